@@ -1,0 +1,47 @@
+// The offsets and constant registers that all peripherals share. regs/bluedael.rdl is the
+// authority, and the tests hold the hardware to it.
+package RegisterMap;
+
+import Engine :: *;
+import Target :: *;
+
+export Register(..), reads, writes, identity, Capabilities(..), capabilitiesWord;
+
+typedef enum {
+   Id = 'h00,
+   Caps = 'h04,
+   Ctrl = 'h08,
+   Status = 'h0c,
+   Command = 'h10,
+   KeyPort = 'h14,
+   IvPort = 'h18,
+   DataIn = 'h1c,
+   DataOut = 'h20,
+   IrqEnable = 'h24,
+   IrqStatus = 'h28,
+   IvOut = 'h30
+} Register deriving (Bits, Eq);
+
+function Bool isAt(Access access, Register register) = access.address == zeroExtend(pack(register));
+function Bool reads(Access access, Register register) = !access.write && isAt(access, register);
+function Bool writes(Access access, Register register) = access.write && isAt(access, register);
+
+// The magic number, then version 1.0.
+Word identity = 'hae50_01_00;
+
+typedef struct {
+   Bit#(8) modes;
+   Bit#(3) keyLengths;
+   Bit#(2) depth;
+   Bool stream;
+   Bool irq;
+   Bool sideload;
+   Bool ivOut;
+} Capabilities;
+
+function Word capabilitiesWord(Capabilities has);
+   return {12'b0, pack(has.ivOut), pack(has.sideload), pack(has.irq), pack(has.stream),
+           2'b0, has.depth, 1'b0, has.keyLengths, has.modes};
+endfunction
+
+endpackage
