@@ -45,6 +45,13 @@ endinterface
 
 module mkSink#(Put#(t) channel, t beat)(Sink#(t));
    Wire#(Bool) offered <- mkBypassWire;
+   PulseWire open <- mkPulseWire;
+
+   // Fires under the guard of `put` without calling it, as impCondOf would tell without its warning.
+   (* fire_when_enabled *)
+   rule probe (primDeepSeqCond(channel.put(beat), True));
+      open.send;
+   endrule
 
    (* fire_when_enabled *)
    rule accept (offered);
@@ -52,7 +59,7 @@ module mkSink#(Put#(t) channel, t beat)(Sink#(t));
    endrule
 
    method valid = offered._write;
-   method ready = impCondOf(channel.put(beat));
+   method ready = open;
 endmodule
 
 interface Source#(numeric type n, numeric type readyWidth);
