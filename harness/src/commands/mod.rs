@@ -1,0 +1,49 @@
+//! The command line: one module a subcommand, each with its `Args` and its `run`.
+
+mod cores;
+mod rtl;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::{Result, progress};
+
+/// Formally proved AES and Rijndael cores: simulate, prove, measure and deliver them.
+#[derive(Parser)]
+#[command(name = "bluedael", version, after_help = AFTER_HELP)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+
+    /// Print a machine-readable report
+    #[arg(long, global = true)]
+    json: bool,
+}
+
+const AFTER_HELP: &str = "\
+Results go to standard output; progress and errors to standard error.
+Exit status: 0 for success, 1 when a check or proof fails, 2 for a bad call or bad input.";
+
+#[derive(Subcommand)]
+enum Command {
+    Cores(cores::Args),
+    Rtl(rtl::Args),
+}
+
+fn run(Cli { command, json }: Cli) -> Result<()> {
+    match command {
+        Command::Cores(args) => cores::run(args, json),
+        Command::Rtl(args) => rtl::run(args, json),
+    }
+}
+
+pub fn main() -> ExitCode {
+    match run(Cli::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            progress::note(format_args!("error: {error}"));
+            ExitCode::from(error.exit_status())
+        }
+    }
+}

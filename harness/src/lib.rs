@@ -1,0 +1,27 @@
+//! Simulates, proves, measures and delivers Bluedael's cores: the library behind `bluedael`.
+
+pub mod assets;
+pub mod cache;
+pub mod catalogue;
+pub mod cipher;
+pub mod cleanup;
+pub mod commands;
+pub mod error;
+pub mod output;
+pub mod parallel;
+pub mod process;
+pub mod progress;
+pub mod rtl;
+pub mod sim;
+pub mod testing;
+pub mod tools;
+pub mod verilog;
+
+// The sources of the crate `bluedael-refmodel`, through a symbolic link. Compiling them in lets a
+// packaged `bluedael` install although that crate is on no registry.
+#[allow(unused_attributes)]
+#[path = "../refmodel/lib.rs"]
+pub mod refmodel;
+
+pub use error::{Context, Error, Result};
+pub use refmodel::{Direction, Mode, Size};

@@ -1,0 +1,60 @@
+//! What tests share: saying that one is skipped, and choosing the cores to try.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::{env, thread};
+
+use crate::catalogue::{self, Core};
+use crate::{Result, assets, tools};
+
+/// Says that the running test is skipped, or fails it under `STRICT=1`.
+pub fn skip(reason: impl Display) {
+    let strict = env::var("STRICT").is_ok_and(|value| !value.is_empty() && value != "0");
+    assert!(!strict, "STRICT=1 allows no skipped test: {reason}");
+    // Written directly, because the test runner hides what a passing test prints.
+    let test = thread::current().name().unwrap_or("test").to_owned();
+    let _ = writeln!(io::stderr(), "SKIPPED {test}: {reason}");
+}
+
+/// Whether a tool is installed. If not, the test is skipped and should return.
+pub fn have(tool: &str) -> bool {
+    tools::find(tool).map_err(skip).is_ok()
+}
+
+/// The checkout under test.
+pub fn root() -> PathBuf {
+    assets::root().unwrap_or(env!("CARGO_MANIFEST_DIR").into())
+}
+
+/// A file or folder of public test data, such as `vectors/cavp`, in `$BLUEDAEL_SHARED` or else in
+/// `shared` beside the checkout. If it is absent, the test is skipped and should return.
+pub fn shared(path: &str) -> Option<PathBuf> {
+    let folder =
+        env::var_os("BLUEDAEL_SHARED").map_or_else(|| root().join("../shared"), PathBuf::from);
+    let path = folder.join(path);
+    if !path.exists() {
+        skip(format_args!("{} is absent", path.display()));
+        return None;
+    }
+    Some(path)
+}
+
+/// The cores named in `$CORES`, between commas or spaces; or else all, unlisted ones included.
+pub fn cores() -> Vec<&'static Core> {
+    let chosen = env::var("CORES").unwrap_or_default();
+    let names = chosen.split([',', ' ']).filter(|name| !name.is_empty());
+    let cores = match names.map(catalogue::find).collect::<Result<Vec<_>>>() {
+        Ok(cores) if cores.is_empty() => catalogue::all().map(|all| all.iter().collect()),
+        named => named,
+    };
+    cores.unwrap_or_else(|error| panic!("{error}"))
+}
+
+/// Checks each of [`cores`] that `applies` to, then fails with every error, under its core's name.
+pub fn each_core(applies: impl Fn(&Core) -> bool, check: impl Fn(&'static Core) -> Result<()>) {
+    let cores = cores().into_iter().filter(|core| applies(core));
+    let errors: Vec<_> =
+        cores.filter_map(|core| Some(check(core).err()?.within(&core.name).to_string())).collect();
+    assert!(errors.is_empty(), "\n{}", errors.join("\n\n"));
+}
