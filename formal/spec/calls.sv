@@ -4,9 +4,9 @@
 // known about it is that it is a function, which a glue file uses through lib/pairing.sv. A proof
 // for every function holds for the real ones.
 package facts;
-  // "This argument gave this result."
-  typedef struct packed {logic inverse; logic [7:0] x, y;} sub_fact;
-  typedef struct packed {logic inverse; logic [31:0] x, y;} mix_fact;
+  // "This argument gave this result." Only a call sets `made`, so a zero default says nothing.
+  typedef struct packed {logic made, inverse; logic [7:0] x, y;} sub_fact;
+  typedef struct packed {logic made, inverse; logic [31:0] x, y;} mix_fact;
 endpackage
 
 // CONSTANT says that the argument never changes, so that the result does not either.
@@ -16,7 +16,7 @@ module sub_call #(int BYTES = 16, bit CONSTANT = 0) (
   output logic [0:BYTES-1][7:0] y
 );
   facts::sub_fact [0:BYTES-1] fact;
-  for (genvar i = 0; i < BYTES; i++) assign fact[i] = {inverse, x[i], y[i]};
+  for (genvar i = 0; i < BYTES; i++) assign fact[i] = {1'b1, inverse, x[i], y[i]};
 `ifdef ABSTRACT
   free #(8 * BYTES, CONSTANT) result (y);
 `else
@@ -30,7 +30,7 @@ module mix_call #(int COLUMNS = 4, bit CONSTANT = 0) (
   output logic [0:COLUMNS-1][31:0] y
 );
   facts::mix_fact [0:COLUMNS-1] fact;
-  for (genvar i = 0; i < COLUMNS; i++) assign fact[i] = {inverse, x[i], y[i]};
+  for (genvar i = 0; i < COLUMNS; i++) assign fact[i] = {1'b1, inverse, x[i], y[i]};
 `ifdef ABSTRACT
   free #(32 * COLUMNS, CONSTANT) result (y);
 `else

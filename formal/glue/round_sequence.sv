@@ -1,0 +1,43 @@
+// The invariants of bsv/round/Round.bsv that hold whatever its datapath and schedule are.
+// `window[r]` is what the schedule holds at round key r of the trace, under `MASK`.
+module round_sequence #(
+  int KEY_BITS = 128, int BLOCK_BITS = 128, bit DECRYPT = 0,
+  int WINDOW_BITS = 256, logic [WINDOW_BITS-1:0] MASK = '1,
+  int STATE_BITS = 128,
+  int NR = fips197::rounds(KEY_BITS, BLOCK_BITS)
+) (
+  input  logic [WINDOW_BITS-1:0] window[0:NR],
+  output logic [3:0] round  // the one that the datapath is computing
+);
+  localparam logic [2:0] IDLE = 0, EXPANDING = 1, EXPANDED = 2, INNER_ROUND = 3, LAST_ROUND = 4;
+  localparam logic [1:0] ABSENT = 0, UNEXPANDED = 1, READY = 2;
+  localparam logic [3:0] SIZES = {2'(KEY_BITS / 64 - 2), 2'(BLOCK_BITS / 64 - 2)};
+
+  struct packed {logic [1:0] key, block; logic decrypt; logic [3:0] done;} run;
+  assign run = dut.running;
+  wire [3:0] rounds = 10 + 2 * (run.key > run.block ? run.key : run.block);
+  wire expanding = dut.phase == EXPANDING || dut.phase == EXPANDED;
+  wire ciphering = dut.phase == INNER_ROUND || dut.phase == LAST_ROUND;
+  assign round = run.done >= 1 && run.done <= NR ? run.done : 1;
+
+  function automatic logic holds(logic [WINDOW_BITS-1:0] register, logic [3:0] r);
+    return (register & MASK) == (window[r] & MASK);
+  endfunction
+
+  claim states_exist (dut.phase <= LAST_ROUND && dut.status <= READY);
+  claim key_is_known ((dut.status != ABSENT) == check.has_key
+                      && (check.has_key -> dut.keySizes == {check.key_size, check.block_size}));
+  claim block_is_known (check.in_flight == 8'(ciphering));
+  claim rounds_are_counted (dut.phase != IDLE -> run.key != 3 && run.block != 3 && run.done >= 1
+                            && (dut.phase == EXPANDED || dut.phase == LAST_ROUND ? run.done == rounds : run.done < rounds));
+  claim expansion_is_of_the_key (expanding -> dut.status == UNEXPANDED && {run.key, run.block} == dut.keySizes && !run.decrypt);
+  claim wait_is_the_expansion (dut.status == UNEXPANDED -> check.waited <= (expanding ? run.done : 0));
+
+  claim first_window (check.key_match -> holds(dut.firstWindow, 0));
+  claim expanding_window (check.key_match && expanding -> holds(dut.current, round));
+  claim last_window (check.key_match && dut.status == READY -> holds(dut.lastWindow, NR));
+
+  claim block_is_on_time (check.tracked -> {run.key, run.block} == SIZES && run.decrypt == DECRYPT && check.age == run.done);
+  claim block_window (check.tracked -> holds(dut.current, DECRYPT ? NR - round : round));
+  claim block_state (check.tracked -> dut.state[STATE_BITS-1-:BLOCK_BITS] == spec.state[round-1]);
+endmodule
