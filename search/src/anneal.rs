@@ -1,0 +1,44 @@
+//! Simulated annealing over the rewrites of single gates.
+
+use crate::cost::{GATE, Goal};
+use crate::network::{MAX_NODES, Network};
+use crate::random::Random;
+use crate::rewrite::Rewriter;
+use crate::truth::Truth;
+
+/// The cheapest network met in `steps` tries. It agrees with `start` on the given input values.
+pub fn anneal(start: &Network, inputs: &[Truth], goal: Goal, steps: u32, seed: u64) -> Network {
+    let (hot, cold) = match goal {
+        Goal::Small => (40 * GATE / 100, 15 * GATE / 100),
+        Goal::Fast => (80 * GATE / 100, 15 * GATE / 100),
+    };
+    let mut rewriter = Rewriter::new(inputs.to_vec(), Random(seed));
+    let (mut current, mut trial, mut best) = (start.clone(), start.clone(), start.clone());
+    let mut cost = goal.cost(start);
+    let mut best_cost = cost;
+    current.simulate(&mut rewriter.values);
+
+    for step in 0..steps {
+        let size = current.nodes.len();
+        let gate = current.inputs + rewriter.random.below(size - current.inputs);
+        let Some(wire) = rewriter.rewrite(&mut current, gate) else {
+            current.nodes.truncate(size);
+            continue;
+        };
+        current.replace(gate, wire, &mut trial);
+        current.nodes.truncate(size);
+
+        let temperature = hot - (u64::from(hot - cold) * u64::from(step) / u64::from(steps)) as u32;
+        let trial_cost = goal.cost(&trial);
+        let has_room = trial.nodes.len() + 6 <= MAX_NODES;
+        if has_room && trial_cost <= cost + rewriter.random.exponential(temperature) {
+            std::mem::swap(&mut current, &mut trial);
+            current.simulate(&mut rewriter.values);
+            cost = trial_cost;
+            if cost < best_cost {
+                (best, best_cost) = (current.clone(), cost);
+            }
+        }
+    }
+    best
+}

@@ -1,0 +1,179 @@
+//! The first network on a tower, before annealing.
+
+use crate::field::OFFSET;
+use crate::linear::{choose_basis, in_basis, mask, xor_layer};
+use crate::network::{Network, Wire};
+use crate::tower::Tower;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Ways {
+    Forward,
+    Inverse,
+    Both,
+}
+
+impl Ways {
+    /// Indices into a tower's pairs of maps.
+    pub fn directions(self) -> &'static [usize] {
+        match self {
+            Ways::Forward => &[0],
+            Ways::Inverse => &[1],
+            Ways::Both => &[0, 1],
+        }
+    }
+}
+
+/// The narrow places of the S-box, where a register can go.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Cut {
+    /// The tower's eight coordinates, and the four bits of the norm.
+    Norm,
+    /// The same, with the norm inverted.
+    Reciprocal,
+    /// The eight bits before the last linear map.
+    Quotient,
+}
+
+/// The input after the byte's eight: high for the inverse S-box.
+pub const DIRECTION: usize = 8;
+
+pub struct Draft {
+    pub network: Network,
+    /// The input byte, the wires of each cut, and the output byte.
+    pub borders: Vec<Vec<Wire>>,
+}
+
+/// The inverter in GF(2^4), from the norm's bits to nine forms, in algebraic normal form.
+pub fn plain_inverter(tower: &Tower) -> Network {
+    let mut network = Network::new(4);
+    let (basis, forms) = reciprocal_basis(tower);
+    let mut bits = Vec::new();
+    for table in basis.iter().map(|&i| tower.reciprocal[i]) {
+        let mut terms = Vec::new();
+        for monomial in 1..16 {
+            if (table & mask(16, |case| case & !monomial == 0)).count_ones() % 2 == 1 {
+                let factors = (0..4).filter(|bit| monomial >> bit & 1 == 1).map(Wire::of);
+                terms.extend(factors.reduce(|a, b| network.and(a, b)));
+            }
+        }
+        bits.extend(terms.into_iter().reduce(|a, b| network.xor(a, b)));
+    }
+    network.outputs = xor_layer(&mut network, &bits, &forms);
+    network
+}
+
+/// Four forms of the reciprocal, and all nine in terms of them.
+fn reciprocal_basis(tower: &Tower) -> (Vec<usize>, Vec<u32>) {
+    let basis = choose_basis(&tower.reciprocal, |&i| i);
+    let forms = in_basis(&gather(&tower.reciprocal, &basis), &tower.reciprocal);
+    (basis, forms)
+}
+
+fn gather<T: Copy>(items: &[T], indices: &[usize]) -> Vec<T> {
+    indices.iter().map(|&i| items[i]).collect()
+}
+
+fn plus_offset(byte: &[Wire], wanted: bool) -> Vec<Wire> {
+    byte.iter()
+        .enumerate()
+        .map(|(bit, wire)| wire.flipped_if(wanted && OFFSET >> bit & 1 == 1))
+        .collect()
+}
+
+impl Draft {
+    /// No wire crosses a cut but those of its border, and the direction.
+    pub fn new(tower: &Tower, inverter: &Network, ways: Ways, cuts: &[Cut]) -> Self {
+        let network = Network::new(DIRECTION + 1);
+        let mut draft = Self { borders: vec![network.input_wires()[..8].to_vec()], network };
+
+        let mut forms = draft.forms(tower, ways);
+        let norm = draft.norm(tower, &forms);
+        if cuts.contains(&Cut::Norm) {
+            forms = draft.cut(tower, &forms, &norm);
+        }
+        let mut reciprocal =
+            inverter.copy(&inverter.input_wires(), &inverter.outputs, &mut draft.network, &norm);
+        if cuts.contains(&Cut::Reciprocal) {
+            let (basis, sums) = reciprocal_basis(tower);
+            let bits = gather(&reciprocal, &basis);
+            forms = draft.cut(tower, &forms, &bits);
+            reciprocal = xor_layer(&mut draft.network, &bits, &sums);
+        }
+        let product =
+            |(&form, &partner): (&Wire, &usize)| draft.network.and(form, reciprocal[partner]);
+        let products: Vec<Wire> = forms.iter().zip(&tower.partners).map(product).collect();
+        let outputs = draft.outputs(tower, &products, ways, cuts.contains(&Cut::Quotient));
+        draft.network.outputs.clone_from(&outputs);
+        draft.borders.push(outputs);
+        draft
+    }
+
+    fn forms(&mut self, tower: &Tower, ways: Ways) -> Vec<Wire> {
+        let byte = self.borders[0].clone();
+        if let &[direction] = ways.directions() {
+            return xor_layer(
+                &mut self.network,
+                &plus_offset(&byte, direction == 1),
+                &tower.forms[direction],
+            );
+        }
+        let sums = tower.forms.each_ref().map(|forms| gather(forms, &tower.coordinates)).concat();
+        let mut both = xor_layer(&mut self.network, &byte, &sums);
+        for (wire, sum) in both.iter_mut().zip(&sums).skip(8) {
+            *wire = wire.flipped_if((sum & u32::from(OFFSET)).count_ones() % 2 == 1);
+        }
+        let coordinates = self.select(&both[..8], &both[8..]);
+        self.expand(tower, &coordinates)
+    }
+
+    fn select(&mut self, forward: &[Wire], inverse: &[Wire]) -> Vec<Wire> {
+        forward
+            .iter()
+            .zip(inverse)
+            .map(|(&f, &i)| self.network.select(Wire::of(DIRECTION), f, i))
+            .collect()
+    }
+
+    fn expand(&mut self, tower: &Tower, coordinates: &[Wire]) -> Vec<Wire> {
+        let sums = in_basis(&gather(&tower.forms[0], &tower.coordinates), &tower.forms[0]);
+        xor_layer(&mut self.network, coordinates, &sums)
+    }
+
+    /// Records a border, and returns the forms as they are made again beyond it.
+    fn cut(&mut self, tower: &Tower, forms: &[Wire], nibble: &[Wire]) -> Vec<Wire> {
+        let coordinates = gather(forms, &tower.coordinates);
+        self.borders.push([nibble, &coordinates].concat());
+        self.expand(tower, &coordinates)
+    }
+
+    fn norm(&mut self, tower: &Tower, forms: &[Wire]) -> Vec<Wire> {
+        let mut terms: Vec<_> = tower.norm.iter().flat_map(|(terms, _)| terms).collect();
+        terms.sort();
+        terms.dedup();
+        let and = |&&(i, [h, l]): &&(usize, [bool; 2])| {
+            self.network.and(forms[i].flipped_if(h), forms[9 + i].flipped_if(l))
+        };
+        let ands: Vec<Wire> = terms.iter().map(and).collect();
+        let sums: Vec<u32> = tower
+            .norm
+            .iter()
+            .map(|(own, _)| mask(terms.len(), |i| own.contains(terms[i])))
+            .collect();
+        let bits = xor_layer(&mut self.network, &ands, &sums);
+        bits.iter().zip(&tower.norm).map(|(bit, &(_, flip))| bit.flipped_if(flip)).collect()
+    }
+
+    fn outputs(&mut self, tower: &Tower, products: &[Wire], ways: Ways, cut: bool) -> Vec<Wire> {
+        let (sources, sums) = match ways.directions() {
+            &[direction] if !cut => (products.to_vec(), tower.direct_outputs(direction)),
+            directions => {
+                let quotient = xor_layer(&mut self.network, products, &tower.quotient);
+                self.borders.extend(cut.then(|| quotient.clone()));
+                (quotient, directions.iter().flat_map(|&d| tower.outputs[d].clone()).collect())
+            }
+        };
+        let bits = xor_layer(&mut self.network, &sources, &sums);
+        let first = plus_offset(&bits[..8], ways != Ways::Inverse);
+        if ways == Ways::Both { self.select(&first, &bits[8..]) } else { first }
+    }
+}
