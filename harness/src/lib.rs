@@ -7,14 +7,18 @@ pub mod cipher;
 pub mod cleanup;
 pub mod commands;
 pub mod error;
+pub mod measure;
 pub mod output;
 pub mod parallel;
 pub mod process;
 pub mod progress;
+pub mod results;
 pub mod rtl;
 pub mod sim;
+pub mod template;
 pub mod testing;
 pub mod tools;
+pub mod vectors;
 pub mod verilog;
 
 // The sources of the crate `bluedael-refmodel`, through a symbolic link. Compiling them in lets a

@@ -1,7 +1,9 @@
 //! The command line: one module a subcommand, each with its `Args` and its `run`.
 
 mod cores;
+mod measure;
 mod rtl;
+mod vectors;
 
 use std::process::ExitCode;
 
@@ -29,12 +31,16 @@ Exit status: 0 for success, 1 when a check or proof fails, 2 for a bad call or b
 enum Command {
     Cores(cores::Args),
     Rtl(rtl::Args),
+    Vectors(vectors::Args),
+    Measure(measure::Args),
 }
 
 fn run(Cli { command, json }: Cli) -> Result<()> {
     match command {
         Command::Cores(args) => cores::run(args, json),
         Command::Rtl(args) => rtl::run(args, json),
+        Command::Vectors(args) => vectors::run(args, json),
+        Command::Measure(args) => measure::run(args, json),
     }
 }
 

@@ -1,0 +1,170 @@
+use std::path::PathBuf;
+
+use serde::Serialize;
+
+use crate::catalogue::{self, Core, Timing};
+use crate::measure::{self, Design, Figures, Flow, Library, Speed};
+use crate::results::Store;
+use crate::rtl::Rtl;
+use crate::{Result, Size, output, parallel, progress, refused, sim};
+
+/// Measure area, timing and cycles
+///
+/// By default: gate equivalents (GE) and the clock period on Nangate45 under three mappings, the
+/// critical path, a breakdown by unit, and cycle counts from simulation. The period needs OpenSTA.
+/// --flow chooses among these and adds FPGAs.
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// Names from `bluedael cores`
+    #[arg(value_name = "CORE", required_unless_present = "verilog")]
+    cores: Vec<String>,
+
+    /// What to synthesize for, separated by commas [default: area,speed,fast,breakdown]
+    #[arg(long, value_enum, value_delimiter = ',')]
+    flow: Vec<Flow>,
+
+    /// List every gate of each critical path
+    #[arg(long)]
+    path: bool,
+
+    /// Your own cell library; a GE is then its smallest two-input NAND
+    #[arg(long, value_name = "FILE")]
+    liberty: Option<PathBuf>,
+
+    /// The cell of that library that drives the inputs while gates are sized
+    #[arg(long, value_name = "CELL", default_value = Library::DRIVING_CELL, requires = "liberty")]
+    driving_cell: String,
+
+    /// Measure the core's Verilog as it is in this folder, which `rtl` wrote
+    #[arg(long, value_name = "DIR")]
+    rtl: Option<PathBuf>,
+
+    /// Measure these files instead of a core
+    #[arg(long, value_name = "FILE", num_args = 1.., requires = "top", conflicts_with_all = ["cores", "rtl"])]
+    verilog: Vec<PathBuf>,
+
+    /// Their top module
+    #[arg(long, value_name = "MODULE", requires = "verilog")]
+    top: Option<String>,
+
+    /// Their clock port [default: clk, pclk or aclk]
+    #[arg(long, value_name = "PORT", requires = "verilog")]
+    clock: Option<String>,
+
+    /// Take this many cycles a 128-bit block as given, and simulate nothing
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    cycles: Option<u64>,
+
+    /// In a checkout: store the figures in results/, running only the flows that it lacks
+    /// [default flows: those of results/flows.toml]
+    #[arg(long, conflicts_with_all = ["liberty", "rtl", "verilog", "cycles"])]
+    record: bool,
+
+    /// How many flows run at once [default: one for each processor]
+    #[arg(short, long, value_name = "N")]
+    jobs: Option<usize>,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  bluedael measure aes_round
+  bluedael measure aes128_loop_ram --flow xc7,ecp5
+  bluedael measure aes_round --liberty my_cells.lib --flow speed --path
+  bluedael measure --verilog src/*.v --top my_aes --cycles 11";
+
+#[derive(Serialize)]
+struct Report<'a> {
+    /// Under the `area` mapping.
+    ge: Option<u64>,
+    best: Option<Speed>,
+    #[serde(flatten)]
+    figures: &'a Figures,
+}
+
+pub fn run(mut args: Args, json: bool) -> Result<()> {
+    let cores = args.cores.iter().map(|name| catalogue::find(name)).collect::<Result<Vec<_>>>()?;
+    if args.rtl.is_some() && cores.len() > 1 {
+        return Err(refused!(
+            "--rtl holds one core's Verilog, but {} cores were named",
+            cores.len()
+        ));
+    }
+    args.flow.sort();
+    args.flow.dedup();
+    let library = args
+        .liberty
+        .as_ref()
+        .map_or(Ok(Library::nangate45()), |path| Library::from_file(path, &args.driving_cell))?;
+    let subjects =
+        if cores.is_empty() { vec![None] } else { cores.into_iter().map(Some).collect() };
+    let mut measured = Vec::new();
+    for core in subjects {
+        let figures = measure_one(&args, core, &library)?;
+        if !json {
+            let gap = if measured.is_empty() { "" } else { "\n\n" };
+            output::line(format_args!("{gap}{}", measure::describe(&figures, args.path)))?;
+        } else if figures.asic.values().any(|mapping| mapping.period_ps.is_none()) {
+            progress::note("the period was not measured: OpenSTA's `sta` is not on PATH");
+        }
+        measured.push(figures);
+    }
+    let report = |figures| Report {
+        figures,
+        best: figures.best(),
+        ge: figures.asic.get(&Flow::Area).map(|mapping| mapping.ge),
+    };
+    if json { output::json(&measured.iter().map(report).collect::<Vec<_>>()) } else { Ok(()) }
+}
+
+fn measure_one(args: &Args, core: Option<&Core>, library: &Library) -> Result<Figures> {
+    let jobs = args.jobs.unwrap_or_else(parallel::default_jobs);
+    let flows_or =
+        |default: &[Flow]| if args.flow.is_empty() { default.to_vec() } else { args.flow.clone() };
+    let given = args.cycles.map(|cycles| {
+        vec![Timing {
+            key_bits: Size::Bits128,
+            block_bits: Size::Bits128,
+            blocks: 1,
+            cycles,
+            latency: 0,
+            key_setup: None,
+        }]
+    });
+    let (design, cycles) = match core {
+        Some(core) if args.record => {
+            let store = Store::of_checkout()?;
+            return store.record(core, &flows_or(store.declared_flows(core)), jobs);
+        }
+        Some(core) => {
+            let rtl = args
+                .rtl
+                .as_ref()
+                .map_or_else(|| Rtl::shipped(core), |folder| Rtl::from_folder(core, folder))?;
+            let design = Design::from_rtl(core, &rtl)?;
+            (
+                design,
+                given.map_or_else(
+                    || {
+                        measure::cycles(
+                            core,
+                            &sim::Options { rtl: Some(rtl), ..Default::default() },
+                        )
+                    },
+                    Ok,
+                )?,
+            )
+        }
+        None => {
+            let top = args.top.as_deref().unwrap_or_default();
+            (
+                Design::from_files(top, args.clock.as_deref(), &args.verilog)?,
+                given.unwrap_or_default(),
+            )
+        }
+    };
+    Ok(Figures {
+        cycles,
+        ..measure::synthesize(&design, library, &flows_or(&Flow::DEFAULT), jobs)?
+    })
+}

@@ -1,0 +1,183 @@
+//! Area, timing and cycles of a core, or of anyone's Verilog.
+
+mod asic;
+mod breakdown;
+mod cycles;
+mod design;
+mod fpga;
+mod text;
+
+use std::collections::BTreeMap;
+use std::fmt::{self, Display};
+
+pub use asic::{Asic, Library, Mapping, Step};
+pub use breakdown::{Part, Unit};
+use clap::ValueEnum;
+pub use cycles::simulate as cycles;
+pub use design::Design;
+pub use fpga::Resources;
+use serde::{Deserialize, Serialize};
+pub use text::{describe, rate};
+
+use crate::catalogue::Timing;
+use crate::{Result, Size, parallel, progress, tools};
+
+/// One way of synthesizing a design.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+pub enum Flow {
+    /// Standard cells, mapped for least area
+    Area,
+    /// Standard cells, mapped for delay, then area
+    Speed,
+    /// Standard cells, mapped for delay by ABC's classic mapper
+    Fast,
+    /// Standard cells, module by module and register by register
+    Breakdown,
+    /// Xilinx 7-series
+    Xc7,
+    /// Xilinx Virtex-E
+    Xcve,
+    /// Xilinx Virtex-II
+    Xc2v,
+    /// Xilinx Virtex-II Pro
+    Xc2vp,
+    /// Lattice ECP5
+    Ecp5,
+    /// ECP5 without block RAM
+    Ecp5Logic,
+    /// ECP5, placed and routed by nextpnr
+    Ecp5Routed,
+    /// ECP5 without block RAM, placed and routed
+    Ecp5LogicRouted,
+}
+
+impl Flow {
+    pub const DEFAULT: [Self; 4] = [Self::Area, Self::Speed, Self::Fast, Self::Breakdown];
+}
+
+impl Display for Flow {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.to_possible_value().expect("no flow is hidden").get_name())
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Figures {
+    pub name: String,
+    pub tools: BTreeMap<String, String>,
+    /// A row for each size. A peripheral's count the bus transfers too.
+    pub cycles: Vec<Timing>,
+    pub asic: BTreeMap<Flow, Mapping>,
+    pub breakdown: Vec<Unit>,
+    pub fpga: BTreeMap<Flow, Resources>,
+}
+
+/// Throughput with a 128-bit key and block, under one mapping.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Speed {
+    pub flow: Flow,
+    pub ge: u64,
+    pub period_ps: u64,
+    pub gbit_s: f64,
+    /// Gbit/s per kGE.
+    pub efficiency: f64,
+}
+
+impl Figures {
+    pub fn has(&self, flow: Flow) -> bool {
+        self.asic.contains_key(&flow)
+            || self.fpga.contains_key(&flow)
+            || (flow == Flow::Breakdown && !self.breakdown.is_empty())
+    }
+
+    /// Takes in the flows of another measurement of the same Verilog.
+    pub fn merge(&mut self, other: Self) {
+        self.tools.extend(other.tools);
+        self.asic.extend(other.asic);
+        self.fpga.extend(other.fpga);
+        if !other.breakdown.is_empty() {
+            self.breakdown = other.breakdown;
+        }
+    }
+
+    /// The cycles of AES-128.
+    pub fn base_cycles(&self) -> Option<&Timing> {
+        self.cycles
+            .iter()
+            .find(|row| (row.key_bits, row.block_bits) == (Size::Bits128, Size::Bits128))
+    }
+
+    pub fn speed(&self, flow: Flow) -> Option<Speed> {
+        let &Mapping { ge, period_ps, .. } = self.asic.get(&flow)?;
+        let gbit_s = 1000.0 * bits_a_cycle(self.base_cycles()?) / period_ps? as f64;
+        Some(Speed {
+            flow,
+            ge,
+            period_ps: period_ps?,
+            gbit_s,
+            efficiency: 1000.0 * gbit_s / ge as f64,
+        })
+    }
+
+    /// Under the mapping with the most throughput per gate.
+    pub fn best(&self) -> Option<Speed> {
+        self.asic
+            .keys()
+            .filter_map(|&flow| self.speed(flow))
+            .max_by(|a, b| a.efficiency.total_cmp(&b.efficiency))
+    }
+
+    /// Mbit/s after place and route.
+    pub fn routed_mbit_s(&self, flow: Flow) -> Option<f64> {
+        Some(self.fpga.get(&flow)?.mhz? * bits_a_cycle(self.base_cycles()?))
+    }
+}
+
+pub fn bits_a_cycle(row: &Timing) -> f64 {
+    (row.block_bits.bits() as u64 * row.blocks) as f64 / row.cycles as f64
+}
+
+/// Runs `flows` on a design, `jobs` at a time. It leaves `cycles` empty.
+pub fn synthesize(
+    design: &Design,
+    library: &Library,
+    flows: &[Flow],
+    jobs: usize,
+) -> Result<Figures> {
+    synthesize_with(&Asic::new(design, library)?, flows, jobs)
+}
+
+/// As [`synthesize`], for a caller that wants the netlists afterwards.
+pub fn synthesize_with(asic: &Asic, flows: &[Flow], jobs: usize) -> Result<Figures> {
+    let design = asic.design;
+    let bar = progress::bar(format_args!("synthesizing {}", design.name), flows.len() as u64);
+    let parts = parallel::try_map(jobs, flows, |&flow| {
+        bar.set_message(flow.to_string());
+        let mut part = Figures::default();
+        match flow {
+            Flow::Area | Flow::Speed | Flow::Fast => {
+                let mapping = asic.map(flow)?;
+                if mapping.period_ps.is_some() {
+                    part.tools.insert("sta".into(), tools::version("sta")?);
+                }
+                part.asic.insert(flow, mapping);
+            }
+            Flow::Breakdown => part.breakdown = asic.breakdown()?,
+            _ => {
+                let resources = fpga::synthesize(design, flow)?;
+                if resources.mhz.is_some() {
+                    part.tools.insert("nextpnr".into(), fpga::router_version()?);
+                }
+                part.fpga.insert(flow, resources);
+            }
+        }
+        bar.inc(1);
+        Ok(part)
+    })?;
+    let mut figures = Figures { name: design.name.clone(), ..Figures::default() };
+    figures.tools.insert("yosys".into(), design::yosys_version()?);
+    parts.into_iter().for_each(|part| figures.merge(part));
+    Ok(figures)
+}

@@ -1,0 +1,130 @@
+//! The measurements kept in `results/`, a file for each core, with the hash of the Verilog measured.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::catalogue::Core;
+use crate::measure::{self, Design, Figures, Flow, Library};
+use crate::rtl::Rtl;
+use crate::{Context, Result, assets, cache, output, refused, sim, tools};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Record {
+    pub verilog_sha256: String,
+    #[serde(flatten)]
+    pub figures: Figures,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Declared {
+    default: Vec<Flow>,
+    core: BTreeMap<String, Vec<Flow>>,
+}
+
+pub struct Store {
+    /// The checkout.
+    pub root: PathBuf,
+    declared: Declared,
+}
+
+/// What `sha256sum *.v | sha256sum` prints in the Verilog's folder, in the C locale.
+pub fn verilog_sha256(rtl: &Rtl) -> String {
+    cache::sha256(
+        rtl.files
+            .iter()
+            .map(|(name, text)| format!("{}  {name}\n", cache::sha256(text)))
+            .collect::<String>(),
+    )
+}
+
+pub(super) fn read_toml<T: DeserializeOwned>(path: &Path) -> Result<T> {
+    toml::from_str(&fs::read_to_string(path).cannot("read", path)?).cannot("read", path)
+}
+
+impl Store {
+    /// The store of the checkout that assets come from, or else of the current folder.
+    pub fn of_checkout() -> Result<Self> {
+        Self::open(assets::root().unwrap_or(".".into()))
+    }
+
+    pub fn open(root: PathBuf) -> Result<Self> {
+        let flows = root.join("results/flows.toml");
+        if !flows.is_file() {
+            return Err(refused!(
+                "{} is absent: run this at the top of a Bluedael checkout",
+                flows.display()
+            ));
+        }
+        Ok(Self { declared: read_toml(&flows)?, root })
+    }
+
+    fn path(&self, core: &Core) -> PathBuf {
+        self.root.join(format!("results/{}.json", core.name))
+    }
+
+    fn rtl(&self, core: &Core) -> Result<Rtl> {
+        Rtl::from_folder(core, &self.root.join("rtl").join(&core.name))
+    }
+
+    pub fn declared_flows(&self, core: &Core) -> &[Flow] {
+        self.declared.core.get(&core.name).unwrap_or(&self.declared.default)
+    }
+
+    /// The core's record, if there is one of the Verilog that it has now.
+    pub fn current(&self, core: &Core) -> Result<Option<Record>> {
+        let path = self.path(core);
+        if !path.exists() {
+            return Ok(None);
+        }
+        let record: Record = serde_json::from_slice(&fs::read(&path).cannot("read", &path)?)
+            .cannot("read", &path)?;
+        Ok((record.verilog_sha256 == verilog_sha256(&self.rtl(core)?)).then_some(record))
+    }
+
+    /// Those of `flows` that have no figures for the core's present Verilog.
+    pub fn missing(&self, core: &Core, flows: &[Flow]) -> Result<Vec<Flow>> {
+        let figures = self.current(core)?.map(|record| record.figures).unwrap_or_default();
+        Ok(flows.iter().copied().filter(|&flow| !figures.has(flow)).collect())
+    }
+
+    /// Measures what is missing of `flows` and stores it beside what is still current.
+    pub fn record(&self, core: &Core, flows: &[Flow], jobs: usize) -> Result<Figures> {
+        let (rtl, missing) = (self.rtl(core)?, self.missing(core, flows)?);
+        if missing.iter().any(|flow| matches!(flow, Flow::Area | Flow::Speed | Flow::Fast)) {
+            tools::find("sta")?;
+        }
+        let mut record = match self.current(core)? {
+            Some(record) => record,
+            None => {
+                let cycles = measure::cycles(
+                    core,
+                    &sim::Options { rtl: Some(rtl.clone()), ..Default::default() },
+                )?;
+                Record {
+                    verilog_sha256: verilog_sha256(&rtl),
+                    figures: Figures { name: core.name.clone(), cycles, ..Figures::default() },
+                }
+            }
+        };
+        if !missing.is_empty() {
+            record.figures.merge(measure::synthesize(
+                &Design::from_rtl(core, &rtl)?,
+                &Library::nangate45(),
+                &missing,
+                jobs,
+            )?);
+        }
+        let figures = record.figures.clone();
+        record.figures.asic.values_mut().for_each(|mapping| mapping.critical_path.clear());
+        output::write(
+            self.path(core),
+            serde_json::to_string_pretty(&record).context("cannot write JSON")? + "\n",
+        )?;
+        Ok(figures)
+    }
+}

@@ -1,0 +1,281 @@
+//! Reading and writing CAVP and ACVP files, with the reference model in the core's place.
+
+use std::fs;
+
+use bluedael::catalogue::{self, Core};
+use bluedael::output::{self, Scratch};
+use bluedael::vectors::suites::{self, Reference};
+use bluedael::vectors::{self, Report, Sheet};
+use bluedael::{Direction, Error, Result, Size, testing};
+use serde_json::{Value, json};
+
+const KEY: &str = "2b7e151628aed2a6abf7158809cf4f3c";
+
+/// SP 800-38A, F.2.1 and F.2.2, cut to a block.
+const RSP: &str = "# AESVS MMT test data for CBC
+
+[ENCRYPT]
+
+COUNT = 0
+KEY = 2b7e151628aed2a6abf7158809cf4f3c
+IV = 000102030405060708090a0b0c0d0e0f
+PLAINTEXT = 6bc1bee22e409f96e93d7e117393172a
+CIPHERTEXT = 7649abac8119b246cee98e9b12e9197d
+
+[DECRYPT]
+
+COUNT = 0
+KEY = 2b7e151628aed2a6abf7158809cf4f3c
+IV = 000102030405060708090a0b0c0d0e0f
+CIPHERTEXT = 7649abac8119b246cee98e9b12e9197d
+PLAINTEXT = 6bc1bee22e409f96e93d7e117393172a
+
+";
+
+fn full_core() -> &'static Core {
+    catalogue::find("aes_round").unwrap()
+}
+
+fn read(name: &str, text: impl AsRef<[u8]>, expected: Option<&str>) -> Result<Sheet> {
+    let folder = Scratch::new()?;
+    let (path, results) = (folder.path().join(name), folder.path().join("expected"));
+    output::write(&path, text)?;
+    output::write(&results, expected.unwrap_or_default())?;
+    Sheet::read(&path, expected.map(|_| results.as_path()), None)
+}
+
+/// The report and the response.
+fn run(core: &Core, sheet: Sheet) -> Result<(Report, String)> {
+    let sheets = [sheet];
+    let answers = vectors::run(core, &sheets, 2, || Ok(Box::new(Reference::default())))?;
+    Ok((sheets[0].report(core, &answers[0]), sheets[0].response(&answers[0])))
+}
+
+fn request_of(response: &str) -> String {
+    let without_answer = |record: &str| match record.starts_with("COUNT") {
+        true => record.rsplit_once('\n').unwrap().0.to_owned(),
+        false => record.to_owned(),
+    };
+    response.split("\n\n").map(without_answer).collect::<Vec<_>>().join("\n\n")
+}
+
+fn assert_refused(outcome: Result<Sheet>, cause: &str) {
+    let Err(Error::Refused(message)) = outcome else { panic!("accepted a file with: {cause}") };
+    assert!(message.contains(cause), "{message:?} does not say {cause:?}");
+    assert!(!message.contains('\n') && !message.contains(&KEY[4..20]), "{message}");
+}
+
+#[test]
+fn a_request_gets_its_response_with_its_own_line_ends() -> Result<()> {
+    for line_end in ["\n", "\r\n"] {
+        let request = read("a.req", request_of(RSP).replace('\n', line_end), None)?;
+        let (report, response) = run(full_core(), request)?;
+        assert_eq!((report.answered, report.passed), (2, 0));
+        assert_eq!(response, RSP.replace('\n', line_end));
+    }
+    assert_eq!(run(full_core(), read("a.req", request_of(RSP), Some(RSP))?)?.0.passed, 2);
+    assert_refused(
+        read("a.req", request_of(RSP), Some(&RSP.replace("IV = 00", "IV = 01"))),
+        "does not answer",
+    );
+    Ok(())
+}
+
+#[test]
+fn files_pass_however_they_were_saved() -> Result<()> {
+    let utf16: Vec<_> =
+        format!("\u{feff}{RSP}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let texts = [
+        RSP.replace('\n', "\r\n"),
+        RSP.replace('\n', "\r"),
+        RSP.replace('\n', " \n\n\t"),
+        RSP.replace("\n\n", "\n").replace(" = ", "="),
+        RSP.to_lowercase(),
+        RSP.to_uppercase(),
+        RSP.trim().to_owned(),
+        format!("\u{feff}Vectors from the lab\n{RSP}"),
+    ];
+    for text in texts.map(String::into_bytes).into_iter().chain([utf16]) {
+        assert_eq!(
+            run(full_core(), read("a.rsp", &text, None)?)?.0.passed,
+            2,
+            "{}",
+            text.escape_ascii()
+        );
+    }
+    let headless = RSP.split_once('\n').unwrap().1;
+    assert_eq!(run(full_core(), read("cbcmmt128.rsp", headless, None)?)?.0.passed, 2);
+    assert_refused(read("a.rsp", headless, None), "--mode");
+    Ok(())
+}
+
+#[test]
+fn a_file_cut_inside_any_record_is_refused() {
+    for length in 0..RSP.len() {
+        let text = &RSP[..length];
+        let ends_with_a_record = text.trim_end().lines().count() % 8 == 1 && text.len() > 40 && {
+            let last = text.trim_end().lines().last().unwrap();
+            last.split_once(" = ").is_some_and(|(_, value)| value.len() == 32)
+        };
+        assert_eq!(read("a.rsp", text, None).is_ok(), ends_with_a_record, "{text}");
+    }
+}
+
+#[test]
+fn malformed_and_foreign_files_are_refused_by_cause() {
+    for (from, to, cause) in [
+        ("4f3c", "4f3g", "line 6: KEY is not hexadecimal"),
+        ("4f3c", "4f", "the key has 120 bits"),
+        ("0e0f", "0e", "the IV has 120 bits"),
+        ("172a", "", "not a whole number of blocks"),
+        ("CBC", "CFB8", "CFB8 is not supported"),
+        ("CBC", "ECB", "an ecb test has no IV"),
+        ("AESVS", "TDES", "TDES is not supported"),
+        ("IV =", "AAD =", "line 7: the only fields"),
+        ("[DECRYPT]\n\nCOUNT = 0\n", "", "a second KEY"),
+    ] {
+        assert_refused(read("a.rsp", RSP.replace(from, to), None), cause);
+    }
+    let huge = vec![b' '; (vectors::MAX_FILE_MIB << 20) as usize + 1];
+    assert_refused(read("a.rsp", huge, None), "over the limit of 64 MiB");
+}
+
+#[test]
+fn a_wrong_answer_is_located() -> Result<()> {
+    let (report, _) = run(full_core(), read("a.rsp", RSP.replacen("197d", "197e", 1), None)?)?;
+    assert_eq!((report.passed, report.failed), (1, 1));
+    assert!(report.mismatches[0].starts_with("line 5, [ENCRYPT] COUNT = 0: block 0 of CIPHERTEXT"));
+    Ok(())
+}
+
+#[test]
+fn a_one_way_core_checks_half_a_file_but_answers_no_half_request() -> Result<()> {
+    let core = Core { directions: vec![Direction::Encrypt], ..full_core().clone() };
+    let sheet = read("a.rsp", RSP, None)?;
+    sheet.check(&core)?;
+    let (report, _) = run(&core, sheet)?;
+    assert_eq!((report.passed, report.skipped), (1, 1));
+    assert!(report.skipped_because.keys().all(|reason| reason.contains("cannot decrypt in cbc")));
+    assert!(read("a.req", request_of(RSP), None)?.check(&core).is_err());
+
+    let core = Core { key_bits: vec![Size::Bits256], ..full_core().clone() };
+    let refusal = read("a.rsp", RSP, None)?.check(&core).unwrap_err();
+    assert!(refusal.to_string().contains("keys of 256 bits, not 128"));
+    Ok(())
+}
+
+#[test]
+fn generated_suites_read_back_and_a_broken_monte_carlo_chain_fails() -> Result<()> {
+    let core = Core { key_bits: vec![Size::Bits192], ..full_core().clone() };
+    let mut chains = Vec::new();
+    for sheet in suites::for_core(&core)? {
+        let name = sheet.name.clone();
+        let (written, text) = run(&core, sheet)?;
+        assert_eq!(written.passed, written.cases, "{name}: {:?}", written.mismatches);
+        if name == "CBCMCT192.rsp" {
+            chains.push(text);
+        } else if !name.contains("MCT") {
+            assert_eq!(run(&core, read(&name, text, None)?)?.0.passed, written.cases, "{name}");
+        }
+    }
+    let mut records: Vec<_> = chains[0].split("\n\n").map(str::to_owned).take(4).collect();
+    records[3] = records[2].replace("COUNT = 0", "COUNT = 1");
+    let (report, _) = run(&core, read("a.rsp", records.join("\n\n"), None)?)?;
+    assert!(report.mismatches[0].contains("does not continue the Monte Carlo chain"));
+    Ok(())
+}
+
+/// SP 800-38A, F.5.1, cut to 12 bits.
+fn ctr_prompt() -> Value {
+    let test = json!({ "tcId": 7, "key": KEY, "iv": "F0F1F2F3F4F5F6F7F8F9FAFBFCFDFEFF", "pt": "6bc0", "payloadLen": 12 });
+    let group = json!({ "tgId": 3, "testType": "AFT", "direction": "encrypt", "keyLen": 128, "tests": [test] });
+    json!({ "vsId": 1, "algorithm": "ACVP-AES-CTR", "revision": "1.0", "testGroups": [group] })
+}
+
+fn respond(prompt: &Value) -> Result<Value> {
+    let (_, response) = run(full_core(), read("a.json", prompt.to_string(), None)?)?;
+    Ok(serde_json::from_str(&response).unwrap())
+}
+
+#[test]
+fn a_prompt_is_answered_in_its_envelope() -> Result<()> {
+    let groups = json!([{ "tgId": 3, "tests": [{ "tcId": 7, "ct": "8740" }] }]);
+    let set =
+        json!({ "vsId": 1, "algorithm": "ACVP-AES-CTR", "revision": "1.0", "testGroups": groups });
+    assert_eq!(respond(&ctr_prompt())?, set);
+    for header in [json!({ "acvVersion": "1.0" }), json!({ "url": "/sessions/1" })] {
+        assert_eq!(
+            respond(&json!([header, ctr_prompt(), ctr_prompt()]))?,
+            json!([header, set, set])
+        );
+    }
+    let compare = |expected: &str| {
+        run(full_core(), read("a.json", ctr_prompt().to_string(), Some(expected))?)
+    };
+    assert_eq!(compare(&set.to_string())?.0.passed, 1);
+    assert!(
+        compare(&set.to_string().replace("8740", "8750"))?.0.mismatches[0]
+            .starts_with("tgId 3, tcId 7")
+    );
+    assert!(compare(&set.to_string().replace(":7,", ":8,")).is_err());
+    Ok(())
+}
+
+#[test]
+fn an_iv_left_to_us_follows_rfc_3686_and_is_the_one_used() -> Result<()> {
+    let mut prompt = ctr_prompt();
+    prompt["testGroups"][0]["tests"][0].as_object_mut().unwrap().remove("iv");
+    let answer = respond(&prompt)?["testGroups"][0]["tests"][0].take();
+    assert!(answer["iv"].as_str().unwrap().ends_with("00000001"));
+    prompt["testGroups"][0]["tests"][0]["iv"] = answer["iv"].clone();
+    assert_eq!(respond(&prompt)?["testGroups"][0]["tests"][0]["ct"], answer["ct"]);
+    Ok(())
+}
+
+#[test]
+fn malformed_and_foreign_prompts_are_refused_by_cause() {
+    let prompt = ctr_prompt().to_string();
+    for (from, to, cause) in [
+        ("AES-CTR", "AES-GCM", "ACVP-AES-GCM is not supported"),
+        ("\"AFT\"", "\"MCT\"", "ctr mode has no Monte Carlo test"),
+        ("\"AFT\"", "\"CTR\",\"incremental\":false", "decrementing counter"),
+        (":12}", ":17}", "payloadLen is 17 bits"),
+        (":128", ":256", "keyLen is 256"),
+        ("4f3c", "4f3", "tgId 3, tcId 7: key has an odd number"),
+        ("\"pt\"", "\"ct\"", "pt is missing"),
+        ("}]}]}", "", "cut off"),
+        ("testGroups", "groups", "no test vectors"),
+    ] {
+        assert_refused(read("a.json", prompt.replace(from, to), None), cause);
+    }
+}
+
+#[test]
+fn the_registration_lists_what_the_core_can_do() {
+    let core = Core {
+        directions: vec![Direction::Encrypt],
+        key_bits: vec![Size::Bits128],
+        ..full_core().clone()
+    };
+    let algorithms = &vectors::registration(&core)[1]["algorithms"];
+    let ecb = json!({ "algorithm": "ACVP-AES-ECB", "revision": "1.0", "direction": ["encrypt"], "keyLen": [128] });
+    assert_eq!(algorithms[0], ecb);
+    assert_eq!(algorithms[2]["algorithm"], "ACVP-AES-CFB128");
+    assert_eq!(algorithms[4]["direction"], json!(["encrypt", "decrypt"]));
+}
+
+#[test]
+fn the_first_rows_of_nists_monte_carlo_files_pass() -> Result<()> {
+    let Some(folder) = testing::shared("vectors/cavp") else { return Ok(()) };
+    for name in ["ECBMCT128.rsp", "CBCMCT192.rsp", "CFB128MCT256.rsp", "OFBMCT192.rsp"] {
+        let text = fs::read_to_string(folder.join(name)).unwrap();
+        let sampled = |record: &&str| {
+            record
+                .strip_prefix("COUNT = ")
+                .is_none_or(|rest| rest.starts_with("0\n") || rest.starts_with("1\n"))
+        };
+        let sample: Vec<_> = text.split("\n\n").filter(sampled).collect();
+        assert_eq!(run(full_core(), read(name, sample.join("\n\n"), None)?)?.0.passed, 4, "{name}");
+    }
+    Ok(())
+}
