@@ -79,7 +79,7 @@ module mkSource#(Get#(Bit#(n)) channel)(Source#(n, readyWidth));
    endrule
 
    (* fire_when_enabled *)
-   rule hand_over (wanted == '1);
+   rule hand_over (valueOf(readyWidth) == 0 || wanted == '1);
       let taken <- channel.get;
    endrule
 

@@ -1,0 +1,21 @@
+// aes128_staged_dec: three stages a round, by the Equivalent Inverse Cipher (Yoo).
+package Aes128StagedDec;
+
+import Engine :: *;
+import Pins :: *;
+import Unrolled :: *;
+
+export mkAes128StagedDecEngine, mkAes128StagedDec;
+
+Module#(LoadedEngine#(128, 128)) mkAes128StagedDecEngine = mkLoadedUnrolled(Unrolled {
+   round: RoundConfig { sbox: BlockRam, shiftStage: True, addition: OneLevel },
+   directions: DecryptOnly, keySizes: Only128, keying: Loaded, backpressure: False });
+
+(* synthesize, default_clock_osc = "clk", default_reset = "rst_n" *)
+module [Module] mkAes128StagedDec(LoadedPins#(128, 128, 0, 0, 0, 0));
+   (* hide *) let _engine <- mkAes128StagedDecEngine;
+   let pins <- mkLoadedPins(_engine);
+   return pins;
+endmodule
+
+endpackage

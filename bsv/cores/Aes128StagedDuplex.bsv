@@ -1,0 +1,21 @@
+// aes128_staged_duplex: the staged encryptor and decryptor on one key expansion (Yoo).
+package Aes128StagedDuplex;
+
+import Engine :: *;
+import Pins :: *;
+import Unrolled :: *;
+
+export mkAes128StagedDuplexEngine, mkAes128StagedDuplex;
+
+Module#(LoadedEngine#(128, 128)) mkAes128StagedDuplexEngine = mkLoadedUnrolled(Unrolled {
+   round: RoundConfig { sbox: BlockRam, shiftStage: True, addition: OneLevel },
+   directions: Duplex, keySizes: Only128, keying: Loaded, backpressure: False });
+
+(* synthesize, default_clock_osc = "clk", default_reset = "rst_n" *)
+module [Module] mkAes128StagedDuplex(LoadedPins#(128, 128, 0, 0, 1, 0));
+   (* hide *) let _engine <- mkAes128StagedDuplexEngine;
+   let pins <- mkLoadedPins(_engine);
+   return pins;
+endmodule
+
+endpackage

@@ -1,0 +1,21 @@
+// aes128_unrolled_fast: ten rounds of three even levels, for the most throughput per gate.
+package Aes128UnrolledFast;
+
+import Engine :: *;
+import Pins :: *;
+import Unrolled :: *;
+
+export mkAes128UnrolledFastEngine, mkAes128UnrolledFast;
+
+Module#(KeyedEngine) mkAes128UnrolledFastEngine = mkKeyedUnrolled(Unrolled {
+   round: RoundConfig { sbox: tagged Balanced 2, shiftStage: False, addition: OneLevel },
+   directions: EncryptOnly, keySizes: Only128, keying: PerBlock, backpressure: False });
+
+(* synthesize, default_clock_osc = "clk", default_reset = "rst_n" *)
+module [Module] mkAes128UnrolledFast(KeyedPins#(0));
+   (* hide *) let _engine <- mkAes128UnrolledFastEngine;
+   let pins <- mkKeyedPins(_engine);
+   return pins;
+endmodule
+
+endpackage

@@ -1,0 +1,21 @@
+// aes128_unrolled_ram: ten rounds of two levels, on block RAM (Standaert).
+package Aes128UnrolledRam;
+
+import Engine :: *;
+import Pins :: *;
+import Unrolled :: *;
+
+export mkAes128UnrolledRamEngine, mkAes128UnrolledRam;
+
+Module#(KeyedEngine) mkAes128UnrolledRamEngine = mkKeyedUnrolled(Unrolled {
+   round: RoundConfig { sbox: BlockRam, shiftStage: False, addition: OneLevel },
+   directions: EncryptOnly, keySizes: Only128, keying: PerBlock, backpressure: False });
+
+(* synthesize, default_clock_osc = "clk", default_reset = "rst_n" *)
+module [Module] mkAes128UnrolledRam(KeyedPins#(0));
+   (* hide *) let _engine <- mkAes128UnrolledRamEngine;
+   let pins <- mkKeyedPins(_engine);
+   return pins;
+endmodule
+
+endpackage

@@ -1,0 +1,21 @@
+// aes_unrolled: a block a cycle, every key size, both directions mixed block by block.
+package AesUnrolled;
+
+import Engine :: *;
+import Pins :: *;
+import Unrolled :: *;
+
+export mkAesUnrolledEngine, mkAesUnrolled;
+
+Module#(LoadedEngine#(256, 128)) mkAesUnrolledEngine = mkLoadedUnrolled(Unrolled {
+   round: RoundConfig { sbox: TwoWayTower, shiftStage: False, addition: OneLevel },
+   directions: Shared, keySizes: AllSizes, keying: Loaded, backpressure: True });
+
+(* synthesize, default_clock_osc = "clk", default_reset = "rst_n" *)
+module [Module] mkAesUnrolled(LoadedPins#(256, 128, 2, 0, 1, 1));
+   (* hide *) let _engine <- mkAesUnrolledEngine;
+   let pins <- mkLoadedPins(_engine);
+   return pins;
+endmodule
+
+endpackage

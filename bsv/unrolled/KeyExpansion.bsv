@@ -1,0 +1,126 @@
+// Where an unrolled cipher's round keys come from.
+package KeyExpansion;
+
+import List :: *;
+import Cipher :: *;
+import Engine :: *;
+import Field :: *;
+import KeySchedule :: *;
+import PipelinedRound :: *;
+import Round :: *;
+import SubUnits :: *;
+import UnrolledConfig :: *;
+
+export KeyPipeline(..), KeyHolder(..), Steps, mkKeyPipeline, mkKeyHolder;
+
+// Ten key rounds, each as deep as the round beside it.
+interface KeyPipeline;
+   method Action advance;
+   method RoundKeys keys;
+endinterface
+
+module [Module] mkKeyPipeline#(Unrolled core, Block cipherKey)(KeyPipeline);
+   List#(PipelinedKeyRound) key = replicate(10, ?);
+   for (Integer r = 1; r <= 10; r = r + 1)
+      key[r - 1] <- mkPipelinedKeyRound(core.round.sbox, depth(core, r));
+
+   function Block made(PipelinedKeyRound round) = round.next;
+   let at = cons(cipherKey, map(made, key));
+
+   method Action advance;
+      for (Integer r = 1; r <= 10; r = r + 1)
+         key[r - 1].advance(roundConstant(r), at[r - 1]);
+   endmethod
+
+   method keys = RoundKeys { size: Bits128, at: at };
+endmodule
+
+typedef UInt#(8) Steps;
+
+// The round keys of a loaded key, all at once.
+interface KeyHolder;
+   // Sets a key aside, leaving the round keys as they are.
+   method Action load(Key#(256) key);
+   // Called with 0 and onward, `steps` times, this replaces the round keys with those of that key.
+   method Action expand(Steps done);
+   method Integer steps;
+   // Called `wipeSteps` times, this leaves nothing of any key.
+   method Action wipe;
+   method Integer wipeSteps;
+   method RoundKeys keys;
+endinterface
+
+// Yoo's pipelined expansion. While the key at its head stands still, so does every round key.
+module [Module] mkStandingKeys#(Unrolled core)(KeyHolder);
+   Reg#(Block) aside <- mkRegU;
+   Reg#(Block) cipherKey <- mkRegU;
+   (* hide *) let _pipeline <- mkKeyPipeline(core, cipherKey);
+
+   (* fire_when_enabled *)
+   rule settle;
+      _pipeline.advance;
+   endrule
+
+   method load(key) = aside._write(truncateLSB(key.value));
+   method expand(done) = cipherKey._write(aside);
+   method steps = latency(core);
+
+   method Action wipe;
+      aside <= 0;
+      cipherKey <= aside;
+   endmethod
+
+   method wipeSteps = latency(core) + 1;
+   method keys = _pipeline.keys;
+endmodule
+
+// A register for each round key, filled in turn by one step of the key schedule. The schedule
+// pauses at the rounds that a short key skips.
+module [Module] mkStoredKeys#(Unrolled core)(KeyHolder);
+   let subWord <- mkSubWordSmall;
+   let expansion <- mkKeySchedule(subWord);
+   Reg#(Bit#(256)) window <- mkRegU;
+   Reg#(Size) windowSize <- mkReg(Bits128);
+   Reg#(UInt#(4)) windowRound <- mkReg(0);
+   List#(Reg#(Block)) stored = replicate(rounds(core) + 1, ?);
+   for (Integer r = 0; r <= rounds(core); r = r + 1)
+      stored[r] <- mkRegU;
+   Reg#(Size) storedSize <- mkReg(Bits128);
+
+   let roundKey = expansion.roundKey(window);
+
+   method Action load(Key#(256) key);
+      window <= expansion.start(key);
+      windowSize <= key.keySize;
+      windowRound <= 0;
+   endmethod
+
+   method Action expand(Steps done);
+      Bool pause = False;
+      for (Integer r = 0; r <= rounds(core); r = r + 1)
+         if (done == fromInteger(r)) begin
+            stored[r] <= roundKey;
+            pause = r == rounds(core) || isSkipped(core, windowSize, r);
+         end
+      storedSize <= windowSize;
+      if (!pause) begin
+         window <= expansion.step(Sizes { key: windowSize, block: Bits128 }, Encrypt, windowRound, window);
+         windowRound <= windowRound + 1;
+      end
+   endmethod
+
+   method steps = rounds(core) + 1;
+
+   method Action wipe;
+      window <= 0;
+      for (Integer r = 0; r <= rounds(core); r = r + 1)
+         stored[r] <= roundKey;
+   endmethod
+
+   method wipeSteps = 2;
+   method keys = RoundKeys { size: storedSize, at: map(readReg, stored) };
+endmodule
+
+function Module#(KeyHolder) mkKeyHolder(Unrolled core) = core.keySizes == AllSizes ? mkStoredKeys(core) : mkStandingKeys(core);
+
+endpackage
