@@ -51,6 +51,12 @@ pub struct Core {
     /// Parameters of the proof glue.
     #[serde(default, skip_serializing)]
     pub glue: BTreeMap<String, Parameter>,
+    /// More parameters of the glue: there is a proof for each combination of their values.
+    #[serde(default, skip_serializing)]
+    pub cases: BTreeMap<String, Vec<u64>>,
+    /// The depth of the induction, if not 1.
+    #[serde(default, skip_serializing)]
+    pub depth: Option<u64>,
     /// False for a configuration that only the tests use.
     #[serde(default = "listed_by_default", skip_serializing)]
     pub listed: bool,

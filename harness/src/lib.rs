@@ -1,6 +1,7 @@
 //! Simulates, proves, measures and delivers Bluedael's cores: the library behind `bluedael`.
 
 pub mod assets;
+pub mod bluespec;
 pub mod cache;
 pub mod catalogue;
 pub mod cipher;
@@ -12,6 +13,7 @@ pub mod output;
 pub mod parallel;
 pub mod process;
 pub mod progress;
+pub mod prove;
 pub mod results;
 pub mod rtl;
 pub mod sim;

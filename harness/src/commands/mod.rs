@@ -2,6 +2,8 @@
 
 mod cores;
 mod measure;
+mod prove;
+mod rebuild;
 mod rtl;
 mod vectors;
 
@@ -33,6 +35,8 @@ enum Command {
     Rtl(rtl::Args),
     Vectors(vectors::Args),
     Measure(measure::Args),
+    Prove(prove::Args),
+    Rebuild(rebuild::Args),
 }
 
 fn run(Cli { command, json }: Cli) -> Result<()> {
@@ -41,6 +45,8 @@ fn run(Cli { command, json }: Cli) -> Result<()> {
         Command::Rtl(args) => rtl::run(args, json),
         Command::Vectors(args) => vectors::run(args, json),
         Command::Measure(args) => measure::run(args, json),
+        Command::Prove(args) => prove::run(args, json),
+        Command::Rebuild(args) => rebuild::run(args, json),
     }
 }
 

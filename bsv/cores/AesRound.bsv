@@ -1,0 +1,28 @@
+// aes_round: a round a cycle, every key size, both directions.
+package AesRound;
+
+import Engine :: *;
+import KeySchedule :: *;
+import Pins :: *;
+import Round :: *;
+import RoundDatapath :: *;
+import SubUnits :: *;
+
+export mkAesRoundEngine, mkAesRound;
+
+module [Module] mkAesRoundEngine(LoadedEngine#(256, 128));
+   let data <- mkRoundDatapath;
+   let subWord <- mkSubWordFast;
+   let schedule <- mkKeySchedule(subWord);
+   (* hide *) let _engine <- mkRoundEngine(data, schedule);
+   return _engine;
+endmodule
+
+(* synthesize, default_clock_osc = "clk", default_reset = "rst_n" *)
+module [Module] mkAesRound(LoadedPins#(256, 128, 2, 0, 1, 1));
+   (* hide *) let _engine <- mkAesRoundEngine;
+   let pins <- mkLoadedPins(_engine);
+   return pins;
+endmodule
+
+endpackage

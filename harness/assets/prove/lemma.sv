@@ -1,0 +1,6 @@
+module top (input wire clk);
+  logic live = 0;
+  always_ff @(posedge clk) live <= 1;
+
+  {{ lemma }}_proof proof ();
+endmodule

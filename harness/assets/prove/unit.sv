@@ -1,0 +1,37 @@
+{% from "verilog.sv" import connect, replace %}
+{% set inputs = dut.ports | selectattr("input") | rejectattr("name", "eq", "clk") | list %}
+{% set outputs = dut.ports | rejectattr("input") | list %}
+{% set walked = inputs | selectattr("width", "gt", 1) | list if walk else [] %}
+module top (input wire clk{% for port in inputs if not walk %}, input wire [{{ port.width - 1 }}:0] {{ port.name }}{% endfor %});
+  logic live = 0;
+  always_ff @(posedge clk) live <= 1;
+{% for port in inputs if walk %}
+  wire [{{ port.width - 1 }}:0] {{ port.name }};
+{% if port.width == 1 %}
+  free #(1, 1) {{ port.name }}_choice ({{ port.name }});
+{% endif %}
+{% endfor %}
+{% if walk %}
+  bit_walk #({{ walked | map(attribute="width") | sum }}) walk ({ {{ walked | map(attribute="name") | join(", ") }} });
+{% endif %}
+
+{% for port in outputs %}
+  wire [{{ port.width - 1 }}:0] {{ port.name }}, {{ port.name }}_of_model;
+{% endfor %}
+  {{ dut.name }} dut ({{ connect(dut.ports) }});
+  {{ model }} #({{ parameters }}) model ({% for port in dut.ports %}.{{ port.name }}{% if not port.input %}({{ port.name }}_of_model){% endif %}{{ ", " if not loop.last }}{% endfor %});
+
+{% for lane in (lanes.each if lanes else []) %}
+  for (genvar i = 0; i < {{ lanes.width }}; i += {{ lane.width }})
+    {{ lanes.pair }} #({{ lane.width }}) pair (dut.{{ lane.name }}.model.call.fact, model.call.fact[i+:{{ lane.width }}]);
+{% endfor %}
+{% if levels %}
+  // Whatever the registers held before, these moves have replaced it.
+  logic [{{ levels - 1 }}:0] moves = '0;
+  always_ff @(posedge clk) moves <= {{ levels }}'({moves, {{ "en" if enabled else "1'b1" }} });
+{% endif %}
+{% for port in outputs %}
+  claim {{ port.name }}_equals_model ({{ "&moves -> " if levels }}{{ port.name }} == {{ port.name }}_of_model);
+{% endfor %}
+endmodule
+{{ replace(stand_ins) }}

@@ -1,0 +1,118 @@
+//! The formal sources under `formal/`: which file defines what, and the units' contracts.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::LazyLock;
+
+use regex::Regex;
+use serde::Deserialize;
+
+use crate::catalogue::Parameter;
+use crate::{Context, Result, assets, failed, refused};
+
+/// What a unit must equal: an entry of `formal/units/*.toml`, under the name that the unit's
+/// module has after its core's prefix.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Contract {
+    /// A module of `formal/units`, connected to the unit's ports by name.
+    pub model: String,
+    #[serde(default)]
+    pub parameters: BTreeMap<String, Parameter>,
+    /// The registers on a path through the unit.
+    #[serde(default)]
+    pub levels: usize,
+    /// Proves an XOR network by the bit walk.
+    #[serde(default)]
+    pub walk: bool,
+}
+
+pub struct Library {
+    pub contracts: BTreeMap<String, Contract>,
+    /// The code of each source without its comments, by its path in `formal/`.
+    code: BTreeMap<String, String>,
+    /// The path that defines each module and package.
+    definitions: BTreeMap<String, String>,
+}
+
+/// Verilog with its comments blanked.
+pub fn without_comments(text: &str) -> String {
+    static COMMENT: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"("(?:\\.|[^"\\])*"|\\[!-~]+)|//[^\r\n]*|/\*(?s:.*?)\*/"#)
+            .expect("a constant pattern")
+    });
+    COMMENT.replace_all(text, "$1 ").into()
+}
+
+pub fn words(code: &str) -> impl Iterator<Item = &str> {
+    code.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').filter(|word| !word.is_empty())
+}
+
+/// The words that follow one of `keywords`.
+fn declared<'a>(code: &'a str, keywords: &[&str]) -> Vec<&'a str> {
+    let pairs = words(code).zip(words(code).skip(1));
+    pairs.filter(|(word, _)| keywords.contains(word)).map(|(_, name)| name).collect()
+}
+
+impl Library {
+    pub fn load() -> Result<Self> {
+        let mut library = Self {
+            contracts: BTreeMap::new(),
+            code: BTreeMap::new(),
+            definitions: BTreeMap::new(),
+        };
+        for asset in assets::list("formal")? {
+            let path = &asset["formal/".len()..];
+            if path.ends_with(".toml") {
+                let contracts: BTreeMap<String, Contract> =
+                    toml::from_str(&assets::text(&asset)?).context(&asset)?;
+                for (unit, contract) in contracts {
+                    if library.contracts.insert(unit.clone(), contract).is_some() {
+                        return Err(refused!("{asset}: the unit {unit} has two contracts"));
+                    }
+                }
+            } else if path.ends_with(".sv") {
+                let code = without_comments(&assets::text(&asset)?);
+                for name in declared(&code, &["module", "package"]) {
+                    if let Some(other) = library.definitions.insert(name.into(), path.into()) {
+                        return Err(refused!("{asset}: {name} is also defined in {other}"));
+                    }
+                }
+                library.code.insert(path.to_owned(), code);
+            }
+        }
+        Ok(library)
+    }
+
+    /// The sources that a top module needs, packages first. Only the library's own helpers and
+    /// the checkers, which state the input protocols, may assume anything.
+    pub fn sources_for(&self, top: &str) -> Result<Vec<String>> {
+        let mut paths = BTreeSet::new();
+        let mut unread = vec![top];
+        while let Some(code) = unread.pop() {
+            for path in words(code).filter_map(|word| self.definitions.get(word)) {
+                if paths.insert(path.clone()) {
+                    unread.push(&self.code[path]);
+                }
+            }
+        }
+        for path in &paths {
+            let uses = |word| words(&self.code[path]).any(|other| other == word);
+            let within = |folders: &[&str]| folders.iter().any(|folder| path.starts_with(folder));
+            if uses("assume") && !within(&["lib/", "checkers/", "units/engine_model"])
+                || uses("lemma") && !within(&["lib/", "lemmas/"])
+            {
+                return Err(failed!("formal/{path} assumes something that nothing proves"));
+            }
+        }
+        let mut paths: Vec<_> = paths.into_iter().collect();
+        paths.sort_by_key(|path| declared(&self.code[path], &["package"]).is_empty());
+        Ok(paths)
+    }
+
+    /// The names of the properties that the checkers among `sources` state.
+    pub fn properties(&self, sources: &[String]) -> Vec<String> {
+        let checkers = sources.iter().filter(|path| path.starts_with("checkers/"));
+        let names = checkers.flat_map(|path| declared(&self.code[path], &["claim"]));
+        names.map(str::to_owned).collect()
+    }
+}

@@ -1,0 +1,209 @@
+//! Runs jobs under SymbiYosys, and says what became of each.
+
+use std::collections::BTreeMap;
+use std::fmt::{self, Display};
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use serde::Serialize;
+
+use super::{Job, write};
+use crate::output::{self, Scratch};
+use crate::{Context, Result, parallel, process, progress, tools};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, clap::ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+pub enum Solver {
+    Boolector,
+    Yices,
+}
+
+#[derive(Clone)]
+pub struct Options {
+    pub jobs: usize,
+    pub solver: Solver,
+    /// For each job.
+    pub timeout: Duration,
+    /// Where a failed job leaves its waveform and log.
+    pub failures: PathBuf,
+    /// Start no more jobs once one has failed.
+    pub fail_fast: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            jobs: parallel::default_jobs(),
+            solver: Solver::Boolector,
+            timeout: process::minutes(30),
+            failures: "bluedael-failures".into(),
+            fail_fast: false,
+        }
+    }
+}
+
+/// Only `Pass` is a pass.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Verdict {
+    Pass,
+    /// A property fails on a trace from reset, or on some input of a unit.
+    Counterexample,
+    /// A property fails one step from a state that meets all of them, but may not be reachable.
+    Induction,
+    Timeout,
+    /// The tools rejected the job, for instance because a register that it names is gone.
+    Error,
+    /// Not started, because another job had failed.
+    NotRun,
+}
+
+impl Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Pass => "PASS",
+            Self::Counterexample => "FAIL (a real trace from reset)",
+            Self::Induction => "FAIL (the induction does not close)",
+            Self::Timeout => "FAIL (out of time)",
+            Self::Error => "FAIL (the tools rejected the job)",
+            Self::NotRun => "not run",
+        })
+    }
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Outcome {
+    pub name: String,
+    pub statement: String,
+    pub verdict: Verdict,
+    pub seconds: f64,
+    /// The properties that failed, or the tools' complaints.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub failed: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub waveform: Option<PathBuf>,
+    #[serde(skip)]
+    pub log: String,
+}
+
+impl Outcome {
+    pub fn passed(&self) -> bool {
+        self.verdict == Verdict::Pass
+    }
+}
+
+impl Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}, {:.0} s", self.name, self.verdict, self.seconds)?;
+        self.failed.iter().try_for_each(|property| write!(f, "\n  {property}"))?;
+        self.waveform.iter().try_for_each(|path| write!(f, "\n  waveform: {}", path.display()))
+    }
+}
+
+/// An outcome for each job, in order. Jobs with one fingerprint are solved once.
+pub fn run(jobs: &[Job], options: &Options) -> Result<Vec<Outcome>> {
+    let mut distinct: Vec<&Job> = Vec::new();
+    for job in jobs {
+        if distinct.iter().all(|other| other.fingerprint != job.fingerprint) {
+            distinct.push(job);
+        }
+    }
+    let bar = progress::bar("proving", distinct.len() as u64);
+    let stop = std::sync::atomic::AtomicBool::new(false);
+    let order = std::sync::atomic::Ordering::Relaxed;
+    let solved = parallel::try_map(options.jobs, &distinct, |job| {
+        if stop.load(order) {
+            return Ok((&job.fingerprint, job.outcome(Verdict::NotRun)));
+        }
+        let outcome = solve(job, options)?;
+        stop.fetch_or(options.fail_fast && !outcome.passed(), order);
+        progress::note(format_args!("{}: {}, {:.0} s", job.name, outcome.verdict, outcome.seconds));
+        bar.inc(1);
+        Ok((&job.fingerprint, outcome))
+    })?;
+    bar.finish_and_clear();
+    let solved: BTreeMap<_, _> = solved.into_iter().collect();
+    let outcome = |job: &Job| Outcome {
+        name: job.name.clone(),
+        statement: job.statement.clone(),
+        ..solved[&job.fingerprint].clone()
+    };
+    Ok(jobs.iter().map(outcome).collect())
+}
+
+impl Job {
+    fn outcome(&self, verdict: Verdict) -> Outcome {
+        let (name, statement) = (self.name.clone(), self.statement.clone());
+        Outcome {
+            name,
+            statement,
+            verdict,
+            seconds: 0.0,
+            failed: Vec::new(),
+            waveform: None,
+            log: String::new(),
+        }
+    }
+}
+
+fn solve(job: &Job, options: &Options) -> Result<Outcome> {
+    let scratch = Scratch::new()?;
+    let formal = scratch.path().join("formal");
+    for (name, text) in &job.rtl {
+        output::write(scratch.path().join("rtl").join(name), text)?;
+    }
+    let mut job = job.clone();
+    if options.solver == Solver::Yices {
+        job.script = job.script.replacen("\nsmtbmc boolector", "\nsmtbmc yices", 1);
+    }
+    write(std::slice::from_ref(&job), &formal)?;
+
+    let mut sby = tools::command("sby")?;
+    sby.args(["-d", "work", &format!("{}.sby", job.name)]).current_dir(&formal);
+    let finished = process::capture(&mut sby, options.timeout)?;
+    let work = formal.join("work");
+    let read = |path: &str| fs::read_to_string(work.join(path)).unwrap_or_default();
+    let status = read("status");
+    let verdict = match status.split_whitespace().next() {
+        _ if finished.status.is_none() => Verdict::Timeout,
+        Some("PASS") if finished.success() => Verdict::Pass,
+        Some("FAIL") => Verdict::Counterexample,
+        // A unit has no state that its inputs cannot reach.
+        Some("UNKNOWN") if job.subject == super::Subject::Unit => Verdict::Counterexample,
+        Some("UNKNOWN") => Verdict::Induction,
+        _ => Verdict::Error,
+    };
+    let log = finished.stdout.lines().filter(|line| !line.contains("Value for anyconst"));
+    let log = log.map(|line| format!("{line}\n")).collect::<String>() + &finished.stderr;
+    let mut outcome =
+        Outcome { seconds: finished.elapsed.as_secs_f64(), log, ..job.outcome(verdict) };
+    if verdict == Verdict::Error {
+        outcome.log += &read("model/design.log");
+        let complaints =
+            outcome.log.lines().filter(|line| line.contains("error: ") || line.contains("ERROR: "));
+        outcome.failed = complaints.take(12).map(str::to_owned).collect();
+    } else {
+        outcome.failed = outcome.log.lines().filter_map(failed_property).collect();
+    }
+    if !outcome.passed() {
+        keep_evidence(&mut outcome, &work, &options.failures)?;
+    }
+    Ok(outcome)
+}
+
+fn failed_property(line: &str) -> Option<String> {
+    let name = line.split_once("Assert failed in top: ")?.1.split_whitespace().next()?;
+    Some(format!("property: {}", name.trim_end_matches(".claimed")))
+}
+
+fn keep_evidence(outcome: &mut Outcome, work: &Path, folder: &Path) -> Result<()> {
+    output::write(folder.join(format!("{}.log", outcome.name)), &outcome.log)?;
+    let traces = ["trace.vcd", "trace_induct.vcd"].map(|name| work.join("engine_0").join(name));
+    if let Some(trace) = traces.iter().find(|path| path.exists()) {
+        let kept = folder.join(format!("{}.vcd", outcome.name));
+        output::write(&kept, fs::read(trace).cannot("read", trace)?)?;
+        outcome.waveform = Some(kept);
+    }
+    Ok(())
+}
