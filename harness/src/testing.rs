@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::{env, thread};
 
 use crate::catalogue::{self, Core};
-use crate::{Result, assets, tools};
+use crate::{Result, assets, parallel, tools};
 
 /// Says that the running test is skipped, or fails it under `STRICT=1`.
 pub fn skip(reason: impl Display) {
@@ -52,9 +52,13 @@ pub fn cores() -> Vec<&'static Core> {
 }
 
 /// Checks each of [`cores`] that `applies` to, then fails with every error, under its core's name.
-pub fn each_core(applies: impl Fn(&Core) -> bool, check: impl Fn(&'static Core) -> Result<()>) {
-    let cores = cores().into_iter().filter(|core| applies(core));
+pub fn each_core(
+    applies: impl Fn(&Core) -> bool,
+    check: impl Fn(&'static Core) -> Result<()> + Sync,
+) {
+    let cores: Vec<_> = cores().into_iter().filter(|core| applies(core)).collect();
+    let error = |core: &&'static Core| Some(check(core).err()?.within(&core.name).to_string());
     let errors: Vec<_> =
-        cores.filter_map(|core| Some(check(core).err()?.within(&core.name).to_string())).collect();
+        parallel::map(parallel::default_jobs(), &cores, error).into_iter().flatten().collect();
     assert!(errors.is_empty(), "\n{}", errors.join("\n\n"));
 }

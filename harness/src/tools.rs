@@ -1,15 +1,18 @@
 //! Finds tools: the pinned ones that `bluedael setup` installs, and the user's own.
 
 use std::env;
+use std::ffi::OsString;
 use std::os::unix::fs::PermissionsExt;
-use std::path::PathBuf;
+use std::path::{self, PathBuf};
 use std::process::Command;
 
+use crate::setup::{Group, LIBERTY};
 use crate::{Context, Result, process, refused};
 
 /// Tools that come from `PATH`, and what to do when one is not there.
 const OWN: &[(&str, &str)] = &[
     ("bsc", "install the Bluespec compiler, release 2025.07"),
+    ("bluetcl", "install the Bluespec compiler, release 2025.07"),
     ("sta", "install OpenSTA (Debian's package is opensta)"),
     ("c++", "install a C++ compiler"),
     ("cc", "install a C compiler"),
@@ -17,9 +20,18 @@ const OWN: &[(&str, &str)] = &[
     ("git", "install git"),
 ];
 
-/// The folders whose `bin` holds the pinned tools.
+/// What `bluedael setup` installs for the commands.
+pub const PINNED: [&str; 7] =
+    ["yosys", "sby", "boolector", "yices-smt2", "verilator", "iverilog", "vvp"];
+
+/// The folders whose `bin` holds the pinned tools. `$BLUEDAEL_TOOLS` names one to use instead.
 fn prefixes() -> Result<Vec<PathBuf>> {
-    Ok(vec![env::var_os("BLUEDAEL_TOOLS").unwrap_or("/tmp/tools".into()).into()])
+    match env::var_os("BLUEDAEL_TOOLS").filter(|prefix| !prefix.is_empty()) {
+        Some(prefix) => Ok(vec![path::absolute(&prefix).cannot("find", &prefix)?]),
+        None => {
+            Ok([Group::Dev.installed()?, Group::Main.installed()?].into_iter().flatten().collect())
+        }
+    }
 }
 
 fn user_path() -> Vec<PathBuf> {
@@ -37,22 +49,34 @@ fn search(folders: Vec<PathBuf>, name: &str) -> Option<PathBuf> {
     folders.into_iter().map(|folder| folder.join(name)).find(runs)
 }
 
+pub(crate) fn on_path(name: &str) -> Option<PathBuf> {
+    search(user_path(), name).and_then(|found| path::absolute(found).ok())
+}
+
 /// Where a tool is. The error says how to get it.
 pub fn find(name: &str) -> Result<PathBuf> {
-    match OWN.iter().find(|(own, _)| *own == name) {
-        Some((_, advice)) => {
-            search(user_path(), name).ok_or_else(|| refused!("{name} is not on PATH: {advice}"))
-        }
-        None => search(pinned_path()?, name)
-            .ok_or_else(|| refused!("{name} is not installed: run `bluedael setup`")),
+    if let Some((_, advice)) = OWN.iter().find(|(own, _)| *own == name) {
+        return on_path(name).ok_or_else(|| refused!("{name} is not on PATH: {advice}"));
     }
+    let flag = if Group::Main.installed()?.is_some() { " --dev" } else { "" };
+    search(pinned_path()?, name)
+        .ok_or_else(|| refused!("{name} is not installed: run `bluedael setup{flag}`"))
+}
+
+/// A value for `PATH`: the pinned tools' folders, then `rest`.
+pub fn joined_path(rest: &[PathBuf]) -> Result<OsString> {
+    env::join_paths(pinned_path()?.iter().chain(rest)).context("cannot put the tools on PATH")
 }
 
 /// A command for a tool, with the pinned tools first on its `PATH`.
 pub fn command(name: &str) -> Result<Command> {
     let mut command = Command::new(find(name)?);
-    let path = env::join_paths([pinned_path()?, user_path()].concat());
-    command.env("PATH", path.context("cannot put the tools on PATH")?);
+    command.env("PATH", joined_path(&user_path())?);
+    // These would point a pinned tool at another installation's files.
+    for variable in ["VERILATOR_ROOT", "PYTHONHOME", "PYTHONPATH"] {
+        command.env_remove(variable);
+    }
+    command.env("PYTHONNOUSERSITE", "1");
     Ok(command)
 }
 
@@ -60,7 +84,7 @@ pub fn command(name: &str) -> Result<Command> {
 pub fn version(name: &str) -> Result<String> {
     let flag = match name {
         "bsc" => "-v",
-        "iverilog" | "vvp" | "yosys" => "-V",
+        "iverilog" | "yosys" => "-V",
         "sta" => "-version",
         _ => "--version",
     };
@@ -70,7 +94,7 @@ pub fn version(name: &str) -> Result<String> {
 
 /// The Nangate45 cell library.
 pub fn liberty() -> Result<PathBuf> {
-    let mut places = prefixes()?.into_iter().map(|prefix| prefix.join("nangate45.lib"));
+    let mut places = prefixes()?.into_iter().map(|prefix| prefix.join(LIBERTY));
     places
         .find(|path| path.is_file())
         .ok_or_else(|| refused!("the cell library is not installed: run `bluedael setup`"))

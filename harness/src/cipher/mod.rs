@@ -1,12 +1,13 @@
 //! Runs messages through any simulated core, whatever its ports.
 
 mod chained;
+pub mod stream;
 
 pub use chained::{BlockCipher, Chained};
 
 use crate::catalogue::Core;
 use crate::sim::{self, Bench};
-use crate::{Direction, Mode, Result, Size, refused};
+use crate::{Direction, Mode, Result, Size, engine, refused};
 
 /// How a message is to be transformed. It has no `Debug`, which keeps keys out of logs.
 #[derive(Clone, Copy)]
@@ -61,6 +62,47 @@ pub fn open(core: &Core, options: &sim::Options) -> Result<Box<dyn Cipher>> {
 }
 
 /// Drives a simulation that has just been reset.
-pub fn attach(core: &Core, _bench: Bench) -> Result<Box<dyn Cipher>> {
-    Err(refused!("{} has no driver", core.name))
+pub fn attach(core: &Core, bench: Bench) -> Result<Box<dyn Cipher>> {
+    let driver: Box<dyn Cipher> = match core.bus {
+        None => Box::new(Chained::new(engine::Driver::new(bench)?)),
+        Some(bus) => return Err(refused!("there is no host for the {bus:?} bus of {}", core.name)),
+    };
+    Ok(Box::new(Checked { core: core.clone(), driver, open: None }))
+}
+
+/// Holds callers to the rules of [`Cipher`], so that no driver has to.
+struct Checked {
+    core: Core,
+    driver: Box<dyn Cipher>,
+    /// The mode and the block size of the message that more text may be added to.
+    open: Option<(Mode, Size)>,
+}
+
+impl Cipher for Checked {
+    fn start(&mut self, message: &Message) -> Result<()> {
+        self.open = None;
+        message.check(&self.core)?;
+        self.driver.start(message)?;
+        self.open = Some((message.mode, message.block));
+        Ok(())
+    }
+
+    fn process(&mut self, text: &mut [u8]) -> Result<()> {
+        if text.is_empty() {
+            return Ok(());
+        }
+        let (mode, block) =
+            self.open.ok_or_else(|| refused!("no message has begun, or it has ended"))?;
+        if text.len() % block.bytes() != 0 {
+            if !mode.is_stream() {
+                return Err(refused!("{mode} mode takes whole blocks of {} bytes", block.bytes()));
+            }
+            self.open = None;
+        }
+        self.driver.process(text)
+    }
+
+    fn cycles(&self) -> u64 {
+        self.driver.cycles()
+    }
 }

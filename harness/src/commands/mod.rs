@@ -1,17 +1,19 @@
 //! The command line: one module a subcommand, each with its `Args` and its `run`.
 
 mod cores;
+mod crypt;
 mod measure;
 mod prove;
 mod rebuild;
 mod rtl;
+mod setup;
 mod vectors;
 
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::{Result, progress};
+use crate::{Direction, Result, progress};
 
 /// Formally proved AES and Rijndael cores: simulate, prove, measure and deliver them.
 #[derive(Parser)]
@@ -31,22 +33,36 @@ Exit status: 0 for success, 1 when a check or proof fails, 2 for a bad call or b
 
 #[derive(Subcommand)]
 enum Command {
+    Setup(setup::Args),
     Cores(cores::Args),
     Rtl(rtl::Args),
     Vectors(vectors::Args),
     Measure(measure::Args),
     Prove(prove::Args),
     Rebuild(rebuild::Args),
+    /// Encrypt a file on a simulated core
+    ///
+    /// The output is byte for byte that of `openssl enc -K KEY -iv IV`. A peripheral chains the mode
+    /// itself; around an engine, this command does.
+    Encrypt(crypt::Args),
+    /// Decrypt a file on a simulated core
+    ///
+    /// The output is byte for byte that of `openssl enc -d -K KEY -iv IV`. A core that only encrypts
+    /// can still decrypt in the modes cfb, ofb and ctr.
+    Decrypt(crypt::Args),
 }
 
 fn run(Cli { command, json }: Cli) -> Result<()> {
     match command {
+        Command::Setup(args) => setup::run(args, json),
         Command::Cores(args) => cores::run(args, json),
         Command::Rtl(args) => rtl::run(args, json),
         Command::Vectors(args) => vectors::run(args, json),
         Command::Measure(args) => measure::run(args, json),
         Command::Prove(args) => prove::run(args, json),
         Command::Rebuild(args) => rebuild::run(args, json),
+        Command::Encrypt(args) => crypt::run(args, Direction::Encrypt, json),
+        Command::Decrypt(args) => crypt::run(args, Direction::Decrypt, json),
     }
 }
 

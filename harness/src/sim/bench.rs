@@ -59,6 +59,14 @@ impl Bench {
         pin.trim(&mut self.frame);
     }
 
+    /// As [`set`](Self::set), for a port that only some cores have.
+    #[inline]
+    pub fn set_optional(&mut self, pin: Option<Pin>, value: impl Into<u128>) {
+        if let Some(pin) = pin {
+            self.set(pin, value);
+        }
+    }
+
     /// The low 128 bits of a port.
     #[inline]
     pub fn get(&self, pin: Pin) -> u128 {

@@ -2,7 +2,11 @@
 
 mod bench;
 mod pins;
+mod verilator;
+mod watchdog;
 
+use std::env;
+use std::fs::File;
 use std::path::PathBuf;
 
 pub use bench::{Bench, Recording};
@@ -10,7 +14,7 @@ pub use pins::{Layout, Pin};
 
 use crate::catalogue::Core;
 use crate::rtl::Rtl;
-use crate::{Result, refused};
+use crate::{Context, Result, refused};
 
 /// A running simulation of one top module.
 pub trait Simulator: Send {
@@ -44,6 +48,30 @@ impl From<Backend> for Options {
 }
 
 /// Starts a simulation of a core, building it if it is not in the cache, and resets it.
-pub fn open(core: &Core, _options: &Options) -> Result<Bench> {
-    Err(refused!("{} has no simulator yet", core.name))
+pub fn open(core: &Core, options: &Options) -> Result<Bench> {
+    let (simulator, layout) = start(core, options)?;
+    Bench::new(simulator, layout)
+}
+
+/// As [`open`], but gives the bare simulator, before any cycle.
+pub fn start(core: &Core, options: &Options) -> Result<(Box<dyn Simulator>, Layout)> {
+    let rtl = options.rtl.clone().map_or_else(|| Rtl::shipped(core), Ok)?;
+    let layout = Layout::new(&rtl.top_module()?)?;
+    let vcd = options.vcd.as_deref();
+    if let Some(path) = vcd {
+        File::create(path).cannot("write", path)?;
+    }
+    let simulator: Box<dyn Simulator> = match options.backend {
+        Backend::Verilator => Box::new(verilator::Model::open(&rtl, &layout, vcd)?),
+        Backend::Bluesim if options.rtl.is_some() => {
+            return Err(refused!("Bluesim cannot run Verilog"));
+        }
+        Backend::Bluesim => return Err(refused!("Bluesim is not supported")),
+    };
+    Ok((simulator, layout))
+}
+
+/// How many seconds one cycle may take before a simulator counts as hung: `$BLUEDAEL_SIM_TIMEOUT`.
+fn patience() -> u32 {
+    env::var("BLUEDAEL_SIM_TIMEOUT").ok().and_then(|seconds| seconds.parse().ok()).unwrap_or(120)
 }

@@ -1,0 +1,179 @@
+//! `encrypt` and `decrypt`.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+
+use clap::ValueEnum;
+use clap::builder::PossibleValue;
+use serde_json::json;
+
+use crate::cipher::stream::{self, Padding};
+use crate::cipher::{self, Message};
+use crate::output::{self, AtomicFile};
+use crate::sim::{self, Backend};
+use crate::{Context, Direction, Mode, Result, Size, catalogue, progress, refused};
+
+const KEY_FILE_LIMIT: usize = 4096;
+
+#[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("secret").required(true))]
+pub struct Args {
+    /// A name from `bluedael cores`
+    #[arg(long)]
+    core: String,
+
+    /// The mode of operation; cfb feeds back whole blocks, and ctr counts in the whole block
+    #[arg(long, ignore_case = true)]
+    mode: Mode,
+
+    /// The key: 32, 48 or 64 hex digits
+    #[arg(long, value_name = "HEX", group = "secret")]
+    key: Option<String>,
+
+    /// A file holding the key in hex, which keeps it out of the process list
+    #[arg(long, value_name = "FILE", group = "secret")]
+    key_file: Option<PathBuf>,
+
+    /// The IV or first counter: one block in hex. Every mode but ecb needs it
+    #[arg(long, value_name = "HEX")]
+    iv: Option<String>,
+
+    /// How ecb and cbc fill the last block; the other modes never pad
+    #[arg(long, ignore_case = true, default_value = "pkcs7")]
+    padding: Padding,
+
+    /// The block size: 128 for AES, or 192 or 256 on a Rijndael core
+    #[arg(long, value_name = "BITS", default_value_t = 128)]
+    block_bits: usize,
+
+    /// The simulator
+    #[arg(long, ignore_case = true, default_value = "verilator")]
+    sim: Backend,
+
+    /// Write a waveform of every signal, the key included
+    #[arg(long, value_name = "FILE")]
+    vcd: Option<PathBuf>,
+
+    /// The file to read [default: standard input]
+    #[arg(value_name = "IN")]
+    input: Option<PathBuf>,
+
+    /// The file to write, whole or not at all [default: standard output]
+    #[arg(short, long, value_name = "OUT")]
+    output: Option<PathBuf>,
+}
+
+impl ValueEnum for Mode {
+    fn value_variants<'a>() -> &'a [Self] {
+        &Self::ALL
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(PossibleValue::new(self.name()))
+    }
+}
+
+pub fn run(args: Args, direction: Direction, json: bool) -> Result<()> {
+    let core = catalogue::find(&args.core)?;
+    let key = match &args.key_file {
+        Some(path) => read_key(path)?,
+        None => decode("the key", args.key.as_deref().unwrap_or_default().as_bytes())?,
+    };
+    let iv = decode("the IV", args.iv.as_deref().unwrap_or_default().as_bytes())?;
+    let block = Size::from_bits(args.block_bits)
+        .ok_or_else(|| refused!("--block-bits is 128, 192 or 256"))?;
+    let message = Message { mode: args.mode, direction, key: &key, iv: &iv, block };
+    message.check(core)?;
+
+    let (source, target) = (named(&args.input), named(&args.output));
+    if json && target.is_none() {
+        return Err(refused!("--json needs -o, because the report goes to standard output"));
+    }
+    let others = [source, target, args.key_file.as_deref()];
+    if args
+        .vcd
+        .as_deref()
+        .is_some_and(|vcd| others.into_iter().flatten().any(|other| is_same_file(vcd, other)))
+    {
+        return Err(refused!("--vcd needs a file of its own"));
+    }
+    let (input, length) = open_input(source)?;
+    if let Some(length) = length {
+        stream::check_length(&message, args.padding, length)?;
+    }
+    let mut file = target.map(AtomicFile::create).transpose()?;
+
+    let mut cipher =
+        cipher::open(core, &sim::Options { backend: args.sim, rtl: None, vcd: args.vcd.clone() })?;
+    let sink: &mut dyn Write = match &mut file {
+        Some(file) => file,
+        None => &mut io::stdout(),
+    };
+    let mut input = progress::bytes(format_args!("{direction}ing"), length).wrap_read(input);
+    let totals = stream::run(&mut *cipher, &message, args.padding, &mut input, sink)?;
+    drop(input);
+    file.map(AtomicFile::commit).transpose()?;
+    if json {
+        output::json(&json!({
+            "core": core.name,
+            "mode": args.mode,
+            "direction": direction,
+            "key_bits": message.key_size()?,
+            "block_bits": block,
+            "bytes_in": totals.read,
+            "bytes_out": totals.written,
+            "cycles": cipher.cycles(),
+        }))?;
+    }
+    Ok(())
+}
+
+/// The path, unless it is `-`, which stands for a standard stream.
+fn named(path: &Option<PathBuf>) -> Option<&Path> {
+    path.as_deref().filter(|path| *path != Path::new("-"))
+}
+
+fn is_same_file(one: &Path, other: &Path) -> bool {
+    let resolve = |path| fs::canonicalize(path).or_else(|_| std::path::absolute(path)).ok();
+    resolve(one) == resolve(other)
+}
+
+/// The input, and its length if that is known beforehand.
+fn open_input(path: Option<&Path>) -> Result<(Box<dyn Read>, Option<u64>)> {
+    let Some(path) = path else {
+        return Ok((Box::new(io::stdin()), None));
+    };
+    let file = File::open(path).cannot("read", path)?;
+    let metadata = file.metadata().cannot("read", path)?;
+    if metadata.is_dir() {
+        return Err(refused!("cannot read {}: it is a folder", path.display()));
+    }
+    Ok((Box::new(file), (metadata.is_file() && metadata.len() > 0).then_some(metadata.len())))
+}
+
+fn read_key(path: &Path) -> Result<Vec<u8>> {
+    let mut text = Vec::new();
+    let file = File::open(path).cannot("read", path)?;
+    file.take(KEY_FILE_LIMIT as u64 + 1).read_to_end(&mut text).cannot("read", path)?;
+    if text.len() > KEY_FILE_LIMIT {
+        return Err(refused!(
+            "{} is over {KEY_FILE_LIMIT} bytes long, so it is not a key in hex",
+            path.display()
+        ));
+    }
+    let digits = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&text);
+    decode(&format!("the key in {}", path.display()), digits)
+}
+
+/// Hex in either case, with any white space. An error never quotes the text, which may be a key.
+fn decode(what: &str, text: &[u8]) -> Result<Vec<u8>> {
+    let digits: Vec<_> = text.iter().copied().filter(|byte| !byte.is_ascii_whitespace()).collect();
+    match text.iter().position(|byte| !byte.is_ascii_hexdigit() && !byte.is_ascii_whitespace()) {
+        Some(index) => {
+            Err(refused!("{what} is not hex: character {} is not one of 0-9 and a-f", index + 1))
+        }
+        None => hex::decode(&digits)
+            .map_err(|_| refused!("{what} has an odd number of hex digits ({})", digits.len())),
+    }
+}
