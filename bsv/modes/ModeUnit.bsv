@@ -1,0 +1,152 @@
+// ECB, CBC, CFB128, OFB and CTR around any engine with 128-bit blocks and a loaded key.
+//
+// A beat rests in the entry register until the engine takes it. Its mask and framing then wait in a
+// queue beside the engine, and meet its result. A fed-back chaining value goes straight on into the
+// next block, so no mode adds a cycle: those that feed back take the engine's latency for a block,
+// and the others run at the engine's rate.
+package ModeUnit;
+
+import ConfigReg :: *;
+import Vector :: *;
+import Chaining :: *;
+import Engine :: *;
+import Pins :: *;
+import Wiped :: *;
+
+export EnginePins, Capacity(..), ModeUnit(..), mkModeUnit;
+export Chaining :: *;
+
+// The unit works at the engine's pins because a valid may not wait for a ready, as a guarded call does.
+typedef LoadedPins#(256, 128, 2, 0, 1, 1) EnginePins;
+
+// How many blocks an engine holds at full rate, written Capacity#(1)'(Blocks).
+typedef union tagged { void Blocks; } Capacity#(numeric type n);
+
+interface ModeUnit;
+   // Ready whether or not there is a key; a result comes once there is.
+   interface Put#(Beat) request;
+   interface Get#(Beat) response;
+
+   // The guard of `request`. It depends on whether `response` is called, and on no other call.
+   method Bool hasRoom;
+
+   // How many beats are inside. Only with none can the operation and the chaining value be set.
+   method UInt#(6) held;
+   method Action setOperation(Operation operation);
+   method Action setChain(Block iv);
+   method Operation operation;
+   method Block chain;
+endinterface
+
+// A key that `keys` offers goes to the engine ahead of any beat still in the entry register. `wipe`
+// zeroizes the engine, and all but the operation here.
+module mkModeUnit#(Capacity#(n) blocks, EnginePins engine, Get#(Key#(256)) keys, Bool wipe)(ModeUnit);
+   Integer capacity = valueOf(n);
+   if (capacity < 1 || capacity > 62) errorM("mkModeUnit: the capacity must be from 1 to 62");
+
+   Reg#(Operation) current <- mkConfigReg(Operation { mode: Ecb, direction: Encrypt });
+   Reg#(Block) chaining <- mkWipedReg(wipe);
+   Reg#(Beat) entry <- mkWipedReg(wipe);
+   Reg#(Bool) entered <- mkWipedReg(wipe);
+
+   // For each block in the engine, newest first: its framing, with its mask as the data.
+   Reg#(Vector#(n, Beat)) masks <- mkWipedReg(wipe);
+   Reg#(UInt#(6)) inFlight <- mkWipedReg(wipe);
+
+   RWire#(Key#(256)) offeredKey <- mkRWire;
+   RWire#(Beat) arriving <- mkRWire;
+   RWire#(Block) newChain <- mkRWire;
+   PulseWire starting <- mkPulseWire;
+   PulseWire leaving <- mkPulseWire;
+
+   Beat oldest = masks[0];
+   for (Integer i = 1; i < capacity; i = i + 1)
+      if (inFlight == fromInteger(i + 1)) oldest = masks[i];
+   Beat result = oldest;
+   result.data = keptBytes(oldest.keep, engine.out_data ^ oldest.data);
+
+   Bool serial = feedsBack(current);
+   Block forwarded = serial && leaving && oldest.keep != 0 ? fedBack(current, oldest.data, result.data) : chaining;
+   Step next = step(current, forwarded, entry.data);
+
+   UInt#(6) staying = leaving ? inFlight - 1 : inFlight;
+   Bool mayStart = serial ? staying == 0 : staying != fromInteger(capacity);
+   Bool offering = entered && mayStart && !isValid(offeredKey.wget);
+   Bool entryFree = !entered || starting;
+   Bool isEmpty = !entered && inFlight == 0;
+
+   (* fire_when_enabled *)
+   rule see_key;
+      offeredKey.wset(peekGet(keys));
+   endrule
+
+   (* fire_when_enabled, no_implicit_conditions *)
+   rule drive_key;
+      engine.key_valid(isValid(offeredKey.wget));
+      engine.key_data(validValue(offeredKey.wget).value);
+      engine.key_len(pack(validValue(offeredKey.wget).keySize));
+      engine.block_len(0);
+   endrule
+
+   (* fire_when_enabled *)
+   rule load_key (engine.key_ready);
+      let loaded <- keys.get;
+   endrule
+
+   (* fire_when_enabled, no_implicit_conditions *)
+   rule drive_block;
+      engine.in_valid(offering);
+      engine.in_data(next.request.data);
+      engine.in_decrypt(pack(next.request.direction));
+   endrule
+
+   (* fire_when_enabled, no_implicit_conditions *)
+   rule drive_result;
+      engine.out_ready(pack(leaving));
+   endrule
+
+   (* fire_when_enabled, no_implicit_conditions *)
+   rule drive_zeroize;
+      engine.zeroize(wipe);
+   endrule
+
+   (* fire_when_enabled, no_implicit_conditions *)
+   rule start_block (offering && engine.in_ready);
+      Beat mask = entry;
+      mask.data = next.mask;
+      masks <= shiftInAt0(masks, mask);
+      starting.send;
+   endrule
+
+   (* fire_when_enabled, no_implicit_conditions *)
+   rule advance;
+      inFlight <= starting ? staying + 1 : staying;
+      entered <= isValid(arriving.wget) || entered && !starting;
+      if (arriving.wget matches tagged Valid .beat) entry <= beat;
+      chaining <= fromMaybe(starting && !serial && entry.keep != 0 ? next.chain : forwarded, newChain.wget);
+   endrule
+
+   interface Put request;
+      method Action put(Beat beat) if (entryFree);
+         arriving.wset(vetted(current.mode, beat));
+      endmethod
+   endinterface
+
+   interface Get response;
+      method ActionValue#(Beat) get if (engine.out_valid);
+         leaving.send;
+         return result;
+      endmethod
+   endinterface
+
+   method hasRoom = entryFree;
+   method held = entered ? inFlight + 1 : inFlight;
+   method Action setOperation(Operation wanted) if (isEmpty);
+      current <= wanted;
+   endmethod
+   method Action setChain(Block iv) if (isEmpty) = newChain.wset(iv);
+   method operation = current;
+   method chain = chaining;
+endmodule
+
+endpackage
