@@ -1,4 +1,4 @@
-// Written by `cargo run -p bluedael-search -- write bsv/sbox`; see docs/sboxes.md. Do not edit.
+// Written by the search in search/, as docs/sboxes.md describes. Do not edit.
 package LutTower;
 
 import BuildVector :: *;

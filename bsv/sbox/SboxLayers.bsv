@@ -52,8 +52,13 @@ function Terms terms(Nibble a, Nibble b) =
 function Nibble total(Terms t) =
    Nibble { high: t.highHigh ^ t.highLow ^ t.lowHigh, low: digitTimes(t.highHigh, w) ^ t.lowLow };
 
-function Nibble nibbleTimes(Nibble a, Nibble b) = total(terms(a, b));
-function Nibble square(Nibble a) = nibbleTimes(a, a);
+function Digit digitSquare(Digit a) = {a[1], a[1] ^ a[0]};
+
+// factor * a^2
+function Nibble scaledSquare(Bit#(4) factor, Nibble a);
+   let square = Nibble { high: digitSquare(a.high), low: digitTimes(digitSquare(a.high), w) ^ digitSquare(a.low) };
+   return total(terms(square, unpack(factor)));
+endfunction
 
 function Byte transform(Vector#(8, Byte) rows, Byte x);
    function Bit#(1) sumOf(Byte row);
@@ -65,49 +70,38 @@ function Byte transform(Vector#(8, Byte) rows, Byte x);
    return pack(map(sumOf, rows));
 endfunction
 
-// A function of four bits as its table: one LUT a bit, however long its formula.
-function Bit#(n) tabulated(function Bit#(n) f(Bit#(4) x), Bit#(4) x);
-   Vector#(16, Bit#(n)) entries = genWith(compose(f, fromInteger));
-   return entries[x];
-endfunction
-
 function Tower toTower(Byte x) = unpack(transform(intoTower, x));
 
 // The norm is h * l plus squares. Squaring is linear, so each digit's share of it joins a product
 // that reads that digit anyway.
 function NormTerms normTerms(Tower pair);
-   function Nibble squares(Bit#(4) h, Bit#(4) l) =
-      unpack(pack(nibbleTimes(unpack(highSquareFactor), square(unpack(h))))
-             ^ pack(nibbleTimes(unpack(lowSquareFactor), square(unpack(l)))));
-   // `total` multiplies highHigh by w on its way to the low digit, and also adds it to the high one.
-   function Digit viaHighHigh(Digit h, Digit l) = digitTimes(squares({h, 0}, {l, 0}).low, digitTimes(w, w));
-
-   function Digit highHigh(Digit h, Digit l) = viaHighHigh(h, l);
-   function Digit highLow(Digit h, Digit l) = squares({h, 0}, {0, l}).high ^ viaHighHigh(h, 0);
-   function Digit lowHigh(Digit h, Digit l) = squares({0, h}, {l, 0}).high ^ viaHighHigh(0, l);
-   function Digit lowLow(Digit h, Digit l) = squares({0, h}, {0, l}).low;
-
-   function Digit term(function Digit share(Digit h, Digit l), Digit h, Digit l);
-      function Digit entry(Bit#(4) hl) = digitTimes(hl[3:2], hl[1:0]) ^ share(hl[3:2], hl[1:0]);
-      return tabulated(entry, {h, l});
+   // A nibble's shares: for highHigh, the two mixed products and lowLow. `total` adds highHigh to
+   // the high digit, and w times it to the low one.
+   function Terms shares(Bit#(4) factor, Nibble a);
+      let ofHigh = scaledSquare(factor, Nibble { high: a.high, low: 0 });
+      let ofLow = scaledSquare(factor, Nibble { high: 0, low: a.low });
+      let both = digitTimes(ofHigh.low, digitSquare(w));
+      return Terms { highHigh: both, highLow: ofHigh.high ^ both, lowHigh: ofLow.high, lowLow: ofLow.low };
    endfunction
 
-   let norm = Terms { highHigh: term(highHigh, pair.h.high, pair.l.high),
-                      highLow: term(highLow, pair.h.high, pair.l.low),
-                      lowHigh: term(lowHigh, pair.h.low, pair.l.high),
-                      lowLow: term(lowLow, pair.h.low, pair.l.low) };
+   let products = terms(pair.h, pair.l);
+   let h = shares(highSquareFactor, pair.h);
+   let l = shares(lowSquareFactor, pair.l);
+   let norm = Terms { highHigh: products.highHigh ^ h.highHigh ^ l.highHigh,
+                      highLow: products.highLow ^ h.highLow ^ l.lowHigh,
+                      lowHigh: products.lowHigh ^ h.lowHigh ^ l.highLow,
+                      lowLow: products.lowLow ^ h.lowLow ^ l.lowLow };
    return NormTerms { pair: pair, norm: norm };
 endfunction
 
 function Normed sumNorm(NormTerms x) = Normed { pair: x.pair, norm: total(x.norm) };
 
+// The same method one field down, where inverting is squaring.
 function Normed invertNorm(Normed x);
-   // n^14, which is the inverse of n, and 0 for 0.
-   function Bit#(4) reciprocal(Bit#(4) bits);
-      Nibble n = unpack(bits);
-      return pack(square(nibbleTimes(n, square(nibbleTimes(n, square(n))))));
-   endfunction
-   return Normed { pair: x.pair, norm: unpack(tabulated(reciprocal, pack(x.norm))) };
+   let n = x.norm;
+   let scale = digitSquare(digitTimes(digitSquare(n.high), w) ^ digitTimes(n.high ^ n.low, n.low));
+   let inverse = Nibble { high: digitTimes(n.high, scale), low: digitTimes(n.high ^ n.low, scale) };
+   return Normed { pair: x.pair, norm: inverse };
 endfunction
 
 function ScaleTerms scaleTerms(Normed x) = ScaleTerms { h: terms(x.pair.h, x.norm), l: terms(x.pair.l, x.norm) };

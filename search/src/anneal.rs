@@ -9,8 +9,8 @@ use crate::truth::Truth;
 /// The cheapest network met in `steps` tries. It agrees with `start` on the given input values.
 pub fn anneal(start: &Network, inputs: &[Truth], goal: Goal, steps: u32, seed: u64) -> Network {
     let (hot, cold) = match goal {
-        Goal::Small => (40 * GATE / 100, 15 * GATE / 100),
-        Goal::Fast => (80 * GATE / 100, 15 * GATE / 100),
+        Goal::Small => (GATE * 2 / 5, GATE / 8),
+        Goal::Fast => (GATE * 3 / 2, GATE / 3),
     };
     let mut rewriter = Rewriter::new(inputs.to_vec(), Random(seed));
     let (mut current, mut trial, mut best) = (start.clone(), start.clone(), start.clone());

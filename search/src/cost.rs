@@ -16,9 +16,9 @@ const INVERTER_AREA: u32 = 2;
 const XOR_LOAD: u32 = 9;
 const AND_LOAD: u32 = 6;
 const OUTPUT_LOAD: u32 = 14;
-const XOR_DELAY: u32 = 32;
-const AND_DELAY: u32 = 11;
-const MERGED_DELAY: u32 = 10;
+const XOR_DELAY: u32 = 45;
+const AND_DELAY: u32 = 25;
+const MERGED_DELAY: u32 = 15;
 /// Beyond this load a wire is buffered, and comes in both phases.
 const BUFFERED_LOAD: u32 = 48;
 
@@ -28,21 +28,27 @@ pub const GATE: u32 = 300;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Goal {
     Small,
-    /// The least product of area and delay of a whole round, where a gate is worth about 2 ps.
+    /// The least product of area and delay of a whole round. Mapping gives back part of the modelled
+    /// gain in delay, so the weights were fitted to mapped results.
     Fast,
 }
 
 #[derive(Clone, Copy)]
 pub struct Figures {
     pub thirds: u32,
+    /// They count in the area, but not in the delay.
+    pub inverters: u32,
     pub picoseconds: u32,
 }
 
 impl Goal {
     pub fn cost(self, network: &Network) -> u32 {
-        let picosecond = if self == Goal::Small { GATE / 100 } else { GATE / 2 };
-        let figures = figures(network);
-        figures.thirds * GATE / 3 + figures.picoseconds * picosecond
+        let Figures { thirds, inverters, picoseconds } = figures(network);
+        let delay = match self {
+            Goal::Small => picoseconds * GATE / 150,
+            Goal::Fast => (2 * picoseconds + inverters) * GATE * 2 / 3,
+        };
+        thirds * GATE / 3 + delay
     }
 }
 
@@ -57,7 +63,7 @@ pub fn figures(network: &Network) -> Figures {
 
     let mut phases = Phases::new(network.inputs, &loads);
     let mut arrivals = [0; MAX_NODES];
-    let mut thirds = 0;
+    let (mut thirds, mut inverters) = (0, 0);
     for (i, node) in network.nodes.iter().enumerate() {
         let drive = loads[i].min(BUFFERED_LOAD + loads[i].saturating_sub(BUFFERED_LOAD) / 4);
         let latest = |[a, b]: &[Wire; 2]| soft_max(arrivals[a.node()], arrivals[b.node()]);
@@ -66,8 +72,8 @@ pub fn figures(network: &Network) -> Figures {
             Node::Xor(operands) => (XOR_AREA, latest(operands) + XOR_DELAY + drive),
             Node::And(operands) if merged[i] => (MERGED_AREA, latest(operands) + MERGED_DELAY),
             Node::And(operands) => {
-                let inverters = phases.feed(network, &merged, node, !Wire::of(i));
-                (AND_AREA + inverters * INVERTER_AREA, latest(operands) + AND_DELAY + drive)
+                inverters += phases.feed(network, &merged, node, !Wire::of(i));
+                (AND_AREA, latest(operands) + AND_DELAY + drive)
             }
         };
         thirds += area;
@@ -75,10 +81,10 @@ pub fn figures(network: &Network) -> Figures {
     }
     let mut picoseconds = 0;
     for &output in &network.outputs {
-        thirds += phases.want(output, Wire::of(0)) * INVERTER_AREA;
+        inverters += phases.want(output, Wire::of(0));
         picoseconds = soft_max(picoseconds, arrivals[output.node()]);
     }
-    Figures { thirds, picoseconds }
+    Figures { thirds: thirds + inverters * INVERTER_AREA, inverters, picoseconds }
 }
 
 /// A maximum that also rises with a close runner-up, so that the search sees nearly critical paths.

@@ -47,42 +47,42 @@ pub const DESIGNS: [Design; 9] = [
         &["sboxSmall"],
         Ways::Forward,
         Goal::Small,
-        recipe(0x0110000000000000, 0, 20_000),
+        recipe(0xb9b7da48f76ac08c, 1, 250_000),
     ),
     whole(
         "GatesSmallInverse",
         &["invSboxSmall"],
         Ways::Inverse,
         Goal::Small,
-        recipe(0x0110000000000000, 0, 20_000),
+        recipe(0x54db2fd3eb0c95c2, 1, 250_000),
     ),
     whole(
         "GatesSmallShared",
         &["sharedSboxSmall"],
         Ways::Both,
         Goal::Small,
-        recipe(0x0110000000000000, 0, 20_000),
+        recipe(0xc63c902f1c60bc28, 1, 250_000),
     ),
     whole(
         "GatesFast",
         &["sboxFast"],
         Ways::Forward,
         Goal::Fast,
-        recipe(0x0110000000000000, 0, 20_000),
+        recipe(0x119b79a774c712d7, 8, 250_000),
     ),
     whole(
         "GatesFastInverse",
         &["invSboxFast"],
         Ways::Inverse,
         Goal::Fast,
-        recipe(0x0110000000000000, 0, 20_000),
+        recipe(0xa6e5407043330eb3, 1, 250_000),
     ),
     whole(
         "GatesFastShared",
         &["sharedSboxFast"],
         Ways::Both,
         Goal::Fast,
-        recipe(0x0110000000000000, 0, 20_000),
+        recipe(0x3cb4699cfa43c635, 1, 250_000),
     ),
     Design {
         name: "GatesSharedHalves",
@@ -90,7 +90,7 @@ pub const DESIGNS: [Design; 9] = [
         cuts: &[Cut::Norm],
         ways: Ways::Both,
         goal: Goal::Small,
-        recipe: recipe(0x0110000000000000, 0, 20_000),
+        recipe: recipe(0x48b7ac6b1c6076a3, 5, 250_000),
     },
     Design {
         name: "GatesFastHalves",
@@ -98,7 +98,7 @@ pub const DESIGNS: [Design; 9] = [
         cuts: &[Cut::Reciprocal],
         ways: Ways::Forward,
         goal: Goal::Fast,
-        recipe: recipe(0x0110000000000000, 0, 20_000),
+        recipe: recipe(0x825d6981fdc0dfea, 1, 250_000),
     },
     Design {
         name: "GatesFastThirds",
@@ -106,11 +106,9 @@ pub const DESIGNS: [Design; 9] = [
         cuts: &[Cut::Norm, Cut::Quotient],
         ways: Ways::Forward,
         goal: Goal::Fast,
-        recipe: recipe(0x0110000000000000, 0, 20_000),
+        recipe: recipe(0xec0a277cb62f2e12, 1, 250_000),
     },
 ];
-
-const INVERTER_STEPS: u32 = 20_000;
 
 fn byte_values(f: impl Fn(bool, u8) -> u8) -> Vec<Truth> {
     (0..8).map(|bit| Truth::of(|inverse, x| f(inverse, x) >> bit & 1 == 1)).collect()
@@ -126,8 +124,8 @@ impl Design {
         let mut values = byte_values(|_, x| x);
         let direction = (self.ways == Ways::Both).then(|| Truth::of(|inverse, _| inverse));
         let inverter =
-            anneal(&plain_inverter(&tower), &values[..4], self.goal, INVERTER_STEPS, recipe.seed);
-        let draft = Draft::new(&tower, &inverter, self.ways, self.cuts);
+            anneal(&plain_inverter(&tower), &values[..4], self.goal, recipe.steps / 2, recipe.seed);
+        let draft = Draft::new(&tower, &inverter, self.goal, self.ways, self.cuts);
 
         let mut pieces = Vec::new();
         for borders in draft.borders.windows(2) {

@@ -1,5 +1,6 @@
 //! The first network on a tower, before annealing.
 
+use crate::cost::Goal;
 use crate::field::OFFSET;
 use crate::linear::{choose_basis, in_basis, mask, xor_layer};
 use crate::network::{Network, Wire};
@@ -38,6 +39,7 @@ pub enum Cut {
 pub const DIRECTION: usize = 8;
 
 pub struct Draft {
+    goal: Goal,
     pub network: Network,
     /// The input byte, the wires of each cut, and the output byte.
     pub borders: Vec<Vec<Wire>>,
@@ -58,7 +60,7 @@ pub fn plain_inverter(tower: &Tower) -> Network {
         }
         bits.extend(terms.into_iter().reduce(|a, b| network.xor(a, b)));
     }
-    network.outputs = xor_layer(&mut network, &bits, &forms);
+    network.outputs = xor_layer(&mut network, Goal::Small, &bits, &forms);
     network
 }
 
@@ -82,9 +84,9 @@ fn plus_offset(byte: &[Wire], wanted: bool) -> Vec<Wire> {
 
 impl Draft {
     /// No wire crosses a cut but those of its border, and the direction.
-    pub fn new(tower: &Tower, inverter: &Network, ways: Ways, cuts: &[Cut]) -> Self {
+    pub fn new(tower: &Tower, inverter: &Network, goal: Goal, ways: Ways, cuts: &[Cut]) -> Self {
         let network = Network::new(DIRECTION + 1);
-        let mut draft = Self { borders: vec![network.input_wires()[..8].to_vec()], network };
+        let mut draft = Self { borders: vec![network.input_wires()[..8].to_vec()], network, goal };
 
         let mut forms = draft.forms(tower, ways);
         let norm = draft.norm(tower, &forms);
@@ -97,7 +99,7 @@ impl Draft {
             let (basis, sums) = reciprocal_basis(tower);
             let bits = gather(&reciprocal, &basis);
             forms = draft.cut(tower, &forms, &bits);
-            reciprocal = xor_layer(&mut draft.network, &bits, &sums);
+            reciprocal = xor_layer(&mut draft.network, draft.goal, &bits, &sums);
         }
         let product =
             |(&form, &partner): (&Wire, &usize)| draft.network.and(form, reciprocal[partner]);
@@ -113,12 +115,13 @@ impl Draft {
         if let &[direction] = ways.directions() {
             return xor_layer(
                 &mut self.network,
+                self.goal,
                 &plus_offset(&byte, direction == 1),
                 &tower.forms[direction],
             );
         }
         let sums = tower.forms.each_ref().map(|forms| gather(forms, &tower.coordinates)).concat();
-        let mut both = xor_layer(&mut self.network, &byte, &sums);
+        let mut both = xor_layer(&mut self.network, self.goal, &byte, &sums);
         for (wire, sum) in both.iter_mut().zip(&sums).skip(8) {
             *wire = wire.flipped_if((sum & u32::from(OFFSET)).count_ones() % 2 == 1);
         }
@@ -136,7 +139,7 @@ impl Draft {
 
     fn expand(&mut self, tower: &Tower, coordinates: &[Wire]) -> Vec<Wire> {
         let sums = in_basis(&gather(&tower.forms[0], &tower.coordinates), &tower.forms[0]);
-        xor_layer(&mut self.network, coordinates, &sums)
+        xor_layer(&mut self.network, self.goal, coordinates, &sums)
     }
 
     /// Records a border, and returns the forms as they are made again beyond it.
@@ -159,7 +162,7 @@ impl Draft {
             .iter()
             .map(|(own, _)| mask(terms.len(), |i| own.contains(terms[i])))
             .collect();
-        let bits = xor_layer(&mut self.network, &ands, &sums);
+        let bits = xor_layer(&mut self.network, self.goal, &ands, &sums);
         bits.iter().zip(&tower.norm).map(|(bit, &(_, flip))| bit.flipped_if(flip)).collect()
     }
 
@@ -167,12 +170,12 @@ impl Draft {
         let (sources, sums) = match ways.directions() {
             &[direction] if !cut => (products.to_vec(), tower.direct_outputs(direction)),
             directions => {
-                let quotient = xor_layer(&mut self.network, products, &tower.quotient);
+                let quotient = xor_layer(&mut self.network, self.goal, products, &tower.quotient);
                 self.borders.extend(cut.then(|| quotient.clone()));
                 (quotient, directions.iter().flat_map(|&d| tower.outputs[d].clone()).collect())
             }
         };
-        let bits = xor_layer(&mut self.network, &sources, &sums);
+        let bits = xor_layer(&mut self.network, self.goal, &sources, &sums);
         let first = plus_offset(&bits[..8], ways != Ways::Inverse);
         if ways == Ways::Both { self.select(&first, &bits[8..]) } else { first }
     }

@@ -4,7 +4,8 @@ use crate::design::Design;
 use crate::draft::Ways;
 use crate::network::{Network, Node, Wire};
 
-pub const NOTICE: &str = "// Written by `cargo run -p bluedael-search -- write bsv/sbox`; see docs/sboxes.md. Do not edit.";
+pub const NOTICE: &str =
+    "// Written by the search in search/, as docs/sboxes.md describes. Do not edit.";
 
 /// A piece in the expression syntax that both languages share.
 struct Text {

@@ -1,5 +1,6 @@
 //! XOR networks for linear maps. A linear function is a mask: the set of sources that it sums.
 
+use crate::cost::Goal;
 use crate::network::{Network, Wire};
 
 /// Boyar and Peralta's heuristic, on at most eight sources: keep adding the sum of two known masks
@@ -42,7 +43,10 @@ fn shortest_program(sources: usize, targets: &[u8]) -> (Vec<u8>, Vec<[usize; 2]>
 }
 
 /// Adds gates for the given nonzero sums. There must be at most eight sources or eight sums.
-pub fn xor_layer(network: &mut Network, sources: &[Wire], sums: &[u32]) -> Vec<Wire> {
+pub fn xor_layer(network: &mut Network, goal: Goal, sources: &[Wire], sums: &[u32]) -> Vec<Wire> {
+    if goal == Goal::Fast {
+        return shallow_layer(network, sources, sums);
+    }
     if sources.len() > 8 {
         return transposed_layer(network, sources, sums);
     }
@@ -73,6 +77,36 @@ fn transposed_layer(network: &mut Network, sources: &[Wire], sums: &[u32]) -> Ve
         }
     }
     totals[..sums.len()].iter().map(|total| total.expect("no sum is empty")).collect()
+}
+
+/// Paar's heuristic, within the least possible depth: keep adding the pair that most sums contain.
+/// Terms of depths d can be summed in depth D while the total of their 2^d is at most 2^D.
+fn shallow_layer(network: &mut Network, sources: &[Wire], sums: &[u32]) -> Vec<Wire> {
+    let limit = sums.iter().map(|sum| sum.count_ones().next_power_of_two()).max().unwrap_or(1);
+    let mut slack: Vec<u32> = sums.iter().map(|sum| limit - sum.count_ones()).collect();
+    let mut wires = sources.to_vec();
+    let mut sizes = vec![1u32; wires.len()];
+    // The sums that still need each wire.
+    let mut users: Vec<u32> =
+        (0..wires.len()).map(|i| mask(sums.len(), |row| sums[row] >> i & 1 == 1)).collect();
+    loop {
+        let pairs = (0..wires.len()).flat_map(|a| (0..a).map(move |b| (a, b)));
+        let offers = pairs.filter(|&(a, b)| users[a] & users[b] != 0).map(|(a, b)| {
+            let waste = sizes[a].abs_diff(sizes[b]);
+            let able = if waste == 0 { !0 } else { mask(sums.len(), |row| slack[row] >= waste) };
+            (users[a] & users[b] & able, waste, a, b)
+        });
+        let best = offers.min_by_key(|&(rows, waste, a, _)| (rows.count_zeros(), waste, sizes[a]));
+        let Some((rows, waste, a, b)) = best else { break };
+        (0..sums.len()).for_each(|row| slack[row] -= waste * (rows >> row & 1));
+        users[a] ^= rows;
+        users[b] ^= rows;
+        users.push(rows);
+        sizes.push(2 * sizes[a].max(sizes[b]));
+        wires.push(network.xor(wires[a], wires[b]));
+    }
+    let only_term = |row: usize| users.iter().position(|rows| rows >> row & 1 == 1);
+    (0..sums.len()).map(|row| wires[only_term(row).expect("no sum is empty")]).collect()
 }
 
 pub fn index_of<T: PartialEq>(items: &[T], item: &T) -> usize {

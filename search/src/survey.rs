@@ -1,15 +1,14 @@
 //! The search for a design's best recipe: hill climbs over towers, then a knockout by annealing.
 
-use crate::cost::{Goal, figures};
 use crate::design::{Design, Recipe};
 use crate::draft::{Draft, Ways};
 use crate::network::{Network, Wire};
 use crate::random::Random;
 use crate::tower::Tower;
 
-const CLIMBS: usize = 48;
+const CLIMBS: usize = 36;
 /// How many recipes enter each round, and the annealing steps that each gets.
-const ROUNDS: [(usize, u32); 3] = [(32, 20_000), (12, 80_000), (6, 300_000)];
+const ROUNDS: [(usize, u32); 3] = [(24, 20_000), (12, 60_000), (8, 250_000)];
 
 pub struct Entrant {
     pub recipe: Recipe,
@@ -17,22 +16,13 @@ pub struct Entrant {
     pub cost: u32,
 }
 
-/// The area of a draft without its inverter. Long sums are deep, so they count against a fast one.
+/// The cost of a draft without its inverter.
 fn estimate(design: &Design, genes: u64) -> Option<u32> {
     let tower = Tower::new(genes)?;
     let no_inverter =
         Network { outputs: (0..9).map(|i| Wire::of(i % 4)).collect(), ..Network::new(4) };
-    let area = figures(&Draft::new(&tower, &no_inverter, design.ways, design.cuts).network).thirds;
-    if design.goal == Goal::Small {
-        return Some(area);
-    }
-    let excess = |sums: &[u32], free: u32| -> u32 {
-        sums.iter().map(|sum| sum.count_ones().saturating_sub(free)).sum()
-    };
-    let depth = |&direction: &usize| {
-        excess(&tower.forms[direction], 4) * 3 + excess(&tower.direct_outputs(direction), 6)
-    };
-    Some(area + design.ways.directions().iter().map(depth).sum::<u32>())
+    let draft = Draft::new(&tower, &no_inverter, design.goal, design.ways, design.cuts);
+    Some(design.goal.cost(&draft.network))
 }
 
 /// Changes one gene at a time, and keeps what is no worse.
@@ -47,6 +37,22 @@ fn climb(design: &Design, random: &mut Random) -> (u32, u64) {
     best
 }
 
+fn contest(design: &Design, recipes: impl Iterator<Item = Recipe>) -> Vec<Entrant> {
+    let enter = |recipe| {
+        let pieces = design.build(recipe);
+        Entrant { recipe, cost: pieces.iter().map(|piece| design.goal.cost(piece)).sum(), pieces }
+    };
+    let mut entrants: Vec<Entrant> = recipes.map(enter).collect();
+    entrants.sort_by_key(|entrant| entrant.cost);
+    entrants
+}
+
+/// The last round again, on one tower with several seeds.
+pub fn retry(design: &Design, tower: u64) -> Vec<Entrant> {
+    let [.., (count, steps)] = ROUNDS;
+    contest(design, (1..=count as u64).map(|seed| Recipe { tower, seed, steps }))
+}
+
 /// The last round's entrants, the cheapest first.
 pub fn survey(design: &Design, seed: u64) -> Vec<Entrant> {
     let mut random = Random(seed);
@@ -55,17 +61,8 @@ pub fn survey(design: &Design, seed: u64) -> Vec<Entrant> {
     let mut towers: Vec<u64> = climbs.into_iter().map(|(_, genes)| genes).collect();
     let mut entrants = Vec::new();
     for (count, steps) in ROUNDS {
-        let enter = |&tower: &u64| {
-            let recipe = Recipe { tower, seed, steps };
-            let pieces = design.build(recipe);
-            Entrant {
-                recipe,
-                cost: pieces.iter().map(|piece| design.goal.cost(piece)).sum(),
-                pieces,
-            }
-        };
-        entrants = towers.iter().take(count).map(enter).collect();
-        entrants.sort_by_key(|entrant| entrant.cost);
+        let recipes = towers.iter().take(count).map(|&tower| Recipe { tower, seed, steps });
+        entrants = contest(design, recipes);
         towers = entrants.iter().map(|entrant| entrant.recipe.tower).collect();
     }
     entrants

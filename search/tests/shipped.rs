@@ -8,7 +8,7 @@ fn assert_shipped(package: &str, made: &str) {
     let shipped = std::fs::read_to_string(path).unwrap();
     assert!(
         shipped == made,
-        "{package}.bsv is stale: run `cargo run -p bluedael-search -- write bsv/sbox`"
+        "{package}.bsv is stale: run `cargo run -p bluedael-search --example sboxes write bsv/sbox`"
     );
 }
 

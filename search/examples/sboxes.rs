@@ -1,12 +1,17 @@
+//! The search's command line. It is an example so that the repository installs one program only.
+
 use bluedael_search::cost::figures;
-use bluedael_search::design::{DESIGNS, Design};
-use bluedael_search::survey::survey;
+use bluedael_search::design::{DESIGNS, Design, Recipe};
+use bluedael_search::survey::{Entrant, retry, survey};
+use bluedael_search::tower::Tower;
 use bluedael_search::{emit, lut};
 use std::path::Path;
 use std::process::ExitCode;
 
-const USAGE: &str = "usage: bluedael-search write DIR               replay the recipes, and write the Bluespec packages
-       bluedael-search survey DESIGN SEED DIR  look for better recipes, and write each finalist as Verilog";
+const USAGE: &str = "usage:
+  sboxes write DIR               replay the recipes, and write the Bluespec packages
+  sboxes survey DESIGN SEED DIR  search the towers, and write each finalist as Verilog
+  sboxes retry DESIGN TOWER DIR  the same for one tower, with several seeds";
 
 fn save(folder: &str, name: &str, text: &str) -> Result<(), String> {
     let path = Path::new(folder).join(name);
@@ -34,10 +39,20 @@ fn find(name: &str) -> Result<&'static Design, String> {
     found.ok_or(format!("there is no design {name}; choose from {names}"))
 }
 
-fn report(design: &Design, seed: &str, folder: &str) -> Result<(), String> {
-    let seed = seed.parse().map_err(|_| format!("the seed must be a whole number, not {seed}"))?;
-    for entrant in survey(design, seed) {
-        let (tower, steps) = (entrant.recipe.tower, entrant.recipe.steps);
+fn seed(text: &str) -> Result<u64, String> {
+    text.parse().map_err(|_| format!("the seed must be a whole number, not {text}"))
+}
+
+fn tower(text: &str) -> Result<u64, String> {
+    let genes = u64::from_str_radix(text.trim_start_matches("0x"), 16).ok();
+    genes.filter(|&genes| Tower::new(genes).is_some()).ok_or(format!("{text} names no tower"))
+}
+
+type Search = fn(&Design, u64) -> Vec<Entrant>;
+
+fn report(search: Search, design: &Design, start: u64, folder: &str) -> Result<(), String> {
+    for entrant in search(design, start) {
+        let Recipe { tower, seed, steps } = entrant.recipe;
         save(
             folder,
             &format!("{}_{tower:016x}_{seed}_{steps}.v", design.name),
@@ -59,7 +74,12 @@ fn report(design: &Design, seed: &str, folder: &str) -> Result<(), String> {
 fn run(arguments: &[&str]) -> Result<(), String> {
     match *arguments {
         ["write", folder] => write(existing(folder)?),
-        ["survey", design, seed, folder] => report(find(design)?, seed, existing(folder)?),
+        ["survey", design, start, folder] => {
+            report(survey, find(design)?, seed(start)?, existing(folder)?)
+        }
+        ["retry", design, start, folder] => {
+            report(retry, find(design)?, tower(start)?, existing(folder)?)
+        }
         ["-h" | "--help"] => {
             println!("{USAGE}");
             Ok(())
