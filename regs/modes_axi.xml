@@ -241,7 +241,8 @@ It leaves the key and the IV as they are.</ipxact:description>
           <ipxact:field>
             <ipxact:name>CHAIN</ipxact:name>
             <ipxact:description>0: the end of a message clears STATUS.IV_VALID, so the next waits for an IV of its own.
-1: the next message carries on from this one's chaining value.</ipxact:description>
+1: the next message carries on from this one's chaining value, unless this one ended on
+a short or ragged beat.</ipxact:description>
             <ipxact:bitOffset>12</ipxact:bitOffset>
             <ipxact:resets>
               <ipxact:reset>
