@@ -9,6 +9,7 @@ pub mod cleanup;
 pub mod commands;
 pub mod engine;
 pub mod error;
+pub mod host;
 pub mod measure;
 pub mod output;
 pub mod parallel;

@@ -5,7 +5,8 @@ pub mod stream;
 
 pub use chained::{BlockCipher, Chained};
 
-use crate::catalogue::Core;
+use crate::catalogue::{Bus, Core};
+use crate::host::Host;
 use crate::sim::{self, Bench};
 use crate::{Direction, Mode, Result, Size, engine, refused};
 
@@ -65,6 +66,7 @@ pub fn open(core: &Core, options: &sim::Options) -> Result<Box<dyn Cipher>> {
 pub fn attach(core: &Core, bench: Bench) -> Result<Box<dyn Cipher>> {
     let driver: Box<dyn Cipher> = match core.bus {
         None => Box::new(Chained::new(engine::Driver::new(bench)?)),
+        Some(Bus::Apb | Bus::Axi) => Box::new(Host::new(core, bench)?),
         Some(bus) => return Err(refused!("there is no host for the {bus:?} bus of {}", core.name)),
     };
     Ok(Box::new(Checked { core: core.clone(), driver, open: None }))
