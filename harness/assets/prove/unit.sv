@@ -1,19 +1,9 @@
 {% from "verilog.sv" import connect, replace %}
 {% set inputs = dut.ports | selectattr("input") | rejectattr("name", "eq", "clk") | list %}
 {% set outputs = dut.ports | rejectattr("input") | list %}
-{% set walked = inputs | selectattr("width", "gt", 1) | list if walk else [] %}
-module top (input wire clk{% for port in inputs if not walk %}, input wire [{{ port.width - 1 }}:0] {{ port.name }}{% endfor %});
+module top (input wire clk{% for port in inputs %}, input wire [{{ port.width - 1 }}:0] {{ port.name }}{% endfor %});
   logic live = 0;
   always_ff @(posedge clk) live <= 1;
-{% for port in inputs if walk %}
-  wire [{{ port.width - 1 }}:0] {{ port.name }};
-{% if port.width == 1 %}
-  free #(1, 1) {{ port.name }}_choice ({{ port.name }});
-{% endif %}
-{% endfor %}
-{% if walk %}
-  bit_walk #({{ walked | map(attribute="width") | sum }}) walk ({ {{ walked | map(attribute="name") | join(", ") }} });
-{% endif %}
 
 {% for port in outputs %}
   wire [{{ port.width - 1 }}:0] {{ port.name }}, {{ port.name }}_of_model;

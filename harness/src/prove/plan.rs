@@ -185,14 +185,14 @@ impl<'a> Planner<'a> {
             let enabled = module.port("en").is_some();
             let top = context! {
                 dut => describe(module), model, parameters => joined(&contract.parameters), levels, enabled,
-                walk => contract.walk && !layered, lanes, stand_ins => self.stand_ins(&cut),
+                lanes, stand_ins => self.stand_ins(&cut),
             };
             jobs.push(self.job(
                 format!("unit-{unit}"),
                 format!("the unit {unit} equals its model, {model}"),
                 Subject::Unit,
                 (&module.name, &cut.files),
-                render("unit.sv", top)?,
+                render(if contract.walk && !layered { "walk.sv" } else { "unit.sv" }, top)?,
                 context! { depth => levels.max(&1), abstract => layered, unit => true, levels, enabled },
             )?);
             jobs.extend(self.unit_jobs(&cut.boundary)?);
