@@ -1,9 +1,12 @@
 //! The proofs: planned from the Verilog, written as SymbiYosys jobs, and run.
 
+mod designs;
 mod library;
 mod netlist;
 mod plan;
 mod run;
+mod template;
+mod units;
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -76,5 +79,5 @@ pub fn write(jobs: &[Job], folder: &Path) -> Result<()> {
 
 /// Outcomes as JUnit XML, in a suite for each name.
 pub fn junit(suites: &[(&str, &[Outcome])]) -> Result<String> {
-    plan::render("junit.xml", context! { suites })
+    template::render("junit.xml", context! { suites })
 }

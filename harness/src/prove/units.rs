@@ -1,0 +1,58 @@
+//! The jobs that prove units equal to their models.
+
+use minijinja::context;
+
+use super::library::Contract;
+use super::plan::Planner;
+use super::template::{Parameters, describe, joined, render};
+use super::{Job, Subject};
+use crate::Result;
+use crate::verilog::Module;
+
+/// The models whose units may be made of lanes: the pairing for their calls, and the parameter
+/// that gives their width.
+const LANE_PAIRINGS: [(&str, &str, &str); 2] =
+    [("substitution", "same_sub", "BYTES"), ("mixing", "same_mix", "COLUMNS")];
+
+impl Planner<'_> {
+    pub fn unit_jobs(&self, modules: &[&Module]) -> Result<Vec<Job>> {
+        let mut jobs = Vec::new();
+        for module in modules {
+            let Some((unit, contract)) = self.contract(&module.name) else { continue };
+            let Contract { model, levels, .. } = contract;
+
+            // A layer made of narrower units of its own kind rests on their proofs.
+            let pairing = LANE_PAIRINGS.iter().find(|(kind, ..)| kind == model);
+            let lane = |name: &str| {
+                self.contract(name).map(|found| found.1).filter(|lane| lane.model == *model)
+            };
+            let layered = pairing.is_some()
+                && !module.instances.is_empty()
+                && module.instances.iter().all(|instance| lane(&instance.module).is_some());
+            let cut = self.netlist.cut(&module.name, |_| layered)?;
+            let lanes = pairing.filter(|_| layered).map(|(_, pair, width)| {
+                let width = |of: &Contract| of.parameters.get(*width).map(ToString::to_string);
+                let each = module.instances.iter().map(|instance| {
+                    context! { name => instance.name, width => lane(&instance.module).and_then(width) }
+                });
+                context! { pair, width => width(contract), each => each.collect::<Vec<_>>() }
+            });
+
+            let enabled = module.port("en").is_some();
+            let top = context! {
+                dut => describe(module), model, parameters => joined(&contract.parameters), levels, enabled,
+                lanes, stand_ins => self.stand_ins(&cut, &Parameters::new()),
+            };
+            jobs.push(self.job(
+                format!("unit-{unit}"),
+                format!("the unit {unit} equals its model, {model}"),
+                Subject::Unit,
+                (&module.name, &cut.files),
+                render(if contract.walk && !layered { "walk.sv" } else { "unit.sv" }, top)?,
+                context! { depth => levels.max(&1), abstract => layered, unit => true, levels, enabled },
+            )?);
+            jobs.extend(self.unit_jobs(&cut.boundary)?);
+        }
+        Ok(jobs)
+    }
+}
