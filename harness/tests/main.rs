@@ -3,5 +3,8 @@
 
 mod common;
 mod cosim;
+mod lint;
 mod measure;
+mod messages;
+mod timing;
 mod vector_files;

@@ -1,6 +1,8 @@
 //! Cycle-by-cycle simulation of any core at its pins.
 
 mod bench;
+mod bluesim;
+mod child;
 mod pins;
 mod verilator;
 mod watchdog;
@@ -10,6 +12,7 @@ use std::fs::File;
 use std::path::PathBuf;
 
 pub use bench::{Bench, Recording};
+use child::Child;
 pub use pins::{Layout, Pin};
 
 use crate::catalogue::Core;
@@ -66,7 +69,7 @@ pub fn start(core: &Core, options: &Options) -> Result<(Box<dyn Simulator>, Layo
         Backend::Bluesim if options.rtl.is_some() => {
             return Err(refused!("Bluesim cannot run Verilog"));
         }
-        Backend::Bluesim => return Err(refused!("Bluesim is not supported")),
+        Backend::Bluesim => Box::new(bluesim::open(core, &layout, vcd)?),
     };
     Ok((simulator, layout))
 }

@@ -68,6 +68,12 @@ impl Layout {
         Ok(Self { clock: clock.to_owned(), reset: ports[0].1, ports, input_words, words })
     }
 
+    /// Tells a simulator's C++ how long a frame is.
+    pub(super) fn cxx_macros(&self) -> [String; 2] {
+        let outputs = self.words - self.input_words;
+        [format!("-DINPUT_WORDS={}", self.input_words), format!("-DOUTPUT_WORDS={outputs}")]
+    }
+
     pub fn find(&self, name: &str) -> Option<Pin> {
         self.ports.iter().find(|(port, _)| port.name == name).map(|(_, pin)| *pin)
     }

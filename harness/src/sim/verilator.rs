@@ -166,8 +166,7 @@ fn build(rtl: &Rtl, layout: &Layout, traced: bool) -> Result<PathBuf> {
         process::run(verilate.current_dir(work.path()), LIMIT)?;
 
         output::write(work.path().join("model.cpp"), one_source(&work.path().join("generated"))?)?;
-        compile.arg(format!("-DINPUT_WORDS={}", layout.input_words));
-        compile.arg(format!("-DOUTPUT_WORDS={}", layout.words - layout.input_words));
+        compile.args(layout.cxx_macros());
         compile.args([level, "-shared", "-Igenerated", "model.cpp"]).arg(runtime(traced)?);
         process::run(compile.arg("-o").arg(entry.join("model.so")).current_dir(work.path()), LIMIT)
             .map(drop)
