@@ -5,8 +5,8 @@ package Chaining;
 import Vector :: *;
 import Engine :: *;
 
-export Mode(..), Operation(..), Keep, Beat(..), Step(..);
-export keptBytes, vetted, step, feedsBack, fedBack;
+export Mode(..), Operation(..), Keep, Beat(..);
+export keptBytes, vetted, cipherInput, outputMask, fedForward, feedsBack, fedBack;
 
 typedef enum { Ecb, Cbc, Cfb, Ofb, Ctr } Mode deriving (Bits, Eq, FShow);
 
@@ -42,6 +42,32 @@ function Beat vetted(Mode mode, Beat beat);
    return Beat { data: keptBytes(keep, beat.data), keep: keep, last: beat.last, ragged: !allowed };
 endfunction
 
+function Request#(128) cipherInput(Operation operation, Block chain, Block data);
+   return case (operation.mode)
+      Ecb: Request { direction: operation.direction, data: data };
+      Cbc: Request { direction: operation.direction, data: operation.direction == Encrypt ? data ^ chain : data };
+      default: Request { direction: Encrypt, data: chain };
+   endcase;
+endfunction
+
+// What is added to the cipher's output.
+function Block outputMask(Operation operation, Block chain, Block data);
+   return case (operation.mode)
+      Ecb: 0;
+      Cbc: (operation.direction == Decrypt ? chain : 0);
+      default: data;
+   endcase;
+endfunction
+
+// The next chaining value, where the input alone gives it.
+function Block fedForward(Operation operation, Block chain, Block data);
+   return case (operation.mode)
+      Ecb: chain;
+      Ctr: (chain + 1);
+      default: data;
+   endcase;
+endfunction
+
 // Whether the next chaining value comes from the cipher, so that a block must wait for the one before.
 function Bool feedsBack(Operation operation);
    return operation.mode == Ofb
@@ -51,26 +77,6 @@ endfunction
 // That value: the key stream in OFB, otherwise the ciphertext.
 function Block fedBack(Operation operation, Block mask, Block result);
    return operation.mode == Ofb ? result ^ mask : result;
-endfunction
-
-typedef struct {
-   Request#(128) request;
-   Block mask;
-   Block chain;  // for the next block, unless the operation feeds back
-} Step;
-
-function Step step(Operation operation, Block chain, Block data);
-   function Step cipher(Direction direction, Block in, Block mask, Block next);
-      return Step { request: Request { direction: direction, data: in }, mask: mask, chain: next };
-   endfunction
-
-   Bool decrypt = operation.direction == Decrypt;
-   return case (operation.mode)
-      Ecb: cipher(operation.direction, data, 0, chain);
-      Cbc: (decrypt ? cipher(Decrypt, data, chain, data) : cipher(Encrypt, data ^ chain, 0, data));
-      Ctr: cipher(Encrypt, chain, data, chain + 1);
-      default: cipher(Encrypt, chain, data, data);
-   endcase;
 endfunction
 
 endpackage

@@ -67,7 +67,7 @@ module mkModeUnit#(Capacity#(n) blocks, EnginePins engine, Get#(Key#(256)) keys,
 
    Bool serial = feedsBack(current);
    Block forwarded = serial && leaving && oldest.keep != 0 ? fedBack(current, oldest.data, result.data) : chaining;
-   Step next = step(current, forwarded, entry.data);
+   Request#(128) next = cipherInput(current, forwarded, entry.data);
 
    UInt#(6) staying = leaving ? inFlight - 1 : inFlight;
    Bool mayStart = serial ? staying == 0 : staying != fromInteger(capacity);
@@ -96,8 +96,8 @@ module mkModeUnit#(Capacity#(n) blocks, EnginePins engine, Get#(Key#(256)) keys,
    (* fire_when_enabled, no_implicit_conditions *)
    rule drive_block;
       engine.in_valid(offering);
-      engine.in_data(next.request.data);
-      engine.in_decrypt(pack(next.request.direction));
+      engine.in_data(next.data);
+      engine.in_decrypt(pack(next.direction));
    endrule
 
    (* fire_when_enabled, no_implicit_conditions *)
@@ -113,7 +113,7 @@ module mkModeUnit#(Capacity#(n) blocks, EnginePins engine, Get#(Key#(256)) keys,
    (* fire_when_enabled, no_implicit_conditions *)
    rule start_block (offering && engine.in_ready);
       Beat mask = entry;
-      mask.data = next.mask;
+      mask.data = outputMask(current, chaining, entry.data);
       masks <= shiftInAt0(masks, mask);
       starting.send;
    endrule
@@ -123,7 +123,14 @@ module mkModeUnit#(Capacity#(n) blocks, EnginePins engine, Get#(Key#(256)) keys,
       inFlight <= starting ? staying + 1 : staying;
       entered <= isValid(arriving.wget) || entered && !starting;
       if (arriving.wget matches tagged Valid .beat) entry <= beat;
-      chaining <= fromMaybe(starting && !serial && entry.keep != 0 ? next.chain : forwarded, newChain.wget);
+   endrule
+
+   // An empty beat leaves the chaining value alone.
+   (* fire_when_enabled, no_implicit_conditions *)
+   rule carry_chain;
+      if (newChain.wget matches tagged Valid .iv) chaining <= iv;
+      else if (starting && !serial && entry.keep != 0) chaining <= fedForward(current, chaining, entry.data);
+      else chaining <= forwarded;
    endrule
 
    interface Put request;

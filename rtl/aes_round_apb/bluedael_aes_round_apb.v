@@ -362,23 +362,20 @@ module bluedael_aes_round_apb(pclk,
        MUX_loader_words_7_written_wset_1__SEL_1;
 
   // remaining internal signals
-  reg [127 : 0] new_data__h10405, next_chain__h7672;
-  reg [31 : 0] data__h14416, data__h15139;
+  reg [127 : 0] new_data__h10382, x__h10548;
+  reg [31 : 0] data__h14415, data__h15138;
   reg [2 : 0] CASE_keySize_0_3_1_5_7__q1;
   wire [145 : 0] v__h4890;
   wire [127 : 0] data__h5049,
-		 data__h7783,
-		 def__h10566,
+		 data__h7761,
 		 forwarded__h5680,
-		 in__h7654,
-		 next__h7664,
-		 result__h7772,
-		 x_data__h11815,
+		 result__h7750,
+		 x__h10540,
+		 x_data__h11814,
 		 x_data__h3975,
-		 x_wget__h10858,
-		 x_wget__h3665,
-		 x_wget__h5590;
-  wire [31 : 0] x__read_data__h18522,
+		 x_wget__h10857,
+		 x_wget__h3665;
+  wire [31 : 0] x__read_data__h18521,
 		x_wget__h1065,
 		x_wget__h1223,
 		x_wget__h1371,
@@ -394,12 +391,12 @@ module bluedael_aes_round_apb(pclk,
 	       b__h5371;
   wire [2 : 0] b__h2377,
 	       loader_count_read__22_PLUS_1___d335,
-	       x__h17889,
-	       y__h17890,
-	       y__h17892;
+	       x__h17888,
+	       y__h17889,
+	       y__h17891;
   wire [1 : 0] IF_apb_requested_whas__13_THEN_IF_bus_given_wh_ETC___d522,
 	       IF_apb_selected_wget__00_AND_apb_enabled_wget__ETC___d521,
-	       b__h11271;
+	       b__h11270;
   wire _dand1loader_words_0_written_EN_wset,
        _dand1loader_words_1_written_EN_wset,
        _dand1loader_words_2_written_EN_wset,
@@ -413,7 +410,7 @@ module bluedael_aes_round_apb(pclk,
        bus_requested_wget__00_BIT_40_01_AND_bus_reque_ETC___d455,
        loader_count_read__22_EQ_IF_keySize_read__83_E_ETC___d448,
        loader_open_read__05_EQ_0_07_AND_loader_keyVal_ETC___d319,
-       out_ready__h10264,
+       out_ready__h10241,
        unit_current_read__65_BITS_3_TO_1_66_EQ_3_67_O_ETC___d194,
        unit_entered_read__64_AND_IF_unit_current_read_ETC___d183;
 
@@ -423,7 +420,7 @@ module bluedael_aes_round_apb(pclk,
 	     2'd0 ;
 
   // value method prdata
-  assign prdata = bus_requested_whas ? x__read_data__h18522 : 32'd0 ;
+  assign prdata = bus_requested_whas ? x__read_data__h18521 : 32'd0 ;
 
   // value method pslverr
   assign pslverr =
@@ -620,7 +617,7 @@ module bluedael_aes_round_apb(pclk,
   assign MUX_loader_words_7_written_wset_1__SEL_1 =
 	     MUX_loader_words_0_written_wset_1__PSEL_1 &&
 	     loader_count == 3'd7 ;
-  assign MUX_bus_given_wset_1__VAL_1 = { 2'd1, data__h14416 } ;
+  assign MUX_bus_given_wset_1__VAL_1 = { 2'd1, data__h14415 } ;
   assign MUX_bus_given_wset_1__VAL_2 =
 	     { 21'd524288,
 	       chained,
@@ -642,7 +639,7 @@ module bluedael_aes_round_apb(pclk,
 	       !path_readable } ;
   assign MUX_bus_given_wset_1__VAL_4 = { 31'd536870912, irqEnable } ;
   assign MUX_bus_given_wset_1__VAL_5 = { 31'd536870912, irqStatus } ;
-  assign MUX_bus_given_wset_1__VAL_6 = { 2'd1, data__h15139 } ;
+  assign MUX_bus_given_wset_1__VAL_6 = { 2'd1, data__h15138 } ;
   assign MUX_loader_count_written_wset_1__VAL_1 =
 	     (loader_count == 3'd3) ?
 	       3'd0 :
@@ -716,7 +713,7 @@ module bluedael_aes_round_apb(pclk,
   assign loader_keyValid_written_wget =
 	     !WILL_FIRE_RL_write_key ||
 	     loader_count_read__22_EQ_IF_keySize_read__83_E_ETC___d448 ;
-  assign unit_entry_written_wget = { x_data__h11815, 18'd262140 } ;
+  assign unit_entry_written_wget = { x_data__h11814, 18'd262140 } ;
   assign unit_entered_written_wget =
 	     WILL_FIRE_RL_path_write_last_word ||
 	     unit_entered && !unit_masks_written_whas ;
@@ -795,7 +792,7 @@ module bluedael_aes_round_apb(pclk,
   assign irqEnable_EN = WILL_FIRE_RL_write_irq_enable ;
 
   // register irqStatus
-  assign irqStatus_D_IN = x__h17889 | y__h17890 ;
+  assign irqStatus_D_IN = x__h17888 | y__h17889 ;
   assign irqStatus_EN = 1'd1 ;
 
   // register keySize
@@ -931,13 +928,13 @@ module bluedael_aes_round_apb(pclk,
 
   // register path_result
   assign path_result_D_IN =
-	     (zeroize || zeroizeCommand_whas) ? 128'd0 : x_wget__h10858 ;
+	     (zeroize || zeroizeCommand_whas) ? 128'd0 : x_wget__h10857 ;
   assign path_result_EN =
-	     zeroize || zeroizeCommand_whas || out_ready__h10264 ;
+	     zeroize || zeroizeCommand_whas || out_ready__h10241 ;
 
   // register path_wordsRead
   assign path_wordsRead_D_IN =
-	     (zeroize || zeroizeCommand_whas) ? 2'd0 : b__h11271 ;
+	     (zeroize || zeroizeCommand_whas) ? 2'd0 : b__h11270 ;
   assign path_wordsRead_EN =
 	     zeroize || zeroizeCommand_whas || WILL_FIRE_RL_path_read_word ;
 
@@ -986,21 +983,24 @@ module bluedael_aes_round_apb(pclk,
   begin
     case (unit_current[3:1])
       3'd0: engine_in_data = unit_entry[145:18];
-      3'd1: engine_in_data = unit_current[0] ? unit_entry[145:18] : in__h7654;
+      3'd1:
+	  engine_in_data =
+	      unit_current[0] ?
+		unit_entry[145:18] :
+		unit_entry[145:18] ^ forwarded__h5680;
       default: engine_in_data = forwarded__h5680;
     endcase
   end
   assign engine_in_decrypt =
-	     (unit_current[3:1] == 3'd0) ?
-	       unit_current[0] :
-	       unit_current[3:1] == 3'd1 && unit_current[0] ;
+	     (unit_current[3:1] == 3'd0 || unit_current[3:1] == 3'd1) &&
+	     unit_current[0] ;
   assign engine_in_valid =
 	     unit_entered_read__64_AND_IF_unit_current_read_ETC___d183 &&
 	     !loader_keyWaiting ;
   assign engine_key_data = unit_offeredKey_wget[255:0] ;
   assign engine_key_len = unit_offeredKey_wget[259:258] ;
   assign engine_key_valid = loader_keyWaiting ;
-  assign engine_out_ready = out_ready__h10264 ;
+  assign engine_out_ready = out_ready__h10241 ;
   assign engine_zeroize = zeroize || zeroizeCommand_whas ;
 
   // remaining internal signals
@@ -1018,7 +1018,7 @@ module bluedael_aes_round_apb(pclk,
   assign IF_unit_entered_read__64_THEN_unit_inFlight_re_ETC___d315 =
 	     unit_entered ? unit_inFlight + 6'd1 : unit_inFlight ;
   assign IF_unit_leaving_whas__75_THEN_unit_inFlight_re_ETC___d178 =
-	     out_ready__h10264 ? unit_inFlight - 6'd1 : unit_inFlight ;
+	     out_ready__h10241 ? unit_inFlight - 6'd1 : unit_inFlight ;
   assign _dand1loader_words_0_written_EN_wset =
 	     (WILL_FIRE_RL_write_iv || WILL_FIRE_RL_write_key ||
 	      WILL_FIRE_RL_path_write_last_word ||
@@ -1059,7 +1059,7 @@ module bluedael_aes_round_apb(pclk,
 	      WILL_FIRE_RL_path_write_last_word ||
 	      WILL_FIRE_RL_path_write_word) &&
 	     loader_count == 3'd7 ;
-  assign b__h11271 = path_wordsRead + 2'd1 ;
+  assign b__h11270 = path_wordsRead + 2'd1 ;
   assign b__h2377 =
 	     MUX_loader_count_written_wset_1__SEL_1 ?
 	       MUX_loader_count_written_wset_1__VAL_1 :
@@ -1090,21 +1090,13 @@ module bluedael_aes_round_apb(pclk,
 	      loader_open == 2'd2) ;
   assign data__h5049 =
 	     (zeroize || zeroizeCommand_whas) ? 128'd0 : v__h4890[145:18] ;
-  assign data__h7783 = engine_out_data ^ unit_masks[145:18] ;
-  assign def__h10566 =
-	     (unit_masks_written_whas && unit_current[3:1] != 3'd3 &&
-	      (unit_current[0] ||
-	       unit_current[3:1] != 3'd1 && unit_current[3:1] != 3'd2) &&
-	      unit_entry[17:2] != 16'd0) ?
-	       next_chain__h7672 :
-	       forwarded__h5680 ;
+  assign data__h7761 = engine_out_data ^ unit_masks[145:18] ;
   assign forwarded__h5680 =
 	     unit_current_read__65_BITS_3_TO_1_66_EQ_3_67_O_ETC___d194 ?
 	       ((unit_current[3:1] == 3'd3) ?
-		  result__h7772 ^ unit_masks[145:18] :
-		  result__h7772) :
+		  result__h7750 ^ unit_masks[145:18] :
+		  result__h7750) :
 	       unit_chaining ;
-  assign in__h7654 = unit_entry[145:18] ^ forwarded__h5680 ;
   assign keep__h5050 =
 	     (zeroize || zeroizeCommand_whas) ? 16'd0 : v__h4890[17:2] ;
   assign loader_count_read__22_EQ_IF_keySize_read__83_E_ETC___d448 =
@@ -1115,10 +1107,9 @@ module bluedael_aes_round_apb(pclk,
 	     (unit_current[3:1] == 3'd0 || loader_ivValid) &&
 	     IF_path_readable_read__13_THEN_IF_unit_entered_ETC___d317 <
 	     6'd2 ;
-  assign next__h7664 = forwarded__h5680 + 128'd1 ;
-  assign out_ready__h10264 = engine_out_valid && !path_readable ;
-  assign result__h7772 =
-	     data__h7783 &
+  assign out_ready__h10241 = engine_out_valid && !path_readable ;
+  assign result__h7750 =
+	     data__h7761 &
 	     { {8{unit_masks[17]}},
 	       {8{unit_masks[16]}},
 	       {8{unit_masks[15]}},
@@ -1139,7 +1130,7 @@ module bluedael_aes_round_apb(pclk,
 	     (unit_current[3:1] == 3'd3 ||
 	      !unit_current[0] &&
 	      (unit_current[3:1] == 3'd1 || unit_current[3:1] == 3'd2)) &&
-	     out_ready__h10264 &&
+	     out_ready__h10241 &&
 	     unit_masks[17:2] != 16'd0 ;
   assign unit_entered_read__64_AND_IF_unit_current_read_ETC___d183 =
 	     unit_entered &&
@@ -1150,11 +1141,12 @@ module bluedael_aes_round_apb(pclk,
 		6'd0 :
 		IF_unit_leaving_whas__75_THEN_unit_inFlight_re_ETC___d178 !=
 		6'd1) ;
-  assign v__h4890 = { new_data__h10405, unit_entry[17:0] } ;
-  assign x__h17889 = irqStatus & y__h17892 ;
-  assign x__read_data__h18522 =
+  assign v__h4890 = { new_data__h10382, unit_entry[17:0] } ;
+  assign x__h10540 = x_data__h11814 ;
+  assign x__h17888 = irqStatus & y__h17891 ;
+  assign x__read_data__h18521 =
 	     bus_given_whas ? bus_given_wget[31:0] : 32'd0 ;
-  assign x_data__h11815 =
+  assign x_data__h11814 =
 	     { loader_words_0,
 	       loader_words_1,
 	       loader_words_2,
@@ -1171,7 +1163,7 @@ module bluedael_aes_round_apb(pclk,
 	     MUX_loader_words_0_written_wset_1__SEL_1 ?
 	       bus_requested_wget[31:0] :
 	       sideload_key[255:224] ;
-  assign x_wget__h10858 = result__h7772 ;
+  assign x_wget__h10857 = result__h7750 ;
   assign x_wget__h1223 =
 	     MUX_loader_words_1_written_wset_1__SEL_1 ?
 	       bus_requested_wget[31:0] :
@@ -1200,38 +1192,44 @@ module bluedael_aes_round_apb(pclk,
 	     MUX_loader_words_7_written_wset_1__SEL_1 ?
 	       bus_requested_wget[31:0] :
 	       sideload_key[31:0] ;
-  assign x_wget__h3665 = unit_newChain_whas ? x_wget__h5590 : def__h10566 ;
-  assign x_wget__h5590 = x_data__h11815 ;
-  assign y__h17890 =
+  assign x_wget__h3665 =
+	     unit_newChain_whas ?
+	       x__h10540 :
+	       ((unit_masks_written_whas && unit_current[3:1] != 3'd3 &&
+		 (unit_current[0] ||
+		  unit_current[3:1] != 3'd1 && unit_current[3:1] != 3'd2) &&
+		 unit_entry[17:2] != 16'd0) ?
+		  x__h10548 :
+		  forwarded__h5680) ;
+  assign y__h17889 =
 	     { zeroize,
 	       1'd0,
-	       out_ready__h10264 && !zeroize && !zeroizeCommand_whas } ;
-  assign y__h17892 =
+	       out_ready__h10241 && !zeroize && !zeroizeCommand_whas } ;
+  assign y__h17891 =
 	     WILL_FIRE_RL_write_irq_status ? ~bus_requested_wget[2:0] : 3'd7 ;
   always@*
   begin
     case (path_wordsRead)
-      2'd0: data__h14416 = path_result[127:96];
-      2'd1: data__h14416 = path_result[95:64];
-      2'd2: data__h14416 = path_result[63:32];
-      2'd3: data__h14416 = path_result[31:0];
+      2'd0: data__h14415 = path_result[127:96];
+      2'd1: data__h14415 = path_result[95:64];
+      2'd2: data__h14415 = path_result[63:32];
+      2'd3: data__h14415 = path_result[31:0];
     endcase
   end
   always@*
   begin
     case (unit_current[3:1])
-      3'd0: new_data__h10405 = 128'd0;
-      3'd1: new_data__h10405 = unit_current[0] ? forwarded__h5680 : 128'd0;
-      default: new_data__h10405 = unit_entry[145:18];
+      3'd0: new_data__h10382 = 128'd0;
+      3'd1: new_data__h10382 = unit_current[0] ? unit_chaining : 128'd0;
+      default: new_data__h10382 = unit_entry[145:18];
     endcase
   end
   always@*
   begin
     case (unit_current[3:1])
-      3'd0: next_chain__h7672 = forwarded__h5680;
-      3'd1: next_chain__h7672 = unit_entry[145:18];
-      3'd4: next_chain__h7672 = next__h7664;
-      default: next_chain__h7672 = unit_entry[145:18];
+      3'd0: x__h10548 = unit_chaining;
+      3'd4: x__h10548 = unit_chaining + 128'd1;
+      default: x__h10548 = unit_entry[145:18];
     endcase
   end
   always@*
@@ -1245,10 +1243,10 @@ module bluedael_aes_round_apb(pclk,
   always@*
   begin
     case (bus_requested_wget[35:34])
-      2'd0: data__h15139 = unit_chaining[127:96];
-      2'd1: data__h15139 = unit_chaining[95:64];
-      2'd2: data__h15139 = unit_chaining[63:32];
-      2'd3: data__h15139 = unit_chaining[31:0];
+      2'd0: data__h15138 = unit_chaining[127:96];
+      2'd1: data__h15138 = unit_chaining[95:64];
+      2'd2: data__h15138 = unit_chaining[63:32];
+      2'd3: data__h15138 = unit_chaining[31:0];
     endcase
   end
 

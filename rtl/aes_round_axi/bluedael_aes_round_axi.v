@@ -472,24 +472,21 @@ module bluedael_aes_round_axi(aclk,
        MUX_loader_words_7_written_wset_1__SEL_1;
 
   // remaining internal signals
-  reg [127 : 0] new_data__h10405, next_chain__h7672;
-  reg [31 : 0] data__h14822;
+  reg [127 : 0] new_data__h10382, x__h10548;
+  reg [31 : 0] data__h14821;
   reg [2 : 0] CASE_keySize_0_3_1_5_7__q1;
   wire [145 : 0] v__h4890;
-  wire [127 : 0] data__h11851,
+  wire [127 : 0] data__h11850,
 		 data__h5049,
-		 data__h7783,
-		 def__h10566,
+		 data__h7761,
 		 forwarded__h5680,
-		 in__h7654,
-		 next__h7664,
-		 result__h7772,
-		 x_data__h11644,
-		 x_data__h11848,
+		 result__h7750,
+		 x__h10540,
+		 x_data__h11643,
+		 x_data__h11847,
 		 x_data__h3975,
-		 x_wget__h3665,
-		 x_wget__h5590;
-  wire [31 : 0] x_data__h18619,
+		 x_wget__h3665;
+  wire [31 : 0] x_data__h18618,
 		x_wget__h1065,
 		x_wget__h1223,
 		x_wget__h1371,
@@ -498,29 +495,29 @@ module bluedael_aes_round_axi(aclk,
 		x_wget__h1815,
 		x_wget__h1963,
 		x_wget__h2111;
-  wire [15 : 0] keep__h11847,
+  wire [15 : 0] keep__h11846,
 		keep__h5050,
-		x__h17705,
-		x__h17711,
-		x_keep__h11645,
+		x__h17704,
+		x__h17710,
+		x_keep__h11644,
 		x_keep__h3976,
-		y__h17706;
-  wire [7 : 0] access_address__h18422;
+		y__h17705;
+  wire [7 : 0] access_address__h18421;
   wire [5 : 0] IF_unit_leaving_whas__75_THEN_unit_inFlight_re_ETC___d178,
 	       b__h5371;
   wire [2 : 0] b__h2377,
-	       loader_count_read__83_PLUS_1___d498,
-	       x__h17645,
-	       y__h17646,
-	       y__h17648;
-  wire NOT_path_bytes_wget__25_EQ_0_28_84_AND_unit_cu_ETC___d388,
-       lite_writeAddressValid_wget__69_AND_lite_write_ETC___d581,
-       loader_count_read__83_EQ_IF_keySize_read__13_E_ETC___d497,
-       loader_open_read__15_EQ_0_16_AND_IF_unit_enter_ETC___d425,
-       loader_open_read__15_EQ_0_16_AND_IF_unit_enter_ETC___d464,
-       out_ready__h10264,
+	       loader_count_read__82_PLUS_1___d497,
+	       x__h17644,
+	       y__h17645,
+	       y__h17647;
+  wire NOT_path_bytes_wget__25_EQ_0_28_84_AND_unit_cu_ETC___d387,
+       lite_writeAddressValid_wget__68_AND_lite_write_ETC___d580,
+       loader_count_read__82_EQ_IF_keySize_read__12_E_ETC___d496,
+       loader_open_read__15_EQ_0_16_AND_IF_unit_enter_ETC___d424,
+       loader_open_read__15_EQ_0_16_AND_IF_unit_enter_ETC___d463,
+       out_ready__h10241,
        path_bytes_wget__25_EQ_0_28_OR_NOT_unit_curren_ETC___d337,
-       path_ends_wget__27_AND_NOT_unit_current_read___ETC___d398,
+       path_ends_wget__27_AND_NOT_unit_current_read___ETC___d397,
        path_offered_wget__14_AND_loader_open_read__15_ETC___d322,
        unit_current_read__65_BITS_3_TO_1_66_EQ_3_67_O_ETC___d194,
        unit_entered_read__64_AND_IF_unit_current_read_ETC___d183;
@@ -656,7 +653,7 @@ module bluedael_aes_round_axi(aclk,
 	     bus_requested_whas && !bus_requested_wget[40] &&
 	     { bus_requested_wget[39:36], 2'd0, bus_requested_wget[33:32] } ==
 	     8'd48 &&
-	     loader_open_read__15_EQ_0_16_AND_IF_unit_enter_ETC___d425 &&
+	     loader_open_read__15_EQ_0_16_AND_IF_unit_enter_ETC___d424 &&
 	     !path_inMessage &&
 	     !path_out_offering ;
 
@@ -665,7 +662,7 @@ module bluedael_aes_round_axi(aclk,
 	     bus_requested_whas && !unit_entered && unit_inFlight == 6'd0 &&
 	     bus_requested_wget[40] &&
 	     bus_requested_wget[39:32] == 8'd8 &&
-	     loader_open_read__15_EQ_0_16_AND_IF_unit_enter_ETC___d464 &&
+	     loader_open_read__15_EQ_0_16_AND_IF_unit_enter_ETC___d463 &&
 	     bus_requested_wget[2:0] <= 3'd4 &&
 	     bus_requested_wget[9:8] != 2'd3 ;
 
@@ -673,7 +670,7 @@ module bluedael_aes_round_axi(aclk,
   assign WILL_FIRE_RL_write_key =
 	     bus_requested_whas && bus_requested_wget[40] &&
 	     bus_requested_wget[39:32] == 8'd20 &&
-	     (loader_open_read__15_EQ_0_16_AND_IF_unit_enter_ETC___d464 ||
+	     (loader_open_read__15_EQ_0_16_AND_IF_unit_enter_ETC___d463 ||
 	      loader_open == 2'd1) ;
 
   // rule RL_write_iv
@@ -681,7 +678,7 @@ module bluedael_aes_round_axi(aclk,
 	     bus_requested_whas && !unit_entered && unit_inFlight == 6'd0 &&
 	     bus_requested_wget[40] &&
 	     bus_requested_wget[39:32] == 8'd24 &&
-	     (loader_open_read__15_EQ_0_16_AND_IF_unit_enter_ETC___d464 ||
+	     (loader_open_read__15_EQ_0_16_AND_IF_unit_enter_ETC___d463 ||
 	      loader_open == 2'd2) ;
 
   // rule RL_command_zeroize
@@ -695,7 +692,7 @@ module bluedael_aes_round_axi(aclk,
 	     bus_requested_whas && bus_requested_wget[40] &&
 	     bus_requested_wget[39:32] == 8'd16 &&
 	     bus_requested_wget[1:0] == 2'b10 &&
-	     loader_open_read__15_EQ_0_16_AND_IF_unit_enter_ETC___d464 &&
+	     loader_open_read__15_EQ_0_16_AND_IF_unit_enter_ETC___d463 &&
 	     sideload_valid &&
 	     sideload_len != 2'd3 ;
 
@@ -758,22 +755,22 @@ module bluedael_aes_round_axi(aclk,
 	       1'd0,
 	       loader_ivValid,
 	       loader_keyValid,
-	       loader_open_read__15_EQ_0_16_AND_IF_unit_enter_ETC___d425 &&
+	       loader_open_read__15_EQ_0_16_AND_IF_unit_enter_ETC___d424 &&
 	       !path_inMessage &&
 	       !path_out_offering } ;
   assign MUX_bus_given_wset_1__VAL_3 = { 31'd536870912, irqEnable } ;
   assign MUX_bus_given_wset_1__VAL_4 = { 31'd536870912, irqStatus } ;
-  assign MUX_bus_given_wset_1__VAL_5 = { 2'd1, data__h14822 } ;
+  assign MUX_bus_given_wset_1__VAL_5 = { 2'd1, data__h14821 } ;
   assign MUX_loader_count_written_wset_1__VAL_1 =
-	     loader_count_read__83_EQ_IF_keySize_read__13_E_ETC___d497 ?
+	     loader_count_read__82_EQ_IF_keySize_read__12_E_ETC___d496 ?
 	       3'd0 :
-	       loader_count_read__83_PLUS_1___d498 ;
+	       loader_count_read__82_PLUS_1___d497 ;
   assign MUX_loader_count_written_wset_1__VAL_2 =
 	     (loader_count == 3'd3) ?
 	       3'd0 :
-	       loader_count_read__83_PLUS_1___d498 ;
+	       loader_count_read__82_PLUS_1___d497 ;
   assign MUX_loader_open_written_wset_1__VAL_1 =
-	     loader_count_read__83_EQ_IF_keySize_read__13_E_ETC___d497 ?
+	     loader_count_read__82_EQ_IF_keySize_read__12_E_ETC___d496 ?
 	       2'd0 :
 	       2'd1 ;
   assign MUX_loader_open_written_wset_1__VAL_2 =
@@ -824,17 +821,17 @@ module bluedael_aes_round_axi(aclk,
 	     WILL_FIRE_RL_write_key || WILL_FIRE_RL_command_sideload ;
   assign loader_keyWaiting_written_wget =
 	     !WILL_FIRE_RL_write_key ||
-	     loader_count_read__83_EQ_IF_keySize_read__13_E_ETC___d497 ;
+	     loader_count_read__82_EQ_IF_keySize_read__12_E_ETC___d496 ;
   assign loader_keyValid_written_wget =
 	     !WILL_FIRE_RL_write_key ||
-	     loader_count_read__83_EQ_IF_keySize_read__13_E_ETC___d497 ;
+	     loader_count_read__82_EQ_IF_keySize_read__12_E_ETC___d496 ;
   assign unit_entry_written_wget =
-	     { x_data__h11848,
-	       keep__h11847,
+	     { x_data__h11847,
+	       keep__h11846,
 	       s_axis_tlast,
-	       x__h17711 != 16'd65535 &&
+	       x__h17710 != 16'd65535 &&
 	       (!s_axis_tlast ||
-		NOT_path_bytes_wget__25_EQ_0_28_84_AND_unit_cu_ETC___d388) } ;
+		NOT_path_bytes_wget__25_EQ_0_28_84_AND_unit_cu_ETC___d387) } ;
   assign unit_entered_written_wget =
 	     unit_arriving_whas || unit_entered && !unit_masks_written_whas ;
   assign unit_masks_written_whas =
@@ -857,7 +854,7 @@ module bluedael_aes_round_axi(aclk,
 	     path_offered_wget__14_AND_loader_open_read__15_ETC___d322 ;
   assign unit_newChain_whas = WILL_FIRE_RL_write_iv && loader_count == 3'd3 ;
   assign bus_requested_wget =
-	     { lite_turn == 2'd1, access_address__h18422, s_axil_wdata } ;
+	     { lite_turn == 2'd1, access_address__h18421, s_axil_wdata } ;
   assign bus_requested_whas =
 	     !loader_keyWaiting && lite_turn != 2'd0 &&
 	     (lite_turn != 2'd1 || s_axil_wstrb == 4'd15) ;
@@ -889,14 +886,14 @@ module bluedael_aes_round_axi(aclk,
 	     WILL_FIRE_RL_write_ctrl ||
 	     WILL_FIRE_RL_read_1 ||
 	     WILL_FIRE_RL_read ;
-  assign path_out_fetched_wget = { result__h7772, unit_masks[17:0] } ;
+  assign path_out_fetched_wget = { result__h7750, unit_masks[17:0] } ;
   assign zeroizeCommand_whas =
 	     WILL_FIRE_RL_command_zeroize && bus_requested_wget[0] ;
   assign loader_handedOver_whas = loader_keyWaiting && engine_key_ready ;
   assign loader_ivSpent_whas =
 	     (!unit_entered || unit_masks_written_whas) &&
 	     path_offered_wget__14_AND_loader_open_read__15_ETC___d322 &&
-	     path_ends_wget__27_AND_NOT_unit_current_read___ETC___d398 ;
+	     path_ends_wget__27_AND_NOT_unit_current_read___ETC___d397 ;
 
   // register chained
   assign chained_D_IN = bus_requested_wget[12] ;
@@ -907,7 +904,7 @@ module bluedael_aes_round_axi(aclk,
   assign irqEnable_EN = WILL_FIRE_RL_write_irq_enable ;
 
   // register irqStatus
-  assign irqStatus_D_IN = x__h17645 | y__h17646 ;
+  assign irqStatus_D_IN = x__h17644 | y__h17645 ;
   assign irqStatus_EN = 1'd1 ;
 
   // register keySize
@@ -919,7 +916,7 @@ module bluedael_aes_round_axi(aclk,
 	     (lite_turn == 2'd2 && !loader_keyWaiting) ?
 	       { 1'd1,
 		 (bus_given_whas ? bus_given_wget[33:32] : 2'd2) != 2'd1,
-		 x_data__h18619 } :
+		 x_data__h18618 } :
 	       34'd0 ;
   assign lite_readResponse_EN =
 	     lite_turn == 2'd2 && !loader_keyWaiting || s_axil_rready ;
@@ -933,7 +930,7 @@ module bluedael_aes_round_axi(aclk,
 	       2'd0 ;
   assign lite_turn_EN =
 	     lite_turn == 2'd0 &&
-	     lite_writeAddressValid_wget__69_AND_lite_write_ETC___d581 ||
+	     lite_writeAddressValid_wget__68_AND_lite_write_ETC___d580 ||
 	     lite_turn != 2'd0 && !loader_keyWaiting ;
 
   // register lite_writeResponse
@@ -1077,17 +1074,17 @@ module bluedael_aes_round_axi(aclk,
 
   // register path_out_offered
   assign path_out_offered_D_IN =
-	     { x_data__h11644,
-	       x_keep__h11645,
-	       !zeroize && !zeroizeCommand_whas && out_ready__h10264 &&
+	     { x_data__h11643,
+	       x_keep__h11644,
+	       !zeroize && !zeroizeCommand_whas && out_ready__h10241 &&
 	       path_out_fetched_wget[1],
-	       !zeroize && !zeroizeCommand_whas && out_ready__h10264 &&
+	       !zeroize && !zeroizeCommand_whas && out_ready__h10241 &&
 	       path_out_fetched_wget[0] } ;
   assign path_out_offered_EN = !path_out_offering || m_axis_tready ;
 
   // register path_out_offering
   assign path_out_offering_D_IN =
-	     !zeroize && !zeroizeCommand_whas && out_ready__h10264 ;
+	     !zeroize && !zeroizeCommand_whas && out_ready__h10241 ;
   assign path_out_offering_EN = !path_out_offering || m_axis_tready ;
 
   // register unit_chaining
@@ -1134,31 +1131,34 @@ module bluedael_aes_round_axi(aclk,
   begin
     case (unit_current[3:1])
       3'd0: engine_in_data = unit_entry[145:18];
-      3'd1: engine_in_data = unit_current[0] ? unit_entry[145:18] : in__h7654;
+      3'd1:
+	  engine_in_data =
+	      unit_current[0] ?
+		unit_entry[145:18] :
+		unit_entry[145:18] ^ forwarded__h5680;
       default: engine_in_data = forwarded__h5680;
     endcase
   end
   assign engine_in_decrypt =
-	     (unit_current[3:1] == 3'd0) ?
-	       unit_current[0] :
-	       unit_current[3:1] == 3'd1 && unit_current[0] ;
+	     (unit_current[3:1] == 3'd0 || unit_current[3:1] == 3'd1) &&
+	     unit_current[0] ;
   assign engine_in_valid =
 	     unit_entered_read__64_AND_IF_unit_current_read_ETC___d183 &&
 	     !loader_keyWaiting ;
   assign engine_key_data = unit_offeredKey_wget[255:0] ;
   assign engine_key_len = unit_offeredKey_wget[259:258] ;
   assign engine_key_valid = loader_keyWaiting ;
-  assign engine_out_ready = out_ready__h10264 ;
+  assign engine_out_ready = out_ready__h10241 ;
   assign engine_zeroize = zeroize || zeroizeCommand_whas ;
 
   // remaining internal signals
   assign IF_unit_leaving_whas__75_THEN_unit_inFlight_re_ETC___d178 =
-	     out_ready__h10264 ? unit_inFlight - 6'd1 : unit_inFlight ;
-  assign NOT_path_bytes_wget__25_EQ_0_28_84_AND_unit_cu_ETC___d388 =
-	     x__h17711 != 16'd0 &&
+	     out_ready__h10241 ? unit_inFlight - 6'd1 : unit_inFlight ;
+  assign NOT_path_bytes_wget__25_EQ_0_28_84_AND_unit_cu_ETC___d387 =
+	     x__h17710 != 16'd0 &&
 	     (unit_current[3:1] == 3'd0 || unit_current[3:1] == 3'd1 ||
-	      (x__h17705 & y__h17706) != 16'd0) ;
-  assign access_address__h18422 =
+	      (x__h17704 & y__h17705) != 16'd0) ;
+  assign access_address__h18421 =
 	     (lite_turn == 2'd1) ? s_axil_awaddr : s_axil_araddr ;
   assign b__h2377 =
 	     WILL_FIRE_RL_write_key ?
@@ -1169,7 +1169,7 @@ module bluedael_aes_round_axi(aclk,
 	       IF_unit_leaving_whas__75_THEN_unit_inFlight_re_ETC___d178 +
 	       6'd1 :
 	       IF_unit_leaving_whas__75_THEN_unit_inFlight_re_ETC___d178 ;
-  assign data__h11851 =
+  assign data__h11850 =
 	     { s_axis_tdata[7:0],
 	       s_axis_tdata[15:8],
 	       s_axis_tdata[23:16],
@@ -1188,57 +1188,48 @@ module bluedael_aes_round_axi(aclk,
 	       s_axis_tdata[127:120] } ;
   assign data__h5049 =
 	     (zeroize || zeroizeCommand_whas) ? 128'd0 : v__h4890[145:18] ;
-  assign data__h7783 = engine_out_data ^ unit_masks[145:18] ;
-  assign def__h10566 =
-	     (unit_masks_written_whas && unit_current[3:1] != 3'd3 &&
-	      (unit_current[0] ||
-	       unit_current[3:1] != 3'd1 && unit_current[3:1] != 3'd2) &&
-	      unit_entry[17:2] != 16'd0) ?
-	       next_chain__h7672 :
-	       forwarded__h5680 ;
+  assign data__h7761 = engine_out_data ^ unit_masks[145:18] ;
   assign forwarded__h5680 =
 	     unit_current_read__65_BITS_3_TO_1_66_EQ_3_67_O_ETC___d194 ?
 	       ((unit_current[3:1] == 3'd3) ?
-		  result__h7772 ^ unit_masks[145:18] :
-		  result__h7772) :
+		  result__h7750 ^ unit_masks[145:18] :
+		  result__h7750) :
 	       unit_chaining ;
-  assign in__h7654 = unit_entry[145:18] ^ forwarded__h5680 ;
-  assign keep__h11847 =
-	     (x__h17711 == 16'd65535 ||
+  assign keep__h11846 =
+	     (x__h17710 == 16'd65535 ||
 	      s_axis_tlast &&
 	      path_bytes_wget__25_EQ_0_28_OR_NOT_unit_curren_ETC___d337) ?
-	       x__h17711 :
+	       x__h17710 :
 	       16'd0 ;
   assign keep__h5050 =
 	     (zeroize || zeroizeCommand_whas) ? 16'd0 : v__h4890[17:2] ;
-  assign lite_writeAddressValid_wget__69_AND_lite_write_ETC___d581 =
+  assign lite_writeAddressValid_wget__68_AND_lite_write_ETC___d580 =
 	     s_axil_awvalid && s_axil_wvalid && !lite_writeResponse[1] ||
 	     s_axil_arvalid && !lite_readResponse[33] ;
-  assign loader_count_read__83_EQ_IF_keySize_read__13_E_ETC___d497 =
+  assign loader_count_read__82_EQ_IF_keySize_read__12_E_ETC___d496 =
 	     loader_count == CASE_keySize_0_3_1_5_7__q1 ;
-  assign loader_count_read__83_PLUS_1___d498 = loader_count + 3'd1 ;
-  assign loader_open_read__15_EQ_0_16_AND_IF_unit_enter_ETC___d425 =
+  assign loader_count_read__82_PLUS_1___d497 = loader_count + 3'd1 ;
+  assign loader_open_read__15_EQ_0_16_AND_IF_unit_enter_ETC___d424 =
 	     loader_open == 2'd0 &&
 	     (unit_entered ? unit_inFlight + 6'd1 : unit_inFlight) == 6'd0 ;
-  assign loader_open_read__15_EQ_0_16_AND_IF_unit_enter_ETC___d464 =
-	     loader_open_read__15_EQ_0_16_AND_IF_unit_enter_ETC___d425 &&
+  assign loader_open_read__15_EQ_0_16_AND_IF_unit_enter_ETC___d463 =
+	     loader_open_read__15_EQ_0_16_AND_IF_unit_enter_ETC___d424 &&
 	     !path_inMessage &&
 	     !path_out_offering &&
 	     !unit_arriving_whas ;
-  assign next__h7664 = forwarded__h5680 + 128'd1 ;
-  assign out_ready__h10264 = engine_out_valid && !path_out_offering ;
+  assign out_ready__h10241 = engine_out_valid && !path_out_offering ;
   assign path_bytes_wget__25_EQ_0_28_OR_NOT_unit_curren_ETC___d337 =
-	     x__h17711 == 16'd0 ||
+	     x__h17710 == 16'd0 ||
 	     unit_current[3:1] != 3'd0 && unit_current[3:1] != 3'd1 &&
-	     (x__h17705 & y__h17706) == 16'd0 ;
-  assign path_ends_wget__27_AND_NOT_unit_current_read___ETC___d398 =
+	     (x__h17704 & y__h17705) == 16'd0 ;
+  assign path_ends_wget__27_AND_NOT_unit_current_read___ETC___d397 =
 	     s_axis_tlast && unit_current[3:1] != 3'd0 &&
-	     (!chained || x__h17711 != 16'd65535 && x__h17711 != 16'd0) ;
+	     (!chained || x__h17710 != 16'd65535 && x__h17710 != 16'd0) ;
   assign path_offered_wget__14_AND_loader_open_read__15_ETC___d322 =
 	     s_axis_tvalid && loader_open == 2'd0 && loader_keyValid &&
 	     (unit_current[3:1] == 3'd0 || loader_ivValid) ;
-  assign result__h7772 =
-	     data__h7783 &
+  assign result__h7750 =
+	     data__h7761 &
 	     { {8{unit_masks[17]}},
 	       {8{unit_masks[16]}},
 	       {8{unit_masks[15]}},
@@ -1259,7 +1250,7 @@ module bluedael_aes_round_axi(aclk,
 	     (unit_current[3:1] == 3'd3 ||
 	      !unit_current[0] &&
 	      (unit_current[3:1] == 3'd1 || unit_current[3:1] == 3'd2)) &&
-	     out_ready__h10264 &&
+	     out_ready__h10241 &&
 	     unit_masks[17:2] != 16'd0 ;
   assign unit_entered_read__64_AND_IF_unit_current_read_ETC___d183 =
 	     unit_entered &&
@@ -1270,10 +1261,15 @@ module bluedael_aes_round_axi(aclk,
 		6'd0 :
 		IF_unit_leaving_whas__75_THEN_unit_inFlight_re_ETC___d178 !=
 		6'd1) ;
-  assign v__h4890 = { new_data__h10405, unit_entry[17:0] } ;
-  assign x__h17645 = irqStatus & y__h17648 ;
-  assign x__h17705 = { x__h17711[14:0], 1'd0 } ;
-  assign x__h17711 =
+  assign v__h4890 = { new_data__h10382, unit_entry[17:0] } ;
+  assign x__h10540 =
+	     { loader_words_0,
+	       loader_words_1,
+	       loader_words_2,
+	       bus_requested_wget[31:0] } ;
+  assign x__h17644 = irqStatus & y__h17647 ;
+  assign x__h17704 = { x__h17710[14:0], 1'd0 } ;
+  assign x__h17710 =
 	     { s_axis_tkeep[0],
 	       s_axis_tkeep[1],
 	       s_axis_tkeep[2],
@@ -1290,35 +1286,35 @@ module bluedael_aes_round_axi(aclk,
 	       s_axis_tkeep[13],
 	       s_axis_tkeep[14],
 	       s_axis_tkeep[15] } ;
-  assign x_data__h11644 =
-	     (zeroize || zeroizeCommand_whas || !out_ready__h10264) ?
+  assign x_data__h11643 =
+	     (zeroize || zeroizeCommand_whas || !out_ready__h10241) ?
 	       128'd0 :
 	       path_out_fetched_wget[145:18] ;
-  assign x_data__h11848 =
-	     data__h11851 &
-	     { {8{keep__h11847[15]}},
-	       {8{keep__h11847[14]}},
-	       {8{keep__h11847[13]}},
-	       {8{keep__h11847[12]}},
-	       {8{keep__h11847[11]}},
-	       {8{keep__h11847[10]}},
-	       {8{keep__h11847[9]}},
-	       {8{keep__h11847[8]}},
-	       {8{keep__h11847[7]}},
-	       {8{keep__h11847[6]}},
-	       {8{keep__h11847[5]}},
-	       {8{keep__h11847[4]}},
-	       {8{keep__h11847[3]}},
-	       {8{keep__h11847[2]}},
-	       {8{keep__h11847[1]}},
-	       {8{keep__h11847[0]}} } ;
-  assign x_data__h18619 = bus_given_whas ? bus_given_wget[31:0] : 32'd0 ;
+  assign x_data__h11847 =
+	     data__h11850 &
+	     { {8{keep__h11846[15]}},
+	       {8{keep__h11846[14]}},
+	       {8{keep__h11846[13]}},
+	       {8{keep__h11846[12]}},
+	       {8{keep__h11846[11]}},
+	       {8{keep__h11846[10]}},
+	       {8{keep__h11846[9]}},
+	       {8{keep__h11846[8]}},
+	       {8{keep__h11846[7]}},
+	       {8{keep__h11846[6]}},
+	       {8{keep__h11846[5]}},
+	       {8{keep__h11846[4]}},
+	       {8{keep__h11846[3]}},
+	       {8{keep__h11846[2]}},
+	       {8{keep__h11846[1]}},
+	       {8{keep__h11846[0]}} } ;
+  assign x_data__h18618 = bus_given_whas ? bus_given_wget[31:0] : 32'd0 ;
   assign x_data__h3975 =
 	     (zeroize || zeroizeCommand_whas) ?
 	       128'd0 :
 	       unit_entry_written_wget[145:18] ;
-  assign x_keep__h11645 =
-	     (zeroize || zeroizeCommand_whas || !out_ready__h10264) ?
+  assign x_keep__h11644 =
+	     (zeroize || zeroizeCommand_whas || !out_ready__h10241) ?
 	       16'd0 :
 	       path_out_fetched_wget[17:2] ;
   assign x_keep__h3976 =
@@ -1357,36 +1353,38 @@ module bluedael_aes_round_axi(aclk,
 	     MUX_loader_words_7_written_wset_1__SEL_1 ?
 	       bus_requested_wget[31:0] :
 	       sideload_key[31:0] ;
-  assign x_wget__h3665 = unit_newChain_whas ? x_wget__h5590 : def__h10566 ;
-  assign x_wget__h5590 =
-	     { loader_words_0,
-	       loader_words_1,
-	       loader_words_2,
-	       bus_requested_wget[31:0] } ;
-  assign y__h17646 =
+  assign x_wget__h3665 =
+	     unit_newChain_whas ?
+	       x__h10540 :
+	       ((unit_masks_written_whas && unit_current[3:1] != 3'd3 &&
+		 (unit_current[0] ||
+		  unit_current[3:1] != 3'd1 && unit_current[3:1] != 3'd2) &&
+		 unit_entry[17:2] != 16'd0) ?
+		  x__h10548 :
+		  forwarded__h5680) ;
+  assign y__h17645 =
 	     { zeroize,
-	       unit_arriving_whas && x__h17711 != 16'd65535 &&
+	       unit_arriving_whas && x__h17710 != 16'd65535 &&
 	       (!s_axis_tlast ||
-		NOT_path_bytes_wget__25_EQ_0_28_84_AND_unit_cu_ETC___d388),
+		NOT_path_bytes_wget__25_EQ_0_28_84_AND_unit_cu_ETC___d387),
 	       path_out_offering && m_axis_tready && path_out_offered[1] } ;
-  assign y__h17648 =
+  assign y__h17647 =
 	     WILL_FIRE_RL_write_irq_status ? ~bus_requested_wget[2:0] : 3'd7 ;
-  assign y__h17706 = ~x__h17711 ;
+  assign y__h17705 = ~x__h17710 ;
   always@*
   begin
     case (unit_current[3:1])
-      3'd0: new_data__h10405 = 128'd0;
-      3'd1: new_data__h10405 = unit_current[0] ? forwarded__h5680 : 128'd0;
-      default: new_data__h10405 = unit_entry[145:18];
+      3'd0: new_data__h10382 = 128'd0;
+      3'd1: new_data__h10382 = unit_current[0] ? unit_chaining : 128'd0;
+      default: new_data__h10382 = unit_entry[145:18];
     endcase
   end
   always@*
   begin
     case (unit_current[3:1])
-      3'd0: next_chain__h7672 = forwarded__h5680;
-      3'd1: next_chain__h7672 = unit_entry[145:18];
-      3'd4: next_chain__h7672 = next__h7664;
-      default: next_chain__h7672 = unit_entry[145:18];
+      3'd0: x__h10548 = unit_chaining;
+      3'd4: x__h10548 = unit_chaining + 128'd1;
+      default: x__h10548 = unit_entry[145:18];
     endcase
   end
   always@*
@@ -1400,10 +1398,10 @@ module bluedael_aes_round_axi(aclk,
   always@*
   begin
     case (bus_requested_wget[35:34])
-      2'd0: data__h14822 = unit_chaining[127:96];
-      2'd1: data__h14822 = unit_chaining[95:64];
-      2'd2: data__h14822 = unit_chaining[63:32];
-      2'd3: data__h14822 = unit_chaining[31:0];
+      2'd0: data__h14821 = unit_chaining[127:96];
+      2'd1: data__h14821 = unit_chaining[95:64];
+      2'd2: data__h14821 = unit_chaining[63:32];
+      2'd3: data__h14821 = unit_chaining[31:0];
     endcase
   end
 

@@ -59,9 +59,6 @@ module bluedael_aes_round_axi_sbox_fast(x,
        g128__h159,
        g129__h160,
        g12__h43,
-       g130__h161,
-       g131__h162,
-       g132__h163,
        g13__h44,
        g14__h45,
        g15__h46,
@@ -119,6 +116,7 @@ module bluedael_aes_round_axi_sbox_fast(x,
        g62__h93,
        g63__h94,
        g64__h95,
+       g65__h96,
        g66__h97,
        g67__h98,
        g68__h99,
@@ -157,217 +155,211 @@ module bluedael_aes_round_axi_sbox_fast(x,
        g98__h129,
        g99__h130,
        g9__h40,
-       x__h275,
-       x__h288,
-       x__h447,
-       x__h539,
-       x__h647,
-       x__h684,
-       x__h720,
-       x__h745,
-       x__h757,
-       x__h783,
-       x__h845,
-       x__h857,
-       x__h896,
-       x__h920,
-       y__h175,
-       y__h263,
-       y__h276,
-       y__h289,
-       y__h540,
-       y__h553,
-       y__h648,
-       y__h660,
-       y__h672,
-       y__h696,
-       y__h708,
-       y__h721,
-       y__h733,
-       y__h784,
-       y__h833,
-       y__h858,
-       y__h871,
-       y__h884,
-       y__h944,
-       y__h956;
+       x__h240,
+       x__h252,
+       x__h265,
+       x__h465,
+       x__h676,
+       x__h689,
+       x__h722,
+       x__h767,
+       x__h780,
+       x__h805,
+       x__h878,
+       x__h915,
+       x__h997,
+       y__h1010,
+       y__h1023,
+       y__h1106,
+       y__h1210,
+       y__h228,
+       y__h253,
+       y__h466,
+       y__h677,
+       y__h723,
+       y__h736,
+       y__h768,
+       y__h793,
+       y__h806,
+       y__h903,
+       y__h929,
+       y__h941,
+       y__h953,
+       y__h985,
+       y__h998;
 
   // value method apply
-  assign y = { g132__h163,
-	       ~g130__h161,
-	       ~g127__h158,
-	       g129__h160,
-	       g125__h156,
-	       g120__h151,
-	       ~g113__h144,
-	       ~g93__h124 } ;
+  assign y = { g129__h160,
+	       ~g122__h153,
+	       ~g118__h149,
+	       g116__h147,
+	       g114__h145,
+	       g107__h138,
+	       g99__h130,
+	       ~g91__h122 } ;
 
   // remaining internal signals
-  assign g0__h31 = x[2] ^ x[3] ;
-  assign g100__h131 = g67__h98 ^ g99__h130 ;
-  assign g101__h132 = g25__h56 & g100__h131 ;
-  assign g102__h133 = g31__h62 & y__h944 ;
-  assign g103__h134 = g101__h132 ^ g102__h133 ;
-  assign g104__h135 = g98__h129 ^ g103__h134 ;
-  assign g105__h136 = g96__h127 ^ g104__h135 ;
-  assign g106__h137 = g15__h46 & g87__h118 ;
-  assign g107__h138 = g76__h107 ^ g106__h137 ;
-  assign g108__h139 = g78__h109 ^ g107__h138 ;
-  assign g109__h140 = g100__h131 & g24__h55 ;
-  assign g10__h41 = x[7] ^ g1__h32 ;
-  assign g110__h141 = g86__h117 ^ g109__h140 ;
-  assign g111__h142 = g108__h139 ^ g110__h141 ;
-  assign g112__h143 = g62__h93 ^ g111__h142 ;
-  assign g113__h144 = g105__h136 ^ g112__h143 ;
-  assign g114__h145 = g27__h58 & x__h920 ;
-  assign g115__h146 = g114__h145 ^ g85__h116 ;
-  assign g116__h147 = g9__h40 & y__h833 ;
-  assign g117__h148 = g62__h93 ^ g116__h147 ;
-  assign g118__h149 = g98__h129 ^ g117__h148 ;
-  assign g119__h150 = g115__h146 ^ g118__h149 ;
-  assign g11__h42 = g10__h41 ^ g0__h31 ;
-  assign g120__h151 = g111__h142 ^ g119__h150 ;
-  assign g121__h152 = g78__h109 ^ g85__h116 ;
-  assign g122__h153 = g39__h70 & g67__h98 ;
-  assign g123__h154 = g109__h140 ^ g122__h153 ;
-  assign g124__h155 = g75__h106 ^ g123__h154 ;
-  assign g125__h156 = g121__h152 ^ g124__h155 ;
-  assign g126__h157 = g101__h132 ^ g117__h148 ;
-  assign g127__h158 = g111__h142 ^ g126__h157 ;
-  assign g128__h159 = g96__h127 ^ g125__h156 ;
-  assign g129__h160 = g127__h158 ^ g128__h159 ;
-  assign g12__h43 = x__h447 & g11__h42 ;
-  assign g130__h161 = g106__h137 ^ g111__h142 ;
-  assign g131__h162 = g103__h134 ^ y__h956 ;
-  assign g132__h163 = g92__h123 ^ y__h175 ;
-  assign g13__h44 = g8__h39 ^ g12__h43 ;
-  assign g14__h45 = x[1] ^ g10__h41 ;
-  assign g15__h46 = x[6] ^ g11__h42 ;
-  assign g16__h47 = g14__h45 & g15__h46 ;
-  assign g17__h48 = g3__h34 ^ g2__h33 ;
-  assign g18__h49 = x[5] ^ g1__h32 ;
-  assign g19__h50 = x__h539 & y__h553 ;
-  assign g1__h32 = x[4] ^ x[6] ;
-  assign g20__h51 = x__h539 & y__h540 ;
-  assign g21__h52 = g16__h47 ^ g20__h51 ;
-  assign g22__h53 = g13__h44 ^ g21__h52 ;
-  assign g23__h54 = x[1] ^ g0__h31 ;
-  assign g24__h55 = g10__h41 ^ g23__h54 ;
-  assign g25__h56 = g3__h34 ^ g9__h40 ;
-  assign g26__h57 = g24__h55 & g25__h56 ;
-  assign g27__h58 = x[5] ^ x[7] ;
-  assign g28__h59 = x[4] ^ g18__h49 ;
-  assign g29__h60 = g27__h58 & g28__h59 ;
+  assign g0__h31 = x[0] ^ x[6] ;
+  assign g100__h131 = g63__h94 ^ g44__h75 ;
+  assign g101__h132 = g94__h125 ^ g100__h131 ;
+  assign g102__h133 = g101__h132 & g24__h55 ;
+  assign g103__h134 = g96__h127 ^ g102__h133 ;
+  assign g104__h135 = x[7] & g87__h118 ;
+  assign g105__h136 = g61__h92 ^ g104__h135 ;
+  assign g106__h137 = g103__h134 ^ g105__h136 ;
+  assign g107__h138 = g93__h124 ^ g106__h137 ;
+  assign g108__h139 = g35__h66 & g69__h100 ;
+  assign g109__h140 = g45__h76 & y__h903 ;
+  assign g10__h41 = g7__h38 ^ g9__h40 ;
+  assign g110__h141 = g108__h139 ^ g109__h140 ;
+  assign g111__h142 = g101__h132 & x[1] ;
+  assign g112__h143 = g79__h110 ^ g111__h142 ;
+  assign g113__h144 = g110__h141 ^ g112__h143 ;
+  assign g114__h145 = g78__h109 ^ g113__h144 ;
+  assign g115__h146 = g77__h108 ^ g103__h134 ;
+  assign g116__h147 = g90__h121 ^ g115__h146 ;
+  assign g117__h148 = g71__h102 ^ g103__h134 ;
+  assign g118__h149 = g90__h121 ^ g117__h148 ;
+  assign g119__h150 = g26__h57 & g66__h97 ;
+  assign g11__h42 = x__h265 & g10__h41 ;
+  assign g120__h151 = g82__h113 ^ g119__h150 ;
+  assign g121__h152 = g83__h114 ^ g120__h151 ;
+  assign g122__h153 = g110__h141 ^ g121__h152 ;
+  assign g123__h154 = g97__h128 ^ g109__h140 ;
+  assign g124__h155 = g102__h133 ^ g111__h142 ;
+  assign g125__h156 = g123__h154 ^ g124__h155 ;
+  assign g126__h157 = g38__h69 & g73__h104 ;
+  assign g127__h158 = g83__h114 ^ g126__h157 ;
+  assign g128__h159 = g105__h136 ^ g127__h158 ;
+  assign g129__h160 = g125__h156 ^ g128__h159 ;
+  assign g12__h43 = x[7] ^ g4__h35 ;
+  assign g13__h44 = x[1] ^ x[3] ;
+  assign g14__h45 = x__h465 & g13__h44 ;
+  assign g15__h46 = x__h465 & y__h466 ;
+  assign g16__h47 = g11__h42 ^ g15__h46 ;
+  assign g17__h48 = x[2] ^ g13__h44 ;
+  assign g18__h49 = g2__h33 & g17__h48 ;
+  assign g19__h50 = x[5] ^ x[7] ;
+  assign g1__h32 = x[2] ^ x[3] ;
+  assign g20__h51 = g5__h36 ^ g19__h50 ;
+  assign g21__h52 = x[7] & g20__h51 ;
+  assign g22__h53 = g18__h49 ^ g21__h52 ;
+  assign g23__h54 = g16__h47 ^ g22__h53 ;
+  assign g24__h55 = g13__h44 ^ g4__h35 ;
+  assign g25__h56 = x[1] & g24__h55 ;
+  assign g26__h57 = g19__h50 ^ g17__h48 ;
+  assign g27__h58 = g8__h39 & g26__h57 ;
+  assign g28__h59 = g25__h56 ^ g27__h58 ;
+  assign g29__h60 = x__h689 & x__h676 ;
   assign g2__h33 = g0__h31 ^ g1__h32 ;
-  assign g30__h61 = g26__h57 ^ g29__h60 ;
-  assign g31__h62 = g2__h33 ^ g5__h36 ;
-  assign g32__h63 = x__h647 & y__h648 ;
-  assign g33__h64 = g12__h43 ^ g32__h63 ;
-  assign g34__h65 = g30__h61 ^ g33__h64 ;
-  assign g35__h66 = x__h275 & y__h276 ;
-  assign g36__h67 = g14__h45 & y__h672 ;
-  assign g37__h68 = g19__h50 ^ g36__h67 ;
-  assign g38__h69 = g23__h54 & g31__h62 ;
-  assign g39__h70 = g0__h31 ^ g18__h49 ;
-  assign g3__h34 = x[0] ^ x[1] ;
-  assign g40__h71 = x__h684 & g39__h70 ;
-  assign g41__h72 = g38__h69 ^ g40__h71 ;
-  assign g42__h73 = g37__h68 ^ g41__h72 ;
-  assign g43__h74 = g18__h49 ^ g23__h54 ;
-  assign g44__h75 = g6__h37 & y__h696 ;
-  assign g45__h76 = g19__h50 ^ g44__h75 ;
-  assign g46__h77 = g25__h56 & y__h708 ;
-  assign g47__h78 = g0__h31 & g7__h38 ;
-  assign g48__h79 = g46__h77 ^ g47__h78 ;
-  assign g49__h80 = g45__h76 ^ g48__h79 ;
-  assign g4__h35 = x[3] ^ x[5] ;
-  assign g50__h81 = g49__h80 ^ g42__h73 ;
-  assign g51__h82 = g42__h73 & y__h660 ;
-  assign g52__h83 = g35__h66 ^ y__h263 ;
-  assign g53__h84 = x__h757 ^ y__h276 ;
-  assign g54__h85 = x__h757 & x__h275 ;
-  assign g55__h86 = x__h896 & g54__h85 ;
-  assign g56__h87 = x__h275 & y__h884 ;
-  assign g57__h88 = y__h660 & y__h871 ;
-  assign g58__h89 = g50__h81 & x__h275 ;
-  assign g59__h90 = x__h857 & y__h858 ;
-  assign g5__h36 = x[7] ^ g4__h35 ;
-  assign g60__h91 = g53__h84 & g59__h90 ;
-  assign g61__h92 = g52__h83 ^ x__h845 ;
-  assign g62__h93 = g61__h92 & g6__h37 ;
-  assign g63__h94 = g42__h73 ^ g54__h85 ;
-  assign g64__h95 = g63__h94 & x__h275 ;
-  assign g66__h97 = x__h757 & y__h733 ;
-  assign g67__h98 = x__h783 & y__h784 ;
-  assign g68__h99 = g5__h36 & g67__h98 ;
-  assign g69__h100 = x__h745 & g53__h84 ;
-  assign g6__h37 = g3__h34 ^ g5__h36 ;
-  assign g70__h101 = g34__h65 & y__h733 ;
-  assign g71__h102 = x__h720 & y__h721 ;
-  assign g72__h103 = g52__h83 ^ g71__h102 ;
-  assign g73__h104 = g17__h48 & g72__h103 ;
-  assign g74__h105 = g68__h99 ^ g73__h104 ;
-  assign g75__h106 = g62__h93 ^ g74__h105 ;
-  assign g76__h107 = g18__h49 & g72__h103 ;
-  assign g77__h108 = g72__h103 ^ g67__h98 ;
-  assign g78__h109 = g0__h31 & g77__h108 ;
-  assign g79__h110 = g56__h87 ^ g69__h100 ;
-  assign g7__h38 = g2__h33 ^ g6__h37 ;
-  assign g80__h111 = x__h845 & g79__h110 ;
-  assign g81__h112 = g11__h42 & y__h833 ;
-  assign g82__h113 = g78__h109 ^ g81__h112 ;
-  assign g83__h114 = g76__h107 ^ g82__h113 ;
-  assign g84__h115 = g67__h98 ^ g80__h111 ;
-  assign g85__h116 = x__h920 & g28__h59 ;
-  assign g86__h117 = g61__h92 & g43__h74 ;
-  assign g87__h118 = g79__h110 ^ g71__h102 ;
-  assign g88__h119 = g80__h111 ^ g87__h118 ;
-  assign g89__h120 = g23__h54 & y__h944 ;
-  assign g8__h39 = x__h288 & y__h289 ;
-  assign g90__h121 = g86__h117 ^ g89__h120 ;
-  assign g91__h122 = g85__h116 ^ g90__h121 ;
-  assign g92__h123 = g83__h114 ^ g91__h122 ;
-  assign g93__h124 = g75__h106 ^ g92__h123 ;
-  assign g94__h125 = g87__h118 & g14__h45 ;
-  assign g95__h126 = g76__h107 ^ g94__h125 ;
-  assign g96__h127 = g82__h113 ^ g95__h126 ;
-  assign g97__h128 = g7__h38 & g77__h108 ;
-  assign g98__h129 = g68__h99 ^ g97__h128 ;
-  assign g99__h130 = g79__h110 ^ g52__h83 ;
-  assign g9__h40 = x[6] ^ g4__h35 ;
-  assign x__h275 = ~g22__h53 ;
-  assign x__h288 = ~g0__h31 ;
-  assign x__h447 = ~g9__h40 ;
-  assign x__h539 = ~g17__h48 ;
-  assign x__h647 = ~g23__h54 ;
-  assign x__h684 = ~g5__h36 ;
-  assign x__h720 = ~g70__h101 ;
-  assign x__h745 = ~g35__h66 ;
-  assign x__h757 = ~g49__h80 ;
-  assign x__h783 = ~g64__h95 ;
-  assign x__h845 = ~g60__h91 ;
-  assign x__h857 = ~g57__h88 ;
-  assign x__h896 = ~g42__h73 ;
-  assign x__h920 = ~g84__h115 ;
-  assign y__h175 = ~g131__h162 ;
-  assign y__h263 = ~g51__h82 ;
-  assign y__h276 = ~g34__h65 ;
-  assign y__h289 = ~g7__h38 ;
-  assign y__h540 = ~g19__h50 ;
-  assign y__h553 = ~g18__h49 ;
-  assign y__h648 = ~g31__h62 ;
-  assign y__h660 = ~g50__h81 ;
-  assign y__h672 = ~g15__h46 ;
-  assign y__h696 = ~g43__h74 ;
-  assign y__h708 = ~g26__h57 ;
-  assign y__h721 = ~g63__h94 ;
-  assign y__h733 = ~g69__h100 ;
-  assign y__h784 = ~g66__h97 ;
-  assign y__h833 = ~g80__h111 ;
-  assign y__h858 = ~g58__h89 ;
-  assign y__h871 = ~g56__h87 ;
-  assign y__h884 = ~g55__h86 ;
-  assign y__h944 = ~g88__h119 ;
-  assign y__h956 = ~g116__h147 ;
+  assign g30__h61 = x[7] & y__h736 ;
+  assign g31__h62 = g29__h60 ^ g30__h61 ;
+  assign g32__h63 = g28__h59 ^ g31__h62 ;
+  assign g33__h64 = x__h252 & y__h793 ;
+  assign g34__h65 = g7__h38 ^ g0__h31 ;
+  assign g35__h66 = g12__h43 ^ g1__h32 ;
+  assign g36__h67 = g34__h65 & g35__h66 ;
+  assign g37__h68 = g18__h49 ^ g36__h67 ;
+  assign g38__h69 = x[7] ^ g3__h34 ;
+  assign g39__h70 = x[0] ^ g3__h34 ;
+  assign g3__h34 = x[1] ^ x[5] ;
+  assign g40__h71 = x[2] ^ g39__h70 ;
+  assign g41__h72 = x__h805 & y__h806 ;
+  assign g42__h73 = g14__h45 ^ g41__h72 ;
+  assign g43__h74 = g37__h68 ^ g42__h73 ;
+  assign g44__h75 = x__h780 & g43__h74 ;
+  assign g45__h76 = g1__h32 ^ g19__h50 ;
+  assign g46__h77 = g24__h55 ^ g8__h39 ;
+  assign g47__h78 = g45__h76 & g46__h77 ;
+  assign g48__h79 = x__h676 & y__h677 ;
+  assign g49__h80 = g47__h78 ^ g48__h79 ;
+  assign g4__h35 = x[4] ^ x[6] ;
+  assign g50__h81 = x__h722 & y__h723 ;
+  assign g51__h82 = g25__h56 ^ g50__h81 ;
+  assign g52__h83 = g49__h80 ^ g51__h82 ;
+  assign g53__h84 = x__h878 & y__h253 ;
+  assign g54__h85 = x__h767 & y__h1023 ;
+  assign g55__h86 = y__h793 & x__h878 ;
+  assign g56__h87 = x__h252 & g55__h86 ;
+  assign g57__h88 = g54__h85 & y__h1010 ;
+  assign g58__h89 = y__h793 & y__h253 ;
+  assign g59__h90 = g23__h54 & y__h953 ;
+  assign g5__h36 = g3__h34 ^ g4__h35 ;
+  assign g60__h91 = x__h997 & y__h998 ;
+  assign g61__h92 = g2__h33 & y__h985 ;
+  assign g62__h93 = x__h252 & y__h253 ;
+  assign g63__h94 = x__h240 & g32__h63 ;
+  assign g64__h95 = x__h878 & g58__h89 ;
+  assign g65__h96 = x__h767 & y__h768 ;
+  assign g66__h97 = g63__h94 ^ y__h228 ;
+  assign g67__h98 = g23__h54 & y__h1023 ;
+  assign g68__h99 = y__h1010 & y__h1106 ;
+  assign g69__h100 = g66__h97 ^ g68__h99 ;
+  assign g6__h37 = x[2] ^ x[7] ;
+  assign g70__h101 = g34__h65 & g69__h100 ;
+  assign g71__h102 = g61__h92 ^ g70__h101 ;
+  assign g72__h103 = g62__h93 ^ g54__h85 ;
+  assign g73__h104 = g68__h99 ^ g72__h103 ;
+  assign g74__h105 = g40__h71 & g73__h104 ;
+  assign g75__h106 = x[7] ^ g24__h55 ;
+  assign g76__h107 = g72__h103 & g75__h106 ;
+  assign g77__h108 = g74__h105 ^ g76__h107 ;
+  assign g78__h109 = g71__h102 ^ g77__h108 ;
+  assign g79__h110 = y__h985 & g17__h48 ;
+  assign g7__h38 = x[3] ^ g6__h37 ;
+  assign g80__h111 = g5__h36 & y__h1010 ;
+  assign g81__h112 = y__h1106 & g80__h111 ;
+  assign g82__h113 = g79__h110 ^ g81__h112 ;
+  assign g83__h114 = g72__h103 & g12__h43 ;
+  assign g84__h115 = g43__h74 & y__h953 ;
+  assign g85__h116 = g23__h54 & y__h941 ;
+  assign g86__h117 = g53__h84 ^ g85__h116 ;
+  assign g87__h118 = g63__h94 ^ g86__h117 ;
+  assign g88__h119 = g87__h118 & g20__h51 ;
+  assign g89__h120 = g83__h114 ^ g88__h119 ;
+  assign g8__h39 = x[4] ^ x[5] ;
+  assign g90__h121 = g82__h113 ^ g89__h120 ;
+  assign g91__h122 = g78__h109 ^ g90__h121 ;
+  assign g92__h123 = g10__h41 & g68__h99 ;
+  assign g93__h124 = g92__h123 ^ g74__h105 ;
+  assign g94__h125 = x__h240 & y__h929 ;
+  assign g95__h126 = x__h915 & y__h768 ;
+  assign g96__h127 = g46__h77 & y__h903 ;
+  assign g97__h128 = g8__h39 & g66__h97 ;
+  assign g98__h129 = g96__h127 ^ g97__h128 ;
+  assign g99__h130 = g93__h124 ^ y__h1210 ;
+  assign g9__h40 = g0__h31 ^ g8__h39 ;
+  assign x__h240 = ~g62__h93 ;
+  assign x__h252 = ~g23__h54 ;
+  assign x__h265 = ~g5__h36 ;
+  assign x__h465 = ~g12__h43 ;
+  assign x__h676 = ~g17__h48 ;
+  assign x__h689 = ~g2__h33 ;
+  assign x__h722 = ~g34__h65 ;
+  assign x__h767 = ~g44__h75 ;
+  assign x__h780 = ~g33__h64 ;
+  assign x__h805 = ~g38__h69 ;
+  assign x__h878 = ~g43__h74 ;
+  assign x__h915 = ~g94__h125 ;
+  assign x__h997 = ~g57__h88 ;
+  assign y__h1010 = ~g56__h87 ;
+  assign y__h1023 = ~g53__h84 ;
+  assign y__h1106 = ~g67__h98 ;
+  assign y__h1210 = ~g98__h129 ;
+  assign y__h228 = ~g65__h96 ;
+  assign y__h253 = ~g52__h83 ;
+  assign y__h466 = ~g14__h45 ;
+  assign y__h677 = ~g29__h60 ;
+  assign y__h723 = ~g35__h66 ;
+  assign y__h736 = ~g20__h51 ;
+  assign y__h768 = ~g64__h95 ;
+  assign y__h793 = ~g32__h63 ;
+  assign y__h806 = ~g40__h71 ;
+  assign y__h903 = ~g95__h126 ;
+  assign y__h929 = ~g85__h116 ;
+  assign y__h941 = ~g84__h115 ;
+  assign y__h953 = ~g58__h89 ;
+  assign y__h985 = ~g60__h91 ;
+  assign y__h998 = ~g59__h90 ;
 endmodule  // bluedael_aes_round_axi_sbox_fast
 // verilator lint_on UNUSEDSIGNAL

@@ -118,35 +118,9 @@ module bluedael_aes_round_axi_shared_sbox_fast(inverse,
        g179__h213,
        g17__h51,
        g180__h214,
-       g181__h215,
-       g182__h216,
-       g183__h217,
-       g184__h218,
-       g185__h219,
-       g186__h220,
-       g187__h221,
-       g188__h222,
-       g189__h223,
        g18__h52,
-       g190__h224,
-       g191__h225,
-       g192__h226,
-       g193__h227,
-       g194__h228,
-       g195__h229,
-       g196__h230,
-       g197__h231,
-       g198__h232,
-       g199__h233,
        g19__h53,
        g1__h35,
-       g200__h234,
-       g201__h235,
-       g202__h236,
-       g203__h237,
-       g204__h238,
-       g205__h239,
-       g206__h240,
        g20__h54,
        g21__h55,
        g22__h56,
@@ -235,392 +209,350 @@ module bluedael_aes_round_axi_shared_sbox_fast(inverse,
        g98__h132,
        g99__h133,
        g9__h43,
-       x__h1029,
-       x__h1075,
+       x__h1041,
+       x__h1074,
        x__h1087,
-       x__h1132,
-       x__h1207,
-       x__h1220,
-       x__h1294,
-       x__h1307,
-       x__h1320,
-       x__h1333,
-       x__h1371,
-       x__h1397,
-       x__h1409,
-       x__h1422,
-       x__h1582,
-       x__h1630,
-       x__h1644,
-       x__h1707,
-       x__h1746,
-       x__h1797,
-       x__h1848,
-       x__h1862,
-       x__h1875,
-       x__h262,
-       x__h292,
-       x__h305,
-       x__h510,
-       x__h523,
-       x__h651,
-       x__h664,
-       x__h676,
-       x__h689,
-       x__h701,
-       x__h714,
-       x__h791,
-       x__h868,
-       y__h1030,
-       y__h1043,
-       y__h1088,
-       y__h1133,
-       y__h1170,
-       y__h1195,
-       y__h1208,
-       y__h1221,
-       y__h1233,
-       y__h1258,
-       y__h1270,
-       y__h1282,
-       y__h1295,
-       y__h1321,
-       y__h1334,
-       y__h1359,
-       y__h1410,
-       y__h1435,
-       y__h1460,
-       y__h1472,
-       y__h1533,
-       y__h1546,
-       y__h1645,
-       y__h1658,
-       y__h1682,
-       y__h1708,
-       y__h1733,
-       y__h1747,
-       y__h1760,
-       y__h1772,
-       y__h1798,
-       y__h1822,
-       y__h1835,
-       y__h1849,
-       y__h1863,
-       y__h1876,
-       y__h263,
-       y__h293,
-       y__h306,
-       y__h511,
-       y__h652,
-       y__h677,
-       y__h702,
-       y__h715,
-       y__h759,
-       y__h792,
+       x__h1099,
+       x__h1173,
+       x__h1186,
+       x__h1198,
+       x__h1210,
+       x__h1235,
+       x__h1284,
+       x__h1372,
+       x__h1385,
+       x__h1421,
+       x__h1445,
+       x__h1458,
+       x__h1531,
+       x__h1645,
+       x__h1672,
+       x__h1685,
+       x__h1722,
+       x__h1736,
+       x__h1749,
+       x__h1762,
+       x__h236,
+       x__h280,
+       x__h293,
+       x__h428,
+       x__h441,
+       x__h624,
+       x__h704,
+       x__h964,
+       y__h1009,
+       y__h1075,
+       y__h1111,
+       y__h1123,
+       y__h1148,
+       y__h1161,
+       y__h1174,
+       y__h1211,
+       y__h1247,
+       y__h1297,
+       y__h1310,
+       y__h1336,
+       y__h1348,
+       y__h1373,
+       y__h1433,
+       y__h1532,
+       y__h1545,
+       y__h1558,
+       y__h1620,
+       y__h1646,
+       y__h1659,
+       y__h1673,
+       y__h1697,
+       y__h1737,
+       y__h1750,
+       y__h1763,
+       y__h1776,
+       y__h237,
+       y__h250,
+       y__h268,
+       y__h281,
+       y__h294,
+       y__h374,
+       y__h429,
+       y__h442,
+       y__h612,
+       y__h625,
+       y__h637,
+       y__h692,
+       y__h705,
+       y__h718,
        y__h804,
-       y__h869;
+       y__h878,
+       y__h952,
+       y__h965;
 
   // value method apply
-  assign y = { ~g206__h240,
-	       ~g202__h236,
-	       ~g198__h232,
-	       ~g191__h225,
-	       ~g184__h218,
-	       ~g178__h212,
-	       ~g174__h208,
-	       ~g157__h191 } ;
+  assign y = { ~g180__h214,
+	       ~g175__h209,
+	       ~g169__h203,
+	       ~g163__h197,
+	       g159__h193,
+	       g157__h191,
+	       ~g144__h178,
+	       g122__h156 } ;
 
   // remaining internal signals
-  assign g0__h34 = x[5] ^ x[6] ;
-  assign g100__h134 = g97__h131 ^ g99__h133 ;
-  assign g101__h135 = g96__h130 ^ g100__h134 ;
-  assign g102__h136 = g73__h107 & g89__h123 ;
-  assign g103__h137 = g101__h135 & y__h1359 ;
-  assign g104__h138 = g93__h127 ^ g103__h137 ;
-  assign g105__h139 = g17__h51 & g104__h138 ;
-  assign g106__h140 = g61__h95 & g96__h130 ;
-  assign g107__h141 = x__h1307 & y__h1359 ;
-  assign g108__h142 = x__h651 & y__h1435 ;
-  assign g109__h143 = x__h1422 & g108__h142 ;
-  assign g10__h44 = x[2] ^ x[7] ;
-  assign g110__h144 = x__h1409 & y__h1410 ;
-  assign g111__h145 = g65__h99 & g110__h144 ;
-  assign g112__h146 = g105__h139 ^ g111__h145 ;
-  assign g113__h147 = g95__h129 ^ g91__h125 ;
-  assign g114__h148 = g113__h147 ^ g101__h135 ;
-  assign g115__h149 = x__h1422 & g92__h126 ;
-  assign g116__h150 = g115__h149 ^ y__h1435 ;
-  assign g117__h151 = g114__h148 ^ y__h1472 ;
-  assign g118__h152 = g42__h76 & y__h1460 ;
-  assign g119__h153 = x__h292 & x__h651 ;
-  assign g11__h45 = g9__h43 ^ g10__h44 ;
-  assign g120__h154 = y__h652 & g119__h153 ;
-  assign g121__h155 = g118__h152 ^ g120__h154 ;
-  assign g122__h156 = g112__h146 ^ g121__h155 ;
-  assign g123__h157 = y__h1359 & g113__h147 ;
-  assign g124__h158 = x__h651 & y__h1546 ;
-  assign g125__h159 = g29__h63 & y__h1533 ;
-  assign g126__h160 = g116__h150 & x__h701 ;
-  assign g127__h161 = g125__h159 ^ g126__h160 ;
-  assign g128__h162 = g93__h127 ^ g114__h148 ;
-  assign g129__h163 = x__h1582 & g128__h162 ;
-  assign g12__h46 = g2__h36 ^ g11__h45 ;
-  assign g130__h164 = g110__h144 & x__h1320 ;
-  assign g131__h165 = g129__h163 ^ g130__h164 ;
-  assign g132__h166 = g127__h161 ^ g131__h165 ;
-  assign g133__h167 = g122__h156 ^ g132__h166 ;
-  assign g134__h168 = g54__h88 & g104__h138 ;
-  assign g135__h169 = g53__h87 & g93__h127 ;
-  assign g136__h170 = g130__h164 ^ g135__h169 ;
-  assign g137__h171 = g134__h168 ^ g136__h170 ;
-  assign g138__h172 = g116__h150 ^ y__h1533 ;
-  assign g139__h173 = y__h702 & g138__h172 ;
-  assign g13__h47 = x__h523 & inverse ;
-  assign g140__h174 = g126__h160 ^ g130__h164 ;
-  assign g141__h175 = g139__h173 ^ g140__h174 ;
-  assign g142__h176 = g137__h171 ^ g141__h175 ;
-  assign g143__h177 = g133__h167 ^ g142__h176 ;
-  assign g144__h178 = g66__h100 & g128__h162 ;
-  assign g145__h179 = g112__h146 ^ g144__h178 ;
-  assign g146__h180 = g43__h77 & g138__h172 ;
-  assign g147__h181 = x__h1630 & y__h1533 ;
-  assign g148__h182 = g146__h180 ^ g147__h181 ;
-  assign g149__h183 = g120__h154 ^ g148__h182 ;
-  assign g14__h48 = g6__h40 ^ x[2] ;
-  assign g150__h184 = g145__h179 ^ g149__h183 ;
-  assign g151__h185 = x__h1875 & y__h1835 ;
-  assign g152__h186 = g116__h150 & y__h1682 ;
-  assign g153__h187 = g111__h145 ^ g152__h186 ;
-  assign g154__h188 = g118__h152 ^ g146__h180 ;
-  assign g155__h189 = g153__h187 ^ g154__h188 ;
-  assign g156__h190 = g151__h185 ^ g155__h189 ;
-  assign g157__h191 = g143__h177 ^ y__h1822 ;
-  assign g158__h192 = inverse & g142__h176 ;
-  assign g159__h193 = x__h1075 & g103__h137 ;
-  assign g15__h49 = x__h1875 & g14__h48 ;
-  assign g160__h194 = g127__h161 ^ g159__h193 ;
-  assign g161__h195 = g134__h168 ^ g160__h194 ;
-  assign g162__h196 = g122__h156 ^ g161__h195 ;
-  assign g163__h197 = g142__h176 ^ g162__h196 ;
-  assign g164__h198 = y__h293 & g103__h137 ;
-  assign g165__h199 = g164__h198 ^ g145__h179 ;
-  assign g166__h200 = g155__h189 ^ g165__h199 ;
-  assign g167__h201 = y__h1460 & g63__h97 ;
-  assign g168__h202 = g167__h201 ^ g141__h175 ;
-  assign g169__h203 = g133__h167 ^ g168__h202 ;
-  assign g16__h50 = x__h510 & y__h511 ;
-  assign g170__h204 = g166__h200 ^ g169__h203 ;
-  assign g171__h205 = x__h1875 & g170__h204 ;
-  assign g172__h206 = g163__h197 ^ g171__h205 ;
-  assign g173__h207 = x__h1875 & y__h1876 ;
-  assign g174__h208 = x__h1862 & y__h1863 ;
-  assign g175__h209 = g150__h184 ^ g143__h177 ;
-  assign g176__h210 = g168__h202 ^ g175__h209 ;
-  assign g177__h211 = inverse & g176__h210 ;
-  assign g178__h212 = x__h1848 & y__h1849 ;
-  assign g179__h213 = inverse & g175__h209 ;
-  assign g17__h51 = x__h292 ^ y__h293 ;
-  assign g180__h214 = g167__h201 ^ g137__h171 ;
-  assign g181__h215 = g132__h166 ^ g180__h214 ;
-  assign g182__h216 = g157__h191 ^ g181__h215 ;
-  assign g183__h217 = x__h1875 & g182__h216 ;
-  assign g184__h218 = x__h1797 & y__h1798 ;
-  assign g185__h219 = g180__h214 ^ g162__h196 ;
-  assign g186__h220 = g150__h184 ^ g185__h219 ;
-  assign g187__h221 = g165__h199 ^ g186__h220 ;
-  assign g188__h222 = inverse & g187__h221 ;
-  assign g189__h223 = g171__h205 ^ y__h1772 ;
-  assign g18__h52 = g5__h39 ^ g0__h34 ;
-  assign g190__h224 = x__h1875 & y__h1760 ;
-  assign g191__h225 = x__h1746 & y__h1747 ;
-  assign g192__h226 = inverse & g185__h219 ;
-  assign g193__h227 = g192__h226 ^ g179__h213 ;
-  assign g194__h228 = g155__h189 ^ g181__h215 ;
-  assign g195__h229 = g170__h204 ^ g194__h228 ;
-  assign g196__h230 = g181__h215 ^ g195__h229 ;
-  assign g197__h231 = x__h1875 & y__h1733 ;
-  assign g198__h232 = x__h1707 & y__h1708 ;
-  assign g199__h233 = g142__h176 ^ g181__h215 ;
-  assign g19__h53 = x[2] ^ g18__h52 ;
-  assign g1__h35 = x[3] ^ x[0] ;
-  assign g200__h234 = x__h1875 & y__h1658 ;
-  assign g201__h235 = inverse & g195__h229 ;
-  assign g202__h236 = x__h1644 & y__h1645 ;
-  assign g203__h237 = x__h1875 & g143__h177 ;
-  assign g204__h238 = g150__h184 ^ g132__h166 ;
-  assign g205__h239 = inverse & g204__h238 ;
-  assign g206__h240 = x__h262 & y__h263 ;
-  assign g20__h54 = x__h1875 & g19__h53 ;
-  assign g21__h55 = inverse & y__h759 ;
-  assign g22__h56 = x__h714 & y__h715 ;
-  assign g23__h57 = g5__h39 ^ g12__h46 ;
-  assign g24__h58 = inverse & y__h804 ;
-  assign g25__h59 = x[2] ^ g1__h35 ;
-  assign g26__h60 = x[0] ^ g25__h59 ;
-  assign g27__h61 = x__h1875 & g26__h60 ;
-  assign g28__h62 = x__h791 & y__h792 ;
-  assign g29__h63 = x__h701 ^ y__h702 ;
+  assign g0__h34 = x[0] & x__h1749 ;
+  assign g100__h134 = x__h1186 & g99__h133 ;
+  assign g101__h135 = g94__h128 ^ g100__h134 ;
+  assign g102__h136 = g83__h117 ^ g101__h135 ;
+  assign g103__h137 = x__h1685 & inverse ;
+  assign g104__h138 = g77__h111 & g60__h94 ;
+  assign g105__h139 = y__h281 & y__h1558 ;
+  assign g106__h140 = g104__h138 ^ g105__h139 ;
+  assign g107__h141 = x__h1284 & y__h1148 ;
+  assign g108__h142 = g88__h122 ^ g107__h141 ;
+  assign g109__h143 = g24__h58 & g108__h142 ;
+  assign g10__h44 = x[7] ^ x[5] ;
+  assign g110__h144 = x__h428 & y__h1247 ;
+  assign g111__h145 = y__h1111 & y__h1310 ;
+  assign g112__h146 = g59__h93 & y__h1297 ;
+  assign g113__h147 = g109__h143 ^ g112__h146 ;
+  assign g114__h148 = g106__h140 ^ g113__h147 ;
+  assign g115__h149 = x__h1198 & g77__h111 ;
+  assign g116__h150 = g84__h118 ^ g115__h149 ;
+  assign g117__h151 = g30__h64 & g108__h142 ;
+  assign g118__h152 = g7__h41 & y__h1297 ;
+  assign g119__h153 = g117__h151 ^ g118__h152 ;
+  assign g11__h45 = inverse & y__h374 ;
+  assign g120__h154 = g116__h150 ^ g119__h153 ;
+  assign g121__h155 = g114__h148 ^ g120__h154 ;
+  assign g122__h156 = g103__h137 ^ y__h1776 ;
+  assign g123__h157 = g43__h77 & g99__h133 ;
+  assign g124__h158 = g77__h111 ^ g111__h145 ;
+  assign g125__h159 = g45__h79 & x__h1421 ;
+  assign g126__h160 = g123__h157 ^ g125__h159 ;
+  assign g127__h161 = g113__h147 ^ g126__h160 ;
+  assign g128__h162 = x__h1722 & x__h1749 ;
+  assign g129__h163 = g114__h148 ^ g102__h136 ;
+  assign g12__h46 = x__h293 & y__h294 ;
+  assign g130__h164 = y__h1161 & y__h1433 ;
+  assign g131__h165 = g104__h138 ^ g130__h164 ;
+  assign g132__h166 = y__h1297 ^ g108__h142 ;
+  assign g133__h167 = x__h1458 & g132__h166 ;
+  assign g134__h168 = g109__h143 ^ g133__h167 ;
+  assign g135__h169 = g131__h165 ^ g134__h168 ;
+  assign g136__h170 = x__h1421 & g18__h52 ;
+  assign g137__h171 = g93__h127 ^ g136__h170 ;
+  assign g138__h172 = g28__h62 & g132__h166 ;
+  assign g139__h173 = g117__h151 ^ g138__h172 ;
+  assign g13__h47 = x[1] ^ x[5] ;
+  assign g140__h174 = g137__h171 ^ g139__h173 ;
+  assign g141__h175 = g135__h169 ^ g140__h174 ;
+  assign g142__h176 = g129__h163 ^ g141__h175 ;
+  assign g143__h177 = inverse & g142__h176 ;
+  assign g144__h178 = x__h1762 & y__h1763 ;
+  assign g145__h179 = g106__h140 ^ g126__h160 ;
+  assign g146__h180 = g120__h154 ^ g145__h179 ;
+  assign g147__h181 = inverse & g146__h180 ;
+  assign g148__h182 = inverse & y__h1697 ;
+  assign g149__h183 = g50__h84 & y__h1336 ;
+  assign g14__h48 = inverse & y__h637 ;
+  assign g150__h184 = x__h1372 & g149__h183 ;
+  assign g151__h185 = y__h1373 & g150__h184 ;
+  assign g152__h186 = g125__h159 ^ g151__h185 ;
+  assign g153__h187 = g152__h186 ^ g131__h165 ;
+  assign g154__h188 = g114__h148 ^ g153__h187 ;
+  assign g155__h189 = x__h1749 & y__h1750 ;
+  assign g156__h190 = x__h1736 & y__h1737 ;
+  assign g157__h191 = g147__h181 ^ g156__h190 ;
+  assign g158__h192 = g140__h174 ^ g120__h154 ;
+  assign g159__h193 = g153__h187 ^ g158__h192 ;
+  assign g15__h49 = x[4] ^ x[6] ;
+  assign g160__h194 = g103__h137 ^ g148__h182 ;
+  assign g161__h195 = x__h1749 & y__h268 ;
+  assign g162__h196 = g128__h162 ^ g161__h195 ;
+  assign g163__h197 = x__h1672 & y__h1673 ;
+  assign g164__h198 = g134__h168 ^ g152__h186 ;
+  assign g165__h199 = g146__h180 ^ g164__h198 ;
+  assign g166__h200 = x__h1749 & y__h1659 ;
+  assign g167__h201 = g127__h161 ^ g158__h192 ;
+  assign g168__h202 = inverse & g167__h201 ;
+  assign g169__h203 = x__h1645 & y__h1646 ;
+  assign g16__h50 = g15__h49 ^ g8__h42 ;
+  assign g170__h204 = g129__h163 ^ g164__h198 ;
+  assign g171__h205 = x__h1749 & y__h1545 ;
+  assign g172__h206 = g115__h149 ^ g83__h117 ;
+  assign g173__h207 = g137__h171 ^ g172__h206 ;
+  assign g174__h208 = inverse & g173__h207 ;
+  assign g175__h209 = x__h1531 & y__h1532 ;
+  assign g176__h210 = g161__h195 ^ g173__h207 ;
+  assign g177__h211 = x__h1749 & y__h250 ;
+  assign g178__h212 = g164__h198 ^ g140__h174 ;
+  assign g179__h213 = inverse & g178__h212 ;
+  assign g17__h51 = x__h1749 & y__h692 ;
+  assign g180__h214 = x__h236 & y__h237 ;
+  assign g18__h52 = x__h624 & y__h625 ;
+  assign g19__h53 = g12__h46 ^ g18__h52 ;
+  assign g1__h35 = x[1] ^ x[2] ;
+  assign g20__h54 = g7__h41 ^ y__h878 ;
+  assign g21__h55 = x[0] ^ x[3] ;
+  assign g22__h56 = g4__h38 ^ g21__h55 ;
+  assign g23__h57 = x[7] & x__h1749 ;
+  assign g24__h58 = g22__h56 ^ g23__h57 ;
+  assign g25__h59 = x__h1041 & x__h1749 ;
+  assign g26__h60 = x[3] ^ g25__h59 ;
+  assign g27__h61 = g10__h44 ^ g26__h60 ;
+  assign g28__h62 = g12__h46 ^ g27__h61 ;
+  assign g29__h63 = x__h1074 & y__h1075 ;
   assign g2__h36 = g0__h34 ^ g1__h35 ;
-  assign g30__h64 = x[7] ^ g9__h43 ;
-  assign g31__h65 = x[0] ^ x[5] ;
-  assign g32__h66 = g30__h64 ^ g31__h65 ;
-  assign g33__h67 = inverse & g32__h66 ;
-  assign g34__h68 = x[5] ^ x[7] ;
-  assign g35__h69 = x[3] ^ g34__h68 ;
-  assign g36__h70 = x__h1875 & g35__h69 ;
-  assign g37__h71 = x__h868 & y__h869 ;
-  assign g38__h72 = x[1] ^ g2__h36 ;
-  assign g39__h73 = x__h1875 & y__h1043 ;
-  assign g3__h37 = x[0] ^ g2__h36 ;
-  assign g40__h74 = g18__h52 ^ g25__h59 ;
+  assign g30__h64 = g28__h62 ^ g7__h41 ;
+  assign g31__h65 = x[1] ^ x[3] ;
+  assign g32__h66 = inverse & y__h952 ;
+  assign g33__h67 = x__h964 & y__h965 ;
+  assign g34__h68 = g24__h58 ^ g33__h67 ;
+  assign g35__h69 = x__h1087 & g34__h68 ;
+  assign g36__h70 = g29__h63 ^ g35__h69 ;
+  assign g37__h71 = g31__h65 ^ g15__h49 ;
+  assign g38__h72 = x__h1749 & g37__h71 ;
+  assign g39__h73 = x[4] ^ x[7] ;
+  assign g3__h37 = x__h1749 & y__h718 ;
+  assign g40__h74 = x[2] ^ g39__h73 ;
   assign g41__h75 = inverse & g40__h74 ;
-  assign g42__h76 = x__h1029 & y__h1030 ;
-  assign g43__h77 = g42__h76 ^ y__h293 ;
-  assign g44__h78 = g37__h71 ^ g43__h77 ;
-  assign g45__h79 = x__h689 & g44__h78 ;
-  assign g46__h80 = inverse & g18__h52 ;
-  assign g47__h81 = x[4] ^ g30__h64 ;
-  assign g48__h82 = x__h1875 & g47__h81 ;
-  assign g49__h83 = x__h1087 & y__h1088 ;
-  assign g4__h38 = x__h1875 & g3__h37 ;
-  assign g50__h84 = inverse & g11__h45 ;
-  assign g51__h85 = x__h1875 & g34__h68 ;
-  assign g52__h86 = x__h1132 & y__h1133 ;
-  assign g53__h87 = g22__h56 ^ g52__h86 ;
-  assign g54__h88 = x__h1075 ^ g53__h87 ;
-  assign g55__h89 = g54__h88 & g17__h51 ;
-  assign g56__h90 = x__h701 & g37__h71 ;
-  assign g57__h91 = x__h1075 & y__h293 ;
-  assign g58__h92 = x__h1075 & y__h1170 ;
-  assign g59__h93 = g56__h90 ^ g58__h92 ;
-  assign g5__h39 = x[3] ^ x[4] ;
-  assign g60__h94 = g55__h89 ^ g59__h93 ;
-  assign g61__h95 = g45__h79 ^ g60__h94 ;
-  assign g62__h96 = g27__h61 ^ g49__h83 ;
-  assign g63__h97 = g24__h58 ^ y__h1195 ;
-  assign g64__h98 = g52__h86 ^ g63__h97 ;
-  assign g65__h99 = g37__h71 ^ g8__h42 ;
-  assign g66__h100 = g42__h76 ^ g65__h99 ;
-  assign g67__h101 = g64__h98 & g66__h100 ;
-  assign g68__h102 = g42__h76 & y__h1233 ;
-  assign g69__h103 = y__h702 & g43__h77 ;
-  assign g6__h40 = x[7] ^ g5__h39 ;
-  assign g70__h104 = x__h1220 & y__h1221 ;
-  assign g71__h105 = x__h1207 & y__h1208 ;
-  assign g72__h106 = g67__h101 ^ g71__h105 ;
-  assign g73__h107 = g60__h94 ^ g72__h106 ;
-  assign g74__h108 = x__h676 & y__h677 ;
-  assign g75__h109 = g44__h78 & y__h1270 ;
-  assign g76__h110 = g8__h42 & g53__h87 ;
-  assign g77__h111 = g28__h62 & y__h1282 ;
-  assign g78__h112 = g76__h110 ^ g77__h111 ;
-  assign g79__h113 = g57__h91 ^ g78__h112 ;
-  assign g7__h41 = inverse & g6__h40 ;
-  assign g80__h114 = g75__h109 ^ g79__h113 ;
-  assign g81__h115 = x__h676 & y__h1258 ;
-  assign g82__h116 = x__h664 & g81__h115 ;
-  assign g83__h117 = g42__h76 & g63__h97 ;
-  assign g84__h118 = x__h1320 & y__h1321 ;
-  assign g85__h119 = g83__h117 ^ g84__h118 ;
-  assign g86__h120 = x__h1333 & y__h1334 ;
-  assign g87__h121 = g76__h110 ^ g86__h120 ;
-  assign g88__h122 = g85__h119 ^ g87__h121 ;
-  assign g89__h123 = x__h1307 & x__h676 ;
-  assign g8__h42 = x__h305 & y__h306 ;
-  assign g90__h124 = y__h1258 & x__h1307 ;
-  assign g91__h125 = g90__h124 ^ g73__h107 ;
-  assign g92__h126 = x__h1294 & y__h1295 ;
-  assign g93__h127 = x__h651 & y__h652 ;
-  assign g94__h128 = g45__h79 ^ g72__h106 ;
-  assign g95__h129 = x__h1371 & y__h1258 ;
-  assign g96__h130 = g74__h108 ^ g95__h129 ;
-  assign g97__h131 = x__h664 & y__h1258 ;
-  assign g98__h132 = g88__h122 ^ g94__h128 ;
-  assign g99__h133 = x__h1397 & g98__h132 ;
-  assign g9__h43 = x[1] ^ x[6] ;
-  assign x__h1029 = ~g39__h73 ;
-  assign x__h1075 = ~g49__h83 ;
-  assign x__h1087 = ~g46__h80 ;
-  assign x__h1132 = ~g50__h84 ;
-  assign x__h1207 = ~g58__h92 ;
-  assign x__h1220 = ~g68__h102 ;
-  assign x__h1294 = ~g89__h123 ;
-  assign x__h1307 = ~g88__h122 ;
-  assign x__h1320 = ~g52__h86 ;
-  assign x__h1333 = ~g17__h51 ;
-  assign x__h1371 = ~g94__h128 ;
-  assign x__h1397 = ~g90__h124 ;
-  assign x__h1409 = ~g106__h140 ;
-  assign x__h1422 = ~g96__h130 ;
-  assign x__h1582 = ~g64__h98 ;
-  assign x__h1630 = ~g44__h78 ;
-  assign x__h1644 = ~g200__h234 ;
-  assign x__h1707 = ~g193__h227 ;
-  assign x__h1746 = ~g188__h222 ;
-  assign x__h1797 = ~g179__h213 ;
-  assign x__h1848 = ~g171__h205 ;
-  assign x__h1862 = ~g158__h192 ;
-  assign x__h1875 = ~inverse ;
-  assign x__h262 = ~g203__h237 ;
-  assign x__h292 = ~g8__h42 ;
-  assign x__h305 = ~g4__h38 ;
-  assign x__h510 = ~g13__h47 ;
-  assign x__h523 = ~g12__h46 ;
-  assign x__h651 = ~g82__h116 ;
-  assign x__h664 = ~g74__h108 ;
-  assign x__h676 = ~g61__h95 ;
-  assign x__h689 = ~g29__h63 ;
-  assign x__h701 = ~g22__h56 ;
-  assign x__h714 = ~g20__h54 ;
-  assign x__h791 = ~g24__h58 ;
-  assign x__h868 = ~g33__h67 ;
-  assign y__h1030 = ~g41__h75 ;
-  assign y__h1043 = ~g38__h72 ;
-  assign y__h1088 = ~g48__h82 ;
-  assign y__h1133 = ~g51__h85 ;
-  assign y__h1170 = ~g57__h91 ;
-  assign y__h1195 = ~g62__h96 ;
-  assign y__h1208 = ~g70__h104 ;
-  assign y__h1221 = ~g69__h103 ;
-  assign y__h1233 = ~g63__h97 ;
-  assign y__h1258 = ~g80__h114 ;
-  assign y__h1270 = ~g45__h79 ;
-  assign y__h1282 = ~g43__h77 ;
-  assign y__h1295 = ~g91__h125 ;
-  assign y__h1321 = ~g65__h99 ;
-  assign y__h1334 = ~g54__h88 ;
-  assign y__h1359 = ~g102__h136 ;
-  assign y__h1410 = ~g109__h143 ;
-  assign y__h1435 = ~g107__h141 ;
-  assign y__h1460 = ~g117__h151 ;
-  assign y__h1472 = ~g116__h150 ;
-  assign y__h1533 = ~g124__h158 ;
-  assign y__h1546 = ~g123__h157 ;
-  assign y__h1645 = ~g201__h235 ;
-  assign y__h1658 = ~g199__h233 ;
-  assign y__h1682 = ~g37__h71 ;
-  assign y__h1708 = ~g197__h231 ;
-  assign y__h1733 = ~g196__h230 ;
-  assign y__h1747 = ~g190__h224 ;
-  assign y__h1760 = ~g189__h223 ;
-  assign y__h1772 = ~g186__h220 ;
-  assign y__h1798 = ~g183__h217 ;
-  assign y__h1822 = ~g156__h190 ;
-  assign y__h1835 = ~g150__h184 ;
-  assign y__h1849 = ~g177__h211 ;
-  assign y__h1863 = ~g173__h207 ;
-  assign y__h1876 = ~g172__h206 ;
-  assign y__h263 = ~g205__h239 ;
-  assign y__h293 = ~g16__h50 ;
-  assign y__h306 = ~g7__h41 ;
-  assign y__h511 = ~g15__h49 ;
-  assign y__h652 = ~g92__h126 ;
-  assign y__h677 = ~g73__h107 ;
-  assign y__h702 = ~g28__h62 ;
-  assign y__h715 = ~g21__h55 ;
-  assign y__h759 = ~x[6] ;
-  assign y__h792 = ~g27__h61 ;
-  assign y__h804 = ~g23__h57 ;
-  assign y__h869 = ~g36__h70 ;
+  assign g42__h76 = x__h441 & y__h442 ;
+  assign g43__h77 = g42__h76 ^ g33__h67 ;
+  assign g44__h78 = g18__h52 & g43__h77 ;
+  assign g45__h79 = x[5] ^ g2__h36 ;
+  assign g46__h80 = g18__h52 ^ g27__h61 ;
+  assign g47__h81 = x__h1099 & g46__h80 ;
+  assign g48__h82 = g44__h78 ^ g47__h81 ;
+  assign g49__h83 = g36__h70 ^ g48__h82 ;
+  assign g4__h38 = x[2] ^ x[6] ;
+  assign g50__h84 = g45__h79 ^ g43__h77 ;
+  assign g51__h85 = g27__h61 & y__h1123 ;
+  assign g52__h86 = g45__h79 & y__h1009 ;
+  assign g53__h87 = y__h612 & g33__h67 ;
+  assign g54__h88 = g29__h63 ^ g53__h87 ;
+  assign g55__h89 = g52__h86 ^ g54__h88 ;
+  assign g56__h90 = g51__h85 ^ g55__h89 ;
+  assign g57__h91 = g18__h52 ^ y__h612 ;
+  assign g58__h92 = g42__h76 & g57__h91 ;
+  assign g59__h93 = g22__h56 ^ g32__h66 ;
+  assign g5__h39 = x[5] ^ g4__h38 ;
+  assign g60__h94 = g45__h79 ^ g59__h93 ;
+  assign g61__h95 = g20__h54 & g60__h94 ;
+  assign g62__h96 = g58__h92 ^ g61__h95 ;
+  assign g63__h97 = g44__h78 ^ g52__h86 ;
+  assign g64__h98 = g62__h96 ^ g63__h97 ;
+  assign g65__h99 = x__h1235 & g64__h98 ;
+  assign g66__h100 = y__h429 & g65__h99 ;
+  assign g67__h101 = g42__h76 ^ g59__h93 ;
+  assign g68__h102 = g45__h79 ^ g67__h101 ;
+  assign g69__h103 = x__h280 & y__h1161 ;
+  assign g6__h40 = inverse & y__h804 ;
+  assign g70__h104 = x__h1173 & y__h1174 ;
+  assign g71__h105 = g69__h103 ^ g70__h104 ;
+  assign g72__h106 = x__h1186 & g50__h84 ;
+  assign g73__h107 = g52__h86 ^ g72__h106 ;
+  assign g74__h108 = g71__h105 ^ g73__h107 ;
+  assign g75__h109 = g74__h108 & x__h1235 ;
+  assign g76__h110 = g49__h83 & y__h1247 ;
+  assign g77__h111 = x__h1210 & y__h1211 ;
+  assign g78__h112 = x__h428 & y__h429 ;
+  assign g79__h113 = y__h429 & y__h1148 ;
+  assign g7__h41 = x__h704 & y__h705 ;
+  assign g80__h114 = g56__h90 & y__h1111 ;
+  assign g81__h115 = g78__h112 ^ g80__h114 ;
+  assign g82__h116 = x__h1445 ^ y__h281 ;
+  assign g83__h117 = g20__h54 & y__h1433 ;
+  assign g84__h118 = x__h280 & y__h281 ;
+  assign g85__h119 = y__h1148 & g56__h90 ;
+  assign g86__h120 = g79__h113 & y__h1348 ;
+  assign g87__h121 = y__h1009 & y__h1336 ;
+  assign g88__h122 = x__h1235 & x__h428 ;
+  assign g89__h123 = g49__h83 & y__h1348 ;
+  assign g8__h42 = x[0] ^ x[7] ;
+  assign g90__h124 = x__h1385 & g89__h123 ;
+  assign g91__h125 = g78__h112 & y__h1348 ;
+  assign g92__h126 = x__h1372 & y__h1373 ;
+  assign g93__h127 = g87__h121 & g92__h126 ;
+  assign g94__h128 = g84__h118 ^ g93__h127 ;
+  assign g95__h129 = y__h1247 & x__h1385 ;
+  assign g96__h130 = y__h1348 & g95__h129 ;
+  assign g97__h131 = g49__h83 & x__h428 ;
+  assign g98__h132 = y__h1336 & y__h1620 ;
+  assign g99__h133 = g96__h130 ^ g98__h132 ;
+  assign g9__h43 = x__h1749 & g8__h42 ;
+  assign x__h1041 = ~x[6] ;
+  assign x__h1074 = ~g24__h58 ;
+  assign x__h1087 = ~g30__h64 ;
+  assign x__h1099 = ~g45__h79 ;
+  assign x__h1173 = ~g60__h94 ;
+  assign x__h1186 = ~g27__h61 ;
+  assign x__h1198 = ~g57__h91 ;
+  assign x__h1210 = ~g66__h100 ;
+  assign x__h1235 = ~g56__h90 ;
+  assign x__h1284 = ~g78__h112 ;
+  assign x__h1372 = ~g90__h124 ;
+  assign x__h1385 = ~g88__h122 ;
+  assign x__h1421 = ~g124__h158 ;
+  assign x__h1445 = ~g77__h111 ;
+  assign x__h1458 = ~g33__h67 ;
+  assign x__h1531 = ~g171__h205 ;
+  assign x__h1645 = ~g166__h200 ;
+  assign x__h1672 = ~g160__h194 ;
+  assign x__h1685 = ~g102__h136 ;
+  assign x__h1722 = ~g127__h161 ;
+  assign x__h1736 = ~g148__h182 ;
+  assign x__h1749 = ~inverse ;
+  assign x__h1762 = ~g128__h162 ;
+  assign x__h236 = ~g177__h211 ;
+  assign x__h280 = ~g12__h46 ;
+  assign x__h293 = ~g9__h43 ;
+  assign x__h428 = ~g64__h98 ;
+  assign x__h441 = ~g38__h72 ;
+  assign x__h624 = ~g14__h48 ;
+  assign x__h704 = ~g3__h37 ;
+  assign x__h964 = ~g23__h57 ;
+  assign y__h1009 = ~g46__h80 ;
+  assign y__h1075 = ~g28__h62 ;
+  assign y__h1111 = ~g79__h113 ;
+  assign y__h1123 = ~g50__h84 ;
+  assign y__h1148 = ~g74__h108 ;
+  assign y__h1161 = ~g68__h102 ;
+  assign y__h1174 = ~g20__h54 ;
+  assign y__h1211 = ~g76__h110 ;
+  assign y__h1247 = ~g75__h109 ;
+  assign y__h1297 = ~g111__h145 ;
+  assign y__h1310 = ~g110__h144 ;
+  assign y__h1336 = ~g86__h120 ;
+  assign y__h1348 = ~g85__h119 ;
+  assign y__h1373 = ~g91__h125 ;
+  assign y__h1433 = ~g82__h116 ;
+  assign y__h1532 = ~g174__h208 ;
+  assign y__h1545 = ~g170__h204 ;
+  assign y__h1558 = ~g42__h76 ;
+  assign y__h1620 = ~g97__h131 ;
+  assign y__h1646 = ~g168__h202 ;
+  assign y__h1659 = ~g165__h199 ;
+  assign y__h1673 = ~g162__h196 ;
+  assign y__h1697 = ~g135__h169 ;
+  assign y__h1737 = ~g155__h189 ;
+  assign y__h1750 = ~g154__h188 ;
+  assign y__h1763 = ~g143__h177 ;
+  assign y__h1776 = ~g121__h155 ;
+  assign y__h237 = ~g179__h213 ;
+  assign y__h250 = ~g176__h210 ;
+  assign y__h268 = ~g120__h154 ;
+  assign y__h281 = ~g81__h115 ;
+  assign y__h294 = ~g11__h45 ;
+  assign y__h374 = ~g10__h44 ;
+  assign y__h429 = ~g49__h83 ;
+  assign y__h442 = ~g41__h75 ;
+  assign y__h612 = ~g7__h41 ;
+  assign y__h625 = ~g17__h51 ;
+  assign y__h637 = ~g13__h47 ;
+  assign y__h692 = ~g16__h50 ;
+  assign y__h705 = ~g6__h40 ;
+  assign y__h718 = ~g2__h36 ;
+  assign y__h804 = ~g5__h39 ;
+  assign y__h878 = ~g19__h53 ;
+  assign y__h952 = ~g31__h65 ;
+  assign y__h965 = ~g32__h66 ;
 endmodule  // bluedael_aes_round_axi_shared_sbox_fast
 // verilator lint_on UNUSEDSIGNAL
