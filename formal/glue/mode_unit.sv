@@ -66,7 +66,14 @@ module mode_unit_ties
   wire block chain = glue.pins.modes.followed_share ^ out_share[ahead < 2 ? ahead[1:0] : 2'd2];
   wire known = glue.pins.modes.is_known(chain);
 
-  wire beat result = buffer[ahead[0]], mask = masks[slot];
+  // Selected by comparisons, since an index into 146-bit elements would cost the solver a multiplier.
+  wire beat result = ahead[0] ? buffer[1] : buffer[0];
+  beat mask;
+  always_comb begin
+    mask = masks[0];
+    for (int i = 1; i < CAPACITY; i++) if (slot == 8'(i)) mask = masks[i];
+  end
+
   claim followed_in_entry (tracked && ahead == 8'(buffered) + in_flight
                            -> entry == followed && entry_share == glue.pins.modes.followed_share);
   claim followed_in_engine (tracked && ahead >= buffered && ahead < 8'(buffered) + in_flight
