@@ -10,6 +10,7 @@
 package Round;
 
 import Engine :: *;
+import WideReg :: *;
 
 export Sizes(..), RoundResult(..), Datapath(..), Schedule(..), mkRoundEngine;
 
@@ -24,6 +25,8 @@ typedef struct {
 } RoundResult#(numeric type n) deriving (Bits);
 
 interface Datapath#(numeric type n);
+   // A whitened block in the form in which the datapath keeps its state.
+   method Bit#(n) enter(Sizes sizes, Direction direction, Bit#(n) block);
    method RoundResult#(n) round(Sizes sizes, Direction direction, Bit#(n) state, Bit#(n) roundKey);
 endinterface
 
@@ -56,20 +59,23 @@ endfunction
 
 module mkRoundEngine#(Datapath#(n) datapath, Schedule#(window, n) schedule)(LoadedEngine#(256, n))
       provisos (Bits#(window, windowBits));
-   // Within a cycle, in the order of the ports: work goes on, a key comes, all is wiped.
+   // Within a cycle, in the order of the ports: work goes on, a key comes, all is dropped.
    Reg#(Phase) phase[4] <- mkCReg(4, Idle);
    Reg#(KeyStatus) status[3] <- mkCReg(3, Absent);
-   Reg#(window) firstWindow[2] <- mkCReg(2, unpack(0));
-   Reg#(window) lastWindow[2] <- mkCReg(2, unpack(0));
-   Reg#(window) current[2] <- mkCReg(2, unpack(0));
-   Reg#(Bit#(n)) state[2] <- mkCReg(2, 0);
    Reg#(Sizes) keySizes <- mkReg(unpack(0));
    Reg#(Run) running <- mkReg(unpack(0));
+
+   // The secrets. They are cleared in the cycle after a reset or a zeroize.
+   WideReg#(1, window) firstWindow <- mkWideReg;
+   WideReg#(1, window) lastWindow <- mkWideReg;
+   WideReg#(1, window) current <- mkWideReg;
+   WideReg#(2, Bit#(n)) state <- mkWideReg;
+   Reg#(Bool) wiping[2] <- mkCReg(2, True);
 
    RWire#(Request#(n)) newBlock <- mkRWire;
    RWire#(Key#(256)) newKey <- mkRWire;
    PulseWire taken <- mkPulseWire;
-   PulseWire wiping <- mkPulseWire;
+   PulseWire zeroizing <- mkPulseWire;
 
    // The schedule has one step a cycle. It goes to the run under way or, failing that, to the run
    // that may begin: chosen without waiting to learn whether a request really comes.
@@ -77,13 +83,13 @@ module mkRoundEngine#(Datapath#(n) datapath, Schedule#(window, n) schedule)(Load
    let underWay = phase[0] == Expanding || phase[0] == InnerRound;
    let run = underWay ? running
            : Run { sizes: keySizes, direction: status[0] == Ready ? block.direction : Encrypt, done: 0 };
-   let from = underWay ? current[0] : run.direction == Encrypt ? firstWindow[0] : lastWindow[0];
+   let from = underWay ? current : run.direction == Encrypt ? firstWindow : lastWindow;
    let stepped = schedule.step(run.sizes, run.direction, run.done, from);
 
-   let result = datapath.round(running.sizes, running.direction, state[0], schedule.roundKey(current[0]));
+   let result = datapath.round(running.sizes, running.direction, state, schedule.roundKey(current));
 
    function Action advance(Phase next) = action
-      current[0] <= stepped;
+      current.port[0] <= stepped;
       running <= Run { sizes: run.sizes, direction: run.direction, done: run.done + 1 };
       phase[0] <= next;
    endaction;
@@ -100,7 +106,7 @@ module mkRoundEngine#(Datapath#(n) datapath, Schedule#(window, n) schedule)(Load
 
    (* fire_when_enabled *)
    rule end_expansion (phase[0] == Expanded);
-      lastWindow[0] <= current[0];
+      lastWindow.port[0] <= current;
       status[0] <= Ready;
       phase[0] <= Idle;
    endrule
@@ -109,13 +115,13 @@ module mkRoundEngine#(Datapath#(n) datapath, Schedule#(window, n) schedule)(Load
 
    (* fire_when_enabled *)
    rule begin_block (vacant && status[0] == Ready && isValid(newBlock.wget));
-      state[0] <= block.data ^ schedule.roundKey(from);
+      state.port[0] <= datapath.enter(run.sizes, run.direction, block.data ^ schedule.roundKey(from));
       advance(InnerRound);
    endrule
 
    (* fire_when_enabled *)
    rule inner_round (phase[0] == InnerRound);
-      state[0] <= result.inner;
+      state.port[1] <= result.inner;
       advance(isLastStep(running) ? LastRound : InnerRound);
    endrule
 
@@ -127,20 +133,26 @@ module mkRoundEngine#(Datapath#(n) datapath, Schedule#(window, n) schedule)(Load
    (* fire_when_enabled *)
    rule load_key (newKey.wget matches tagged Valid .key);
       let sizes = schedule.sizes(key);
-      firstWindow[0] <= schedule.start(key);
+      firstWindow.port[0] <= schedule.start(key);
       keySizes <= sizes;
       status[1] <= sizes.key == NoSize || sizes.block == NoSize ? Absent : Unexpanded;
       if (phase[2] == Expanding || phase[2] == Expanded) phase[2] <= Idle;
    endrule
 
    (* fire_when_enabled *)
-   rule wipe (wiping);
+   rule drop (zeroizing);
       phase[3] <= Idle;
       status[2] <= Absent;
-      firstWindow[1] <= unpack(0);
-      lastWindow[1] <= unpack(0);
-      current[1] <= unpack(0);
-      state[1] <= 0;
+      wiping[1] <= True;
+   endrule
+
+   (* fire_when_enabled *)
+   rule wipe (wiping[0]);
+      firstWindow.clear;
+      lastWindow.clear;
+      current.clear;
+      state.clear;
+      wiping[0] <= False;
    endrule
 
    interface Put key;
@@ -160,7 +172,7 @@ module mkRoundEngine#(Datapath#(n) datapath, Schedule#(window, n) schedule)(Load
       endmethod
    endinterface
 
-   method zeroize = wiping.send;
+   method zeroize = zeroizing.send;
 endmodule
 
 endpackage

@@ -7,7 +7,7 @@ module round_glue #(int KEY_BITS = 128, int BLOCK_BITS = 128, bit DECRYPT = 0);
     for (genvar j = 0; j < 8; j++) assign window[r][255-32*j-:32] = spec.w[4*r+j];
 
   wire [3:0] round;
-  round_sequence #(KEY_BITS, BLOCK_BITS, DECRYPT, 256, ~256'b0 << (256 - KEY_BITS)) sequencing (window, round);
+  round_sequence #(KEY_BITS, BLOCK_BITS, DECRYPT, 256, ~256'b0 << (256 - KEY_BITS), 128, 1) sequencing (window, round);
 
   for (genvar i = NK; i < 4 * NR + NK; i += NK == 6 ? 6 : 4) begin : word
     same_sub #(4) sub_word (dut.subWord.model.call.fact, spec.key_facts[i]);

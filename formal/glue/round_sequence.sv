@@ -3,7 +3,7 @@
 module round_sequence #(
   int KEY_BITS = 128, int BLOCK_BITS = 128, bit DECRYPT = 0,
   int WINDOW_BITS = 256, logic [WINDOW_BITS-1:0] MASK = '1,
-  int STATE_BITS = 128,
+  int STATE_BITS = 128, bit SHIFTED = 0,  // whether the state is kept with its rows shifted
   int NR = fips197::rounds(KEY_BITS, BLOCK_BITS)
 ) (
   input  logic [WINDOW_BITS-1:0] window[0:NR],
@@ -25,6 +25,7 @@ module round_sequence #(
   endfunction
 
   claim states_exist (dut.phase <= LAST_ROUND && dut.status <= READY);
+  claim wiping_loses_nothing (dut.wiping -> dut.phase == IDLE && dut.status == ABSENT);
   claim key_is_known ((dut.status != ABSENT) == check.has_key
                       && (check.has_key -> dut.keySizes == {check.key_size, check.block_size}));
   claim block_is_known (check.in_flight == 8'(ciphering));
@@ -39,5 +40,10 @@ module round_sequence #(
 
   claim block_is_on_time (check.tracked -> {run.key, run.block} == SIZES && run.decrypt == DECRYPT && check.age == run.done);
   claim block_window (check.tracked -> holds(dut.current, DECRYPT ? NR - round : round));
-  claim block_state (check.tracked -> dut.state[STATE_BITS-1-:BLOCK_BITS] == spec.state[round-1]);
+
+  logic [0:BLOCK_BITS/8-1][7:0] state, kept;
+  assign state = spec.state[round-1];
+  for (genvar i = 0; i < BLOCK_BITS / 8; i++)
+    assign kept[i] = state[SHIFTED ? fips197::shift_source(DECRYPT, BLOCK_BITS / 32, i) : i];
+  claim block_state (check.tracked -> dut.state[STATE_BITS-1-:BLOCK_BITS] == kept);
 endmodule
