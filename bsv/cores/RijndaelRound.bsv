@@ -1,0 +1,26 @@
+// rijndael_round: a round a cycle, all nine block and key sizes, both directions.
+package RijndaelRound;
+
+import DoubledSchedule :: *;
+import Engine :: *;
+import Pins :: *;
+import Round :: *;
+import WideDatapath :: *;
+
+export mkRijndaelRoundEngine, mkRijndaelRound;
+
+module [Module] mkRijndaelRoundEngine(LoadedEngine#(256, 256));
+   let data <- mkWideDatapath;
+   let schedule <- mkDoubledSchedule;
+   (* hide *) let _engine <- mkRoundEngine(data, schedule);
+   return _engine;
+endmodule
+
+(* synthesize, default_clock_osc = "clk", default_reset = "rst_n" *)
+module [Module] mkRijndaelRound(LoadedPins#(256, 256, 2, 2, 1, 1));
+   (* hide *) let _engine <- mkRijndaelRoundEngine;
+   let pins <- mkLoadedPins(_engine);
+   return pins;
+endmodule
+
+endpackage

@@ -1,0 +1,31 @@
+// Ties the round generator, with the wide datapath and the doubled key schedule, to the trace.
+module rijndael_glue #(int KEY_BITS = 128, int BLOCK_BITS = 128, bit DECRYPT = 0);
+  localparam int NK = KEY_BITS / 32, NB = BLOCK_BITS / 32, NR = fips197::rounds(KEY_BITS, BLOCK_BITS);
+  localparam int STRIDE = NK == 6 ? 6 : 4;  // between the substituted words of the schedule
+
+  wire [255:0] window[0:NR];
+  for (genvar r = 0; r <= NR; r++)
+    for (genvar j = 0; j < 8; j++) assign window[r][255-32*j-:32] = spec.w[NB*r+j];
+
+  wire [3:0] round;
+  round_sequence #(KEY_BITS, BLOCK_BITS, DECRYPT, 256, '1, 256) sequencing (window, round);
+
+  same_sub #(4) stretch (dut.schedule_loadSubWord.model.call.fact, spec.key_facts[NK]);
+  for (genvar i = NK; i < NB * NR + 8; i += STRIDE) begin : word
+    same_sub #(4) nearer (dut.schedule_subWord_0.model.call.fact, spec.key_facts[i]);
+    same_sub #(4) further (dut.schedule_subWord_1.model.call.fact, spec.key_facts[i]);
+  end
+
+  // Lane 1 has the first four columns. The core shifts rows before it substitutes.
+  facts::sub_fact [0:31] sub_facts;
+  facts::mix_fact [0:7] mix_facts;
+  assign sub_facts = {dut.data_subBytes_lane_1.model.call.fact, dut.data_subBytes_lane_0.model.call.fact};
+  assign mix_facts = {dut.data_mix_lane_1.model.call.fact, dut.data_mix_lane_0.model.call.fact};
+
+  facts::sub_fact [0:4*NB-1] unshifted;
+  assign unshifted = spec.sub_facts[round];
+  for (genvar i = 0; i < 4 * NB; i++) begin : place
+    same_sub #(1) sub_byte (sub_facts[i], unshifted[fips197::shift_source(DECRYPT, NB, i)]);
+  end
+  same_mix #(NB) mix (mix_facts[0:NB-1], spec.mix_facts[round]);
+endmodule
