@@ -10,6 +10,7 @@ pub mod commands;
 pub mod engine;
 pub mod error;
 pub mod host;
+pub mod kuo;
 pub mod measure;
 pub mod output;
 pub mod parallel;

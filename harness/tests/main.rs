@@ -6,5 +6,6 @@ mod cosim;
 mod lint;
 mod measure;
 mod messages;
+mod rijndael;
 mod timing;
 mod vector_files;

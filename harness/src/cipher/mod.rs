@@ -8,7 +8,7 @@ pub use chained::{BlockCipher, Chained};
 use crate::catalogue::{Bus, Core};
 use crate::host::Host;
 use crate::sim::{self, Bench};
-use crate::{Direction, Mode, Result, Size, engine, refused};
+use crate::{Direction, Mode, Result, Size, engine, kuo, refused};
 
 /// How a message is to be transformed. It has no `Debug`, which keeps keys out of logs.
 #[derive(Clone, Copy)]
@@ -67,7 +67,7 @@ pub fn attach(core: &Core, bench: Bench) -> Result<Box<dyn Cipher>> {
     let driver: Box<dyn Cipher> = match core.bus {
         None => Box::new(Chained::new(engine::Driver::new(bench)?)),
         Some(Bus::Apb | Bus::Axi) => Box::new(Host::new(core, bench)?),
-        Some(bus) => return Err(refused!("there is no host for the {bus:?} bus of {}", core.name)),
+        Some(Bus::Kuo) => Box::new(Chained::new(kuo::Host::new(bench, kuo::Prompt)?)),
     };
     Ok(Box::new(Checked { core: core.clone(), driver, open: None }))
 }

@@ -1,0 +1,16 @@
+// rijndael_processor: rijndael_round behind Kuo's instruction set and 16-bit handshakes.
+package RijndaelProcessor;
+
+import Processor :: *;
+import RijndaelRound :: *;
+
+export mkRijndaelProcessor;
+
+(* synthesize, default_clock_osc = "clk", default_reset = "rst_n" *)
+module [Module] mkRijndaelProcessor(ProcessorPins);
+   let engine <- mkRijndaelRound;
+   (* hide *) let _processor <- mkProcessor(engine);
+   return _processor;
+endmodule
+
+endpackage
