@@ -68,7 +68,7 @@ pub const DESIGNS: [Design; 9] = [
         &["sboxFast"],
         Ways::Forward,
         Goal::Fast,
-        recipe(0x119b79a774c712d7, 8, 250_000),
+        recipe(0x119b79a774c712d7, 7, 250_000),
     ),
     whole(
         "GatesFastInverse",
