@@ -32,7 +32,9 @@ def generate(root: Path) -> None:
     for name in PERIPHERAL_MAPS:
         top = compiler.elaborate(name).top
         MarkdownExporter().export(top, str(root / "regs" / f"{name}.md"), input_files=[SOURCE.name])
-        IPXACTExporter(vendor="bluedael", library="aes").export(top, str(root / "regs" / f"{name}.xml"))
+        IPXACTExporter(vendor="bluedael", library="aes").export(
+            top, str(root / "regs" / f"{name}.xml")
+        )
 
 
 if __name__ == "__main__":

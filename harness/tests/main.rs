@@ -8,4 +8,5 @@ mod measure;
 mod messages;
 mod rijndael;
 mod timing;
+mod peripherals;
 mod vector_files;

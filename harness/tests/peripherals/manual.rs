@@ -1,0 +1,46 @@
+//! The worked examples of `docs/programming.md`, read from the page.
+
+use std::fs;
+
+use bluedael::output::Scratch;
+use bluedael::process::{self, minutes};
+use bluedael::{Context, Result, assets, testing, tools};
+
+use super::{each_session, on_apb, same};
+
+#[test]
+fn the_worked_example_runs_as_printed() {
+    each_session(on_apb, |session| {
+        let mut words = 0;
+        for row in assets::text("docs/programming.md")?.lines() {
+            let [start @ .., address, _, values, _] = &row.split('`').collect::<Vec<_>>()[..]
+            else {
+                continue;
+            };
+            let access = start.concat();
+            if !access.starts_with("| read |") && !access.starts_with("| write |") {
+                continue;
+            }
+            let address = u8::from_str_radix(&address[2..], 16).context(row)?;
+            for value in values.split(' ') {
+                let value = u32::from_str_radix(value, 16).context(row)?;
+                match access.starts_with("| read") {
+                    true => same(session.host.read(address)?, value)?,
+                    false => session.host.write(address, value)?,
+                }
+                words += 1;
+            }
+        }
+        same(words, 21)
+    });
+}
+
+#[test]
+fn the_c_example_compiles() -> Result<()> {
+    let (page, scratch) = (assets::text("docs/programming.md")?, Scratch::new()?);
+    let code = page.split("```").find_map(|part| part.strip_prefix("c\n")).expect("a C example");
+    fs::write(scratch.path().join("example.c"), code).context("example.c")?;
+    let mut cc = tools::command("cc")?;
+    cc.current_dir(scratch.path()).args(super::driver::STRICT_C99).args(["-c", "example.c", "-I"]);
+    process::run(cc.arg(testing::root().join("driver")), minutes(2)).map(drop)
+}

@@ -1,0 +1,251 @@
+//! What `regs/bluedael.rdl` and `docs/programming.md` promise, as a state machine with no notion of
+//! how long anything takes.
+
+use std::collections::VecDeque;
+
+use bluedael::catalogue::{Bus, Core};
+use bluedael::host::registers::*;
+use bluedael::host::{Access, Beat, Reply};
+use bluedael::refmodel::{Chain, Rijndael};
+use bluedael::{Direction, Mode, Result, Size, failed};
+
+/// The reply that an access must get. Timing decides the bits in `unsure`.
+#[derive(Clone, Copy, Debug)]
+pub struct Expected {
+    pub reply: Reply,
+    pub unsure: u32,
+}
+
+/// A block written to DATA_IN and not wholly read.
+struct Owed {
+    words: VecDeque<u32>,
+    /// Known to have reached DATA_OUT.
+    ready: bool,
+    /// IRQ_STATUS.DONE has been cleared since it was written, perhaps after it was ready.
+    cleared: bool,
+}
+
+#[derive(Default)]
+pub struct Model {
+    five_modes: bool,
+    stream: bool,
+    depth: usize,
+
+    ctrl: u32,
+    enabled: u32,
+    events: u32,
+    maybe_done: bool,
+
+    key: Option<Rijndael>,
+    sideloaded: bool,
+    chain: [u8; 16],
+    iv_valid: bool,
+    /// The port that is half-written, and its bytes so far.
+    open: Option<(u8, Vec<u8>)>,
+    owed: VecDeque<Owed>,
+    beats: VecDeque<Beat>,
+    in_message: bool,
+}
+
+impl Model {
+    pub fn new(core: &Core) -> Self {
+        let (five_modes, stream) = (core.modes.len() == 5, core.bus == Some(Bus::Axi));
+        let depth = if stream { 0 } else { 1 + usize::from(five_modes) };
+        Self { five_modes, stream, depth, ..Self::default() }
+    }
+
+    pub fn is_idle(&self) -> bool {
+        self.open.is_none() && self.owed.is_empty() && self.beats.is_empty() && !self.in_message
+    }
+
+    pub fn open_port(&self) -> Option<u8> {
+        self.open.as_ref().map(|(port, _)| *port)
+    }
+
+    pub fn in_message(&self) -> bool {
+        self.in_message
+    }
+
+    pub fn key_size(&self) -> Size {
+        Size::ALL[(self.ctrl >> 8 & 3) as usize]
+    }
+
+    fn mode(&self) -> Mode {
+        Mode::ALL[(self.ctrl & 7) as usize]
+    }
+
+    fn takes_data(&self) -> bool {
+        self.open.is_none() && self.key.is_some() && (self.iv_valid || self.mode() == Mode::Ecb)
+    }
+
+    fn transform(&mut self, block: &mut [u8]) {
+        let direction = Direction::ALL[usize::from(self.ctrl & CTRL_DECRYPT != 0)];
+        let (key, mode) = (self.key.clone().expect("data needs a key"), self.mode());
+        let iv = if mode == Mode::Ecb { &[][..] } else { &self.chain };
+        let mut chain = Chain::new(key, mode, direction, iv).expect("the IV fits the mode");
+        chain.process(block).expect("the block is whole");
+        self.chain[..chain.iv().len()].copy_from_slice(chain.iv());
+    }
+
+    fn unsure_events(&self) -> u32 {
+        if self.maybe_done { IRQ_DONE & !self.events } else { 0 }
+    }
+
+    pub fn allows_irq(&self, irq: bool) -> bool {
+        irq == (self.enabled & self.events != 0) || irq && self.enabled & self.unsure_events() != 0
+    }
+
+    /// The oldest block owed has been seen to be ready.
+    pub fn result_is_ready(&mut self) {
+        if let Some(owed) = self.owed.front_mut().filter(|owed| !owed.ready) {
+            owed.ready = true;
+            self.events |= if owed.cleared { 0 } else { IRQ_DONE };
+        }
+    }
+
+    pub fn read(&mut self, address: u8) -> Expected {
+        let flag = |on: bool, mask: u32| if on { mask } else { 0 };
+        let mut unsure = 0;
+        let reply = match address {
+            ID => Some(0xae50_0100),
+            CAPS => {
+                let features = if self.five_modes { 0x000e_071f } else { 0x0103 };
+                Some(features | (self.depth as u32) << 12 | u32::from(self.stream) << 16)
+            }
+            CTRL => Some(self.ctrl),
+            STATUS => {
+                let ready = self.owed.front().map(|owed| owed.ready);
+                unsure = flag(ready == Some(false), STATUS_OUT_VALID);
+                Some(
+                    flag(self.is_idle(), STATUS_IDLE)
+                        | flag(self.key.is_some(), STATUS_KEY_VALID)
+                        | flag(self.iv_valid, STATUS_IV_VALID)
+                        | flag(ready == Some(true), STATUS_OUT_VALID)
+                        | flag(self.sideloaded, STATUS_SIDELOADED),
+                )
+            }
+            DATA_OUT => {
+                self.result_is_ready();
+                let word = self.owed.front_mut().and_then(|owed| owed.words.pop_front());
+                self.owed.retain(|owed| !owed.words.is_empty());
+                word
+            }
+            IRQ_ENABLE if self.five_modes => Some(self.enabled),
+            IRQ_STATUS if self.five_modes => {
+                unsure = self.unsure_events();
+                Some(self.events)
+            }
+            0x30 | 0x34 | 0x38 | 0x3c if self.five_modes && self.is_idle() => Some(
+                u32::from_be_bytes(self.chain.as_chunks().0[usize::from(address - IV_OUT) / 4]),
+            ),
+            _ => None,
+        };
+        Expected { reply, unsure }
+    }
+
+    /// Whether the write is accepted. Zeroize is left to the caller, since it acts last in a cycle.
+    pub fn write(&mut self, access: Access, sideload: Option<&[u8]>) -> bool {
+        let (address, data) = (access.address, access.data.expect("a write has data"));
+        let events = IRQ_DONE | IRQ_ZEROIZED | if self.stream { IRQ_RAGGED } else { 0 };
+        let (modes, sizes) = if self.five_modes { (5, 3) } else { (2, 1) };
+        let continues = self.open_port() == Some(address);
+        match address {
+            _ if access.strobes != 0xf => return false,
+            CTRL if self.is_idle() && data & 7 < modes && data >> 8 & 3 < sizes => {
+                self.ctrl = data & if self.stream { 0x1317 } else { 0x0317 };
+            }
+            COMMAND if self.five_modes && data & 3 == COMMAND_SIDELOAD => {
+                let Some(key) = sideload.filter(|_| self.is_idle()) else { return false };
+                (self.key, self.sideloaded) = (Rijndael::aes(key).ok(), true);
+            }
+            COMMAND => {}
+            KEY | IV if continues || self.is_idle() => self.write_port(address, data),
+            DATA_IN if continues || self.takes_data() && self.owed.len() < self.depth => {
+                self.write_port(address, data);
+            }
+            IRQ_ENABLE if self.five_modes => self.enabled = data & events,
+            IRQ_STATUS if self.five_modes => {
+                self.events &= !data;
+                if data & IRQ_DONE != 0 {
+                    self.owed.iter_mut().for_each(|owed| owed.cleared = true);
+                    self.maybe_done = self.owed.iter().any(|owed| !owed.ready);
+                }
+            }
+            _ => return false,
+        }
+        true
+    }
+
+    fn write_port(&mut self, port: u8, word: u32) {
+        let mut bytes = self.open.take().map_or_else(Vec::new, |(_, bytes)| bytes);
+        bytes.extend(word.to_be_bytes());
+        let whole = bytes.len() == if port == KEY { self.key_size().bytes() } else { 16 };
+        match port {
+            KEY => {
+                (self.key, self.sideloaded) = (Rijndael::aes(&bytes).ok().filter(|_| whole), false)
+            }
+            IV => {
+                self.iv_valid = whole;
+                self.chain[..bytes.len()].copy_from_slice(&bytes);
+            }
+            _ if whole => {
+                self.transform(&mut bytes);
+                let words = bytes.as_chunks().0.iter().copied().map(u32::from_be_bytes).collect();
+                self.owed.push_back(Owed { words, ready: false, cleared: false });
+                self.maybe_done = true;
+            }
+            _ => {}
+        }
+        self.open = (!whole).then_some((port, bytes));
+    }
+
+    /// Returns the events that the beat raises.
+    pub fn beat_in(&mut self, beat: Beat) -> Result<u32> {
+        if !self.takes_data() {
+            return Err(failed!("s_axis took a beat without a whole key and IV"));
+        }
+        let (mode, length) = (self.mode(), beat.keep.trailing_ones() as usize);
+        let short = beat.keep.count_ones() as usize == length && (length == 0 || mode.is_stream());
+        let ragged = !(length == 16 || beat.last && short);
+        let length = if ragged { 0 } else { length };
+
+        let mut block = beat.data.to_le_bytes();
+        block[length..].fill(0);
+        if length > 0 {
+            self.transform(&mut block);
+            block[length..].fill(0);
+            if mode != Mode::Ctr {
+                self.chain[length..].fill(0);
+            }
+        }
+        let (data, keep) = (u128::from_le_bytes(block), if ragged { 0 } else { beat.keep });
+        self.beats.push_back(Beat { data, keep, last: beat.last, ragged });
+
+        self.in_message = !beat.last;
+        let carries_on = self.ctrl & CTRL_CHAIN != 0 && !ragged && length % 16 == 0;
+        self.iv_valid &= !beat.last || mode == Mode::Ecb || carries_on;
+        Ok(if ragged { IRQ_RAGGED } else { 0 })
+    }
+
+    /// The beat that m_axis must offer next.
+    pub fn next_beat(&self) -> Option<Beat> {
+        self.beats.front().copied()
+    }
+
+    /// Returns the events that the beat raises.
+    pub fn beat_out(&mut self) -> u32 {
+        self.beats.pop_front().map_or(0, |beat| if beat.last { IRQ_DONE } else { 0 })
+    }
+
+    pub fn raise(&mut self, events: u32) {
+        self.events |= events;
+    }
+
+    /// `offered` says that m_axis holds a beat, which stays.
+    pub fn zeroize(&mut self, offered: bool) {
+        (self.key, self.sideloaded, self.iv_valid, self.chain) = (None, false, false, [0; 16]);
+        (self.open, self.in_message) = (None, false);
+        self.owed.clear();
+        self.beats.truncate(offered.into());
+    }
+}
