@@ -6,7 +6,7 @@ mod cosim;
 mod lint;
 mod measure;
 mod messages;
+mod peripherals;
 mod rijndael;
 mod timing;
-mod peripherals;
 mod vector_files;
