@@ -37,6 +37,8 @@ module [Module] mkWideDatapath(Datapath#(256));
    TwoWay#(256) subBytes <- mkTwoWayLanes(mkSharedSubBytesSmall);
    TwoWay#(256) mix <- mkTwoWayLanes(mkSharedMixColumns);
 
+   method enter(sizes, direction, block) = block;
+
    method RoundResult#(256) round(Sizes sizes, Direction direction, Bit#(256) state, Bit#(256) roundKey);
       let substituted = subBytes.apply(direction, byColumns(sizes.block, shiftWideRows(direction, state)));
       let keyed = substituted ^ roundKey;

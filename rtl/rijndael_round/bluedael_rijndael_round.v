@@ -103,19 +103,9 @@ module bluedael_rijndael_round(clk,
   wire in_ready, key_ready, out_valid;
 
   // inlined wires
-  reg [255 : 0] current_port0__write_1, firstWindow_port0__write_1;
   reg [2 : 0] phase_port0__write_1;
   wire [259 : 0] newKey_wget;
   wire [256 : 0] newBlock_wget, pins_results_shown_wget;
-  wire [255 : 0] current_port1__read,
-		 current_port2__read,
-		 firstWindow_port1__read,
-		 firstWindow_port2__read,
-		 lastWindow_port1__read,
-		 lastWindow_port2__read,
-		 state_port0__write_1,
-		 state_port1__read,
-		 state_port2__read;
   wire [2 : 0] phase_port1__read,
 	       phase_port2__read,
 	       phase_port3__read,
@@ -124,12 +114,11 @@ module bluedael_rijndael_round(clk,
 	       status_port1__write_1,
 	       status_port2__read,
 	       status_port3__read;
-  wire current_EN_port0__write,
+  wire current_written_0_whas,
        newBlock_whas,
        phase_EN_port0__write,
        phase_EN_port1__write,
        phase_EN_port2__write,
-       state_EN_port0__write,
        taken_whas;
 
   // register current
@@ -172,6 +161,10 @@ module bluedael_rijndael_round(clk,
   wire [1 : 0] status_D_IN;
   wire status_EN;
 
+  // register wiping
+  reg wiping;
+  wire wiping_D_IN, wiping_EN;
+
   // ports of submodule data_mix_lane_0
   wire [127 : 0] data_mix_lane_0_x, data_mix_lane_0_y;
   wire data_mix_lane_0_inverse;
@@ -201,54 +194,54 @@ module bluedael_rijndael_round(clk,
   wire WILL_FIRE_RL_begin_block, WILL_FIRE_RL_begin_expansion;
 
   // inputs to muxes for submodule ports
-  wire [255 : 0] MUX_state_port0__write_1__VAL_1,
-		 MUX_state_port0__write_1__VAL_2;
   wire [2 : 0] MUX_phase_port0__write_1__VAL_1,
 	       MUX_phase_port0__write_1__VAL_2;
 
   // remaining internal signals
   reg [255 : 0] CASE_running_BITS_6_TO_5_0_1157920892373161954_ETC__q39,
-		IF_newKey_wget__72_BITS_259_TO_258_73_EQ_0_74__ETC___d382,
-		IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d30;
-  reg [31 : 0] CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q14,
-	       CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q33,
-	       CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q34,
+		IF_newKey_wget__28_BITS_259_TO_258_29_EQ_0_30__ETC___d438,
+		bits__h1332,
+		bits__h2144,
+		from__h3261;
+  reg [31 : 0] CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q14,
+	       CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q33,
+	       CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q34,
 	       CASE_newKeywget_BITS_259_TO_258_0_IF_newKey_w_ETC__q35,
 	       CASE_newKeywget_BITS_259_TO_258_0_IF_newKey_w_ETC__q36,
 	       CASE_newKeywget_BITS_259_TO_258_0_IF_newKey_w_ETC__q37,
 	       CASE_newKeywget_BITS_259_TO_258_0_IF_newKey_w_ETC__q38,
-	       IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d135,
-	       IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d160,
-	       IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d167,
-	       IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d203,
-	       IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d43,
-	       y__h312780,
-	       y__h314329;
-  reg [21 : 0] CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q15,
-	       CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q16,
-	       CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q17,
-	       CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q18,
-	       CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q19,
-	       CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q20,
-	       CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q21,
-	       CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q22,
-	       CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q23,
-	       CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q24,
-	       CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q25,
-	       CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q26,
-	       CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q27,
-	       CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q28,
-	       CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q29,
-	       CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q30,
-	       CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q31,
-	       CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q32,
-	       IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d63,
-	       IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d80,
-	       IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d97,
-	       IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d99;
-  reg [7 : 0] CASE_running_BITS_6_TO_5_0_0_1_0_IF_running_BI_ETC__q10,
+	       IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d100,
+	       IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d192,
+	       IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d217,
+	       IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d224,
+	       IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d260,
+	       y__h314146,
+	       y__h315695;
+  reg [21 : 0] CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q15,
+	       CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q16,
+	       CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q17,
+	       CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q18,
+	       CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q19,
+	       CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q20,
+	       CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q21,
+	       CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q22,
+	       CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q23,
+	       CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q24,
+	       CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q25,
+	       CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q26,
+	       CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q27,
+	       CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q28,
+	       CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q29,
+	       CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q30,
+	       CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q31,
+	       CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q32,
+	       IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d120,
+	       IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d137,
+	       IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d154,
+	       IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d156;
+  reg [7 : 0] CASE_running_BITS_6_TO_5_0_0_1_0_IF_running_9__ETC__q10,
+	      CASE_running_BITS_6_TO_5_0_0_1_0_IF_running_9__ETC__q40,
 	      CASE_running_BITS_6_TO_5_0_0_1_0_IF_running_BI_ETC__q13,
-	      CASE_running_BITS_6_TO_5_0_0_1_0_IF_running_BI_ETC__q40,
 	      CASE_running_BITS_6_TO_5_0_0_1_0_IF_running_BI_ETC__q7,
 	      CASE_running_BITS_6_TO_5_0_0_1_0_state_BITS_13_ETC__q41,
 	      CASE_running_BITS_6_TO_5_0_0_1_0_state_BITS_16_ETC__q11,
@@ -264,59 +257,68 @@ module bluedael_rijndael_round(clk,
 	      CASE_running_BITS_6_TO_5_0_state_BITS_207_TO_2_ETC__q42,
 	      CASE_running_BITS_6_TO_5_0_state_BITS_239_TO_2_ETC__q8;
   reg [3 : 0] CASE_phase_1_running_BITS_8_TO_5_3_running_BIT_ETC__q44,
-	      IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d46;
-  reg [1 : 0] IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d13,
-	      IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d34;
+	      IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d103;
+  reg [1 : 0] IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d73,
+	      IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d91;
   reg CASE_phase_1_running_BIT_4_3_running_BIT_4_sta_ETC__q45,
-      IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d25;
-  wire [255 : 0] IF_running_BIT_4_5_THEN_data_subBytes_lane_1_a_ETC___d359,
-		 keyed__h315906,
-		 mixed__h315907,
-		 substituted__h315905;
-  wire [127 : 0] IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d152,
-		 IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d154,
-		 further__h2014,
-		 made__h337828,
-		 nearer__h2013;
-  wire [111 : 0] IF_running_BITS_6_TO_5_0_EQ_0_47_THEN_0_ELSE_s_ETC___d352,
-		 state_port0__read__45_BITS_255_TO_248_46_CONCA_ETC___d308;
-  wire [95 : 0] state_port0__read__45_BITS_255_TO_248_46_CONCA_ETC___d302;
-  wire [79 : 0] IF_running_BITS_6_TO_5_0_EQ_0_47_THEN_0_ELSE_s_ETC___d344;
-  wire [63 : 0] IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d207,
-		IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d210,
-		state_port0__read__45_BITS_127_TO_120_20_CONCA_ETC___d337,
-		state_port0__read__45_BITS_255_TO_248_46_CONCA_ETC___d288;
-  wire [47 : 0] state_port0__read__45_BITS_127_TO_120_20_CONCA_ETC___d333;
-  wire [31 : 0] IF_IF_IF_phase_port0__read_EQ_1_OR_phase_port0_ETC___d137,
-		IF_IF_IF_phase_port0__read_EQ_1_OR_phase_port0_ETC___d198,
-		nearFirst__h2295,
-		nearFirst__h313662,
-		nearThird__h2296,
-		nearThird__h313663,
-		new0__h2299,
-		new0__h313666,
-		new0__h337906,
-		new1__h2300,
-		new1__h313667,
-		new1__h337907,
-		new2__h2301,
-		new2__h313668,
-		new2__h337908,
-		new3__h2302,
-		new3__h313669,
-		new3__h337909,
-		state_port0__read__45_BITS_255_TO_248_46_CONCA_ETC___d272,
-		temp__h2298,
-		temp__h313665,
-		temp__h337905,
-		x__h312777,
-		x__h314326;
-  wire [7 : 0] IF_running_BITS_6_TO_5_0_EQ_1_29_THEN_IF_runni_ETC___d325,
-	       IF_running_BIT_4_5_THEN_state_port0__read__45__ETC___d260,
-	       IF_running_BIT_4_5_THEN_state_port0__read__45__ETC___d263,
-	       IF_running_BIT_4_5_THEN_state_port0__read__45__ETC___d323,
-	       IF_running_BIT_4_5_THEN_state_port0__read__45__ETC___d334;
-  wire running_BITS_3_TO_0_5_EQ_IF_running_BITS_8_TO__ETC___d233;
+      IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d85;
+  wire [255 : 0] IF_running_9_BIT_4_5_THEN_data_subBytes_lane_1_ETC___d415,
+		 _theResult___snd__h1306,
+		 _theResult___snd__h1713,
+		 _theResult___snd__h2118,
+		 _theResult___snd__h2602,
+		 bits__h2641,
+		 bits__h2774,
+		 current_2_AND_IF_NOT_current_clearing_whas__3__ETC___d38,
+		 firstWindow_AND_IF_NOT_firstWindow_clearing_wh_ETC___d12,
+		 keyed__h317397,
+		 lastWindow_9_AND_IF_NOT_lastWindow_clearing_wh_ETC___d25,
+		 mixed__h317398,
+		 substituted__h317396;
+  wire [127 : 0] IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d209,
+		 IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d211,
+		 further__h3407,
+		 made__h339354,
+		 nearer__h3406;
+  wire [111 : 0] IF_running_9_BITS_6_TO_5_0_EQ_0_03_THEN_0_ELSE_ETC___d408,
+		 state_1_BITS_255_TO_248_02_CONCAT_IF_running_9_ETC___d364;
+  wire [95 : 0] state_1_BITS_255_TO_248_02_CONCAT_IF_running_9_ETC___d358;
+  wire [79 : 0] IF_running_9_BITS_6_TO_5_0_EQ_0_03_THEN_0_ELSE_ETC___d400;
+  wire [63 : 0] IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d264,
+		IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d267,
+		state_1_BITS_127_TO_120_76_CONCAT_IF_running_9_ETC___d393,
+		state_1_BITS_255_TO_248_02_CONCAT_IF_running_9_ETC___d344;
+  wire [47 : 0] state_1_BITS_127_TO_120_76_CONCAT_IF_running_9_ETC___d389;
+  wire [31 : 0] IF_IF_IF_phase_port0__read__1_EQ_1_6_OR_phase__ETC___d194,
+		IF_IF_IF_phase_port0__read__1_EQ_1_6_OR_phase__ETC___d255,
+		nearFirst__h315028,
+		nearFirst__h3661,
+		nearThird__h315029,
+		nearThird__h3662,
+		new0__h315032,
+		new0__h339432,
+		new0__h3665,
+		new1__h315033,
+		new1__h339433,
+		new1__h3666,
+		new2__h315034,
+		new2__h339434,
+		new2__h3667,
+		new3__h315035,
+		new3__h339435,
+		new3__h3668,
+		state_1_BITS_255_TO_248_02_CONCAT_IF_running_9_ETC___d328,
+		temp__h315031,
+		temp__h339431,
+		temp__h3664,
+		x__h314143,
+		x__h315692;
+  wire [7 : 0] IF_running_9_BITS_6_TO_5_0_EQ_1_86_THEN_IF_run_ETC___d381,
+	       IF_running_9_BIT_4_5_THEN_state_1_BITS_111_TO__ETC___d316,
+	       IF_running_9_BIT_4_5_THEN_state_1_BITS_143_TO__ETC___d390,
+	       IF_running_9_BIT_4_5_THEN_state_1_BITS_175_TO__ETC___d379,
+	       IF_running_9_BIT_4_5_THEN_state_1_BITS_79_TO_7_ETC___d319;
+  wire running_9_BITS_3_TO_0_02_EQ_IF_running_9_BITS__ETC___d290;
 
   // value method key_ready
   assign key_ready = 1'd1 ;
@@ -378,20 +380,18 @@ module bluedael_rijndael_round(clk,
 
   // inputs to muxes for submodule ports
   assign MUX_phase_port0__write_1__VAL_1 =
-	     running_BITS_3_TO_0_5_EQ_IF_running_BITS_8_TO__ETC___d233 ?
+	     running_9_BITS_3_TO_0_02_EQ_IF_running_9_BITS__ETC___d290 ?
 	       3'd2 :
 	       3'd1 ;
   assign MUX_phase_port0__write_1__VAL_2 =
-	     running_BITS_3_TO_0_5_EQ_IF_running_BITS_8_TO__ETC___d233 ?
+	     running_9_BITS_3_TO_0_02_EQ_IF_running_9_BITS__ETC___d290 ?
 	       3'd4 :
 	       3'd3 ;
-  assign MUX_state_port0__write_1__VAL_1 =
-	     running[4] ? mixed__h315907 : mixed__h315907 ^ current ;
-  assign MUX_state_port0__write_1__VAL_2 =
-	     newBlock_wget[255:0] ^
-	     IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d30 ;
 
   // inlined wires
+  assign current_written_0_whas =
+	     phase == 3'd3 || WILL_FIRE_RL_begin_block || phase == 3'd1 ||
+	     WILL_FIRE_RL_begin_expansion ;
   assign newBlock_wget = { in_decrypt, in_data } ;
   assign newBlock_whas =
 	     (phase == 3'd0 || phase == 3'd4 && taken_whas) &&
@@ -400,7 +400,7 @@ module bluedael_rijndael_round(clk,
   assign newKey_wget = { key_len, block_len, key_data } ;
   assign pins_results_shown_wget =
 	     { 1'd1,
-	       keyed__h315906 &
+	       keyed__h317397 &
 	       CASE_running_BITS_6_TO_5_0_1157920892373161954_ETC__q39 } ;
   assign taken_whas = phase == 3'd4 && out_ready ;
   assign phase_EN_port0__write =
@@ -437,78 +437,28 @@ module bluedael_rijndael_round(clk,
   assign status_port2__read =
 	     key_valid ? status_port1__write_1 : status_port1__read ;
   assign status_port3__read = zeroize ? 2'd0 : status_port2__read ;
-  always@*
-  begin
-    case (newKey_wget[259:258])
-      2'd0:
-	  firstWindow_port0__write_1 =
-	      { IF_newKey_wget__72_BITS_259_TO_258_73_EQ_0_74__ETC___d382[127:0],
-		made__h337828 };
-      2'd1:
-	  firstWindow_port0__write_1 =
-	      { IF_newKey_wget__72_BITS_259_TO_258_73_EQ_0_74__ETC___d382[191:0],
-		new0__h337906,
-		new1__h337907 };
-      default: firstWindow_port0__write_1 = newKey_wget[255:0];
-    endcase
-  end
-  assign firstWindow_port1__read =
-	     key_valid ? firstWindow_port0__write_1 : firstWindow ;
-  assign firstWindow_port2__read =
-	     zeroize ? 256'd0 : firstWindow_port1__read ;
-  assign lastWindow_port1__read = (phase == 3'd2) ? current : lastWindow ;
-  assign lastWindow_port2__read = zeroize ? 256'd0 : lastWindow_port1__read ;
-  assign current_EN_port0__write =
-	     phase == 3'd3 || WILL_FIRE_RL_begin_block || phase == 3'd1 ||
-	     WILL_FIRE_RL_begin_expansion ;
-  always@*
-  begin
-    case (IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d13)
-      2'd0:
-	  current_port0__write_1 =
-	      IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d25 ?
-		{ IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d30[127:0],
-		  nearer__h2013 } :
-		{ nearer__h2013,
-		  IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d30[255:128] };
-      2'd1:
-	  current_port0__write_1 =
-	      { IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d207,
-		nearer__h2013,
-		IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d210 };
-      default: current_port0__write_1 =
-		   IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d25 ?
-		     { nearer__h2013, further__h2014 } :
-		     { further__h2014, nearer__h2013 };
-    endcase
-  end
-  assign current_port1__read =
-	     current_EN_port0__write ? current_port0__write_1 : current ;
-  assign current_port2__read = zeroize ? 256'd0 : current_port1__read ;
-  assign state_EN_port0__write = phase == 3'd3 || WILL_FIRE_RL_begin_block ;
-  assign state_port0__write_1 =
-	     (phase == 3'd3) ?
-	       MUX_state_port0__write_1__VAL_1 :
-	       MUX_state_port0__write_1__VAL_2 ;
-  assign state_port1__read =
-	     state_EN_port0__write ? state_port0__write_1 : state ;
-  assign state_port2__read = zeroize ? 256'd0 : state_port1__read ;
 
   // register current
-  assign current_D_IN = current_port2__read ;
-  assign current_EN = 1'b1 ;
+  assign current_D_IN =
+	     _theResult___snd__h2118 |
+	     current_2_AND_IF_NOT_current_clearing_whas__3__ETC___d38 ;
+  assign current_EN = 1'd1 ;
 
   // register firstWindow
-  assign firstWindow_D_IN = firstWindow_port2__read ;
-  assign firstWindow_EN = 1'b1 ;
+  assign firstWindow_D_IN =
+	     _theResult___snd__h1306 |
+	     firstWindow_AND_IF_NOT_firstWindow_clearing_wh_ETC___d12 ;
+  assign firstWindow_EN = 1'd1 ;
 
   // register keySizes
   assign keySizes_D_IN = newKey_wget[259:256] ;
   assign keySizes_EN = key_valid ;
 
   // register lastWindow
-  assign lastWindow_D_IN = lastWindow_port2__read ;
-  assign lastWindow_EN = 1'b1 ;
+  assign lastWindow_D_IN =
+	     _theResult___snd__h1713 |
+	     lastWindow_9_AND_IF_NOT_lastWindow_clearing_wh_ETC___d25 ;
+  assign lastWindow_EN = 1'd1 ;
 
   // register phase
   assign phase_D_IN = phase_port4__read ;
@@ -518,266 +468,314 @@ module bluedael_rijndael_round(clk,
   assign running_D_IN =
 	     { CASE_phase_1_running_BITS_8_TO_5_3_running_BIT_ETC__q44,
 	       CASE_phase_1_running_BIT_4_3_running_BIT_4_sta_ETC__q45,
-	       IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d46 +
+	       IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d103 +
 	       4'd1 } ;
-  assign running_EN =
-	     phase == 3'd3 || WILL_FIRE_RL_begin_block || phase == 3'd1 ||
-	     WILL_FIRE_RL_begin_expansion ;
+  assign running_EN = current_written_0_whas ;
 
   // register state
-  assign state_D_IN = state_port2__read ;
-  assign state_EN = 1'b1 ;
+  assign state_D_IN =
+	     _theResult___snd__h2602 |
+	     state &
+	     ((!wiping && !WILL_FIRE_RL_begin_block && phase != 3'd3) ?
+		256'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
+		256'd0) ;
+  assign state_EN = 1'd1 ;
 
   // register status
   assign status_D_IN = status_port3__read ;
   assign status_EN = 1'b1 ;
 
+  // register wiping
+  assign wiping_D_IN = zeroize ;
+  assign wiping_EN = 1'b1 ;
+
   // submodule data_mix_lane_0
   assign data_mix_lane_0_inverse = running[4] ;
   assign data_mix_lane_0_x =
-	     IF_running_BIT_4_5_THEN_data_subBytes_lane_1_a_ETC___d359[127:0] ;
+	     IF_running_9_BIT_4_5_THEN_data_subBytes_lane_1_ETC___d415[127:0] ;
 
   // submodule data_mix_lane_1
   assign data_mix_lane_1_inverse = running[4] ;
   assign data_mix_lane_1_x =
-	     IF_running_BIT_4_5_THEN_data_subBytes_lane_1_a_ETC___d359[255:128] ;
+	     IF_running_9_BIT_4_5_THEN_data_subBytes_lane_1_ETC___d415[255:128] ;
 
   // submodule data_subBytes_lane_0
   assign data_subBytes_lane_0_inverse = running[4] ;
   assign data_subBytes_lane_0_x =
-	     { IF_running_BITS_6_TO_5_0_EQ_0_47_THEN_0_ELSE_s_ETC___d352,
-	       CASE_running_BITS_6_TO_5_0_0_1_0_IF_running_BI_ETC__q40,
+	     { IF_running_9_BITS_6_TO_5_0_EQ_0_03_THEN_0_ELSE_ETC___d408,
+	       CASE_running_BITS_6_TO_5_0_0_1_0_IF_running_9__ETC__q40,
 	       CASE_running_BITS_6_TO_5_0_0_1_0_state_BITS_13_ETC__q41 } ;
 
   // submodule data_subBytes_lane_1
   assign data_subBytes_lane_1_inverse = running[4] ;
   assign data_subBytes_lane_1_x =
-	     { state_port0__read__45_BITS_255_TO_248_46_CONCA_ETC___d308,
+	     { state_1_BITS_255_TO_248_02_CONCAT_IF_running_9_ETC___d364,
 	       CASE_running_BITS_6_TO_5_0_state_BITS_207_TO_2_ETC__q42,
 	       CASE_running_BITS_6_TO_5_0_IF_running_BIT_4_TH_ETC__q43 } ;
 
   // submodule schedule_loadSubWord
   assign schedule_loadSubWord_x =
-	     IF_newKey_wget__72_BITS_259_TO_258_73_EQ_0_74__ETC___d382[31:0] ;
+	     IF_newKey_wget__28_BITS_259_TO_258_29_EQ_0_30__ETC___d438[31:0] ;
 
   // submodule schedule_subWord_0
   assign schedule_subWord_0_x =
-	     IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d99[20] ?
-	       nearThird__h2296 :
-	       nearFirst__h2295 ;
+	     IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d156[20] ?
+	       nearThird__h3662 :
+	       nearFirst__h3661 ;
 
   // submodule schedule_subWord_1
   assign schedule_subWord_1_x =
-	     IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d99[9] ?
-	       nearThird__h313663 :
-	       nearFirst__h313662 ;
+	     IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d156[9] ?
+	       nearThird__h315029 :
+	       nearFirst__h315028 ;
 
   // remaining internal signals
-  assign IF_IF_IF_phase_port0__read_EQ_1_OR_phase_port0_ETC___d137 =
-	     IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d99[20] ?
-	       temp__h2298 :
-	       (IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d25 ?
-		  new1__h2300 :
-		  y__h312780) ;
-  assign IF_IF_IF_phase_port0__read_EQ_1_OR_phase_port0_ETC___d198 =
-	     IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d99[9] ?
-	       temp__h313665 :
-	       (IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d25 ?
-		  new1__h313667 :
-		  y__h314329) ;
-  assign IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d152 =
-	     IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d25 ?
-	       nearer__h2013 :
-	       IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d30[255:128] ;
-  assign IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d154 =
-	     IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d25 ?
-	       IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d30[127:0] :
-	       nearer__h2013 ;
-  assign IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d207 =
-	     IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d25 ?
-	       IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d30[63:0] :
-	       { new2__h313668, new3__h313669 } ;
-  assign IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d210 =
-	     IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d25 ?
-	       { new0__h313666, new1__h313667 } :
-	       IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d30[255:192] ;
-  assign IF_running_BITS_6_TO_5_0_EQ_0_47_THEN_0_ELSE_s_ETC___d344 =
+  assign IF_IF_IF_phase_port0__read__1_EQ_1_6_OR_phase__ETC___d194 =
+	     IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d156[20] ?
+	       temp__h3664 :
+	       (IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d85 ?
+		  new1__h3666 :
+		  y__h314146) ;
+  assign IF_IF_IF_phase_port0__read__1_EQ_1_6_OR_phase__ETC___d255 =
+	     IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d156[9] ?
+	       temp__h315031 :
+	       (IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d85 ?
+		  new1__h315033 :
+		  y__h315695) ;
+  assign IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d209 =
+	     IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d85 ?
+	       nearer__h3406 :
+	       from__h3261[255:128] ;
+  assign IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d211 =
+	     IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d85 ?
+	       from__h3261[127:0] :
+	       nearer__h3406 ;
+  assign IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d264 =
+	     IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d85 ?
+	       from__h3261[63:0] :
+	       { new2__h315034, new3__h315035 } ;
+  assign IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d267 =
+	     IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d85 ?
+	       { new0__h315032, new1__h315033 } :
+	       from__h3261[255:192] ;
+  assign IF_running_9_BITS_6_TO_5_0_EQ_0_03_THEN_0_ELSE_ETC___d400 =
 	     { (running[6:5] == 2'd0) ?
 		 64'd0 :
-		 state_port0__read__45_BITS_127_TO_120_20_CONCA_ETC___d337,
+		 state_1_BITS_127_TO_120_76_CONCAT_IF_running_9_ETC___d393,
 	       CASE_running_BITS_6_TO_5_0_0_1_0_state_BITS_63_ETC__q6,
 	       CASE_running_BITS_6_TO_5_0_0_1_0_IF_running_BI_ETC__q7 } ;
-  assign IF_running_BITS_6_TO_5_0_EQ_0_47_THEN_0_ELSE_s_ETC___d352 =
-	     { IF_running_BITS_6_TO_5_0_EQ_0_47_THEN_0_ELSE_s_ETC___d344,
-	       CASE_running_BITS_6_TO_5_0_0_1_0_IF_running_BI_ETC__q10,
+  assign IF_running_9_BITS_6_TO_5_0_EQ_0_03_THEN_0_ELSE_ETC___d408 =
+	     { IF_running_9_BITS_6_TO_5_0_EQ_0_03_THEN_0_ELSE_ETC___d400,
+	       CASE_running_BITS_6_TO_5_0_0_1_0_IF_running_9__ETC__q10,
 	       CASE_running_BITS_6_TO_5_0_0_1_0_state_BITS_16_ETC__q11,
 	       CASE_running_BITS_6_TO_5_0_0_1_0_state_BITS_31_ETC__q12,
 	       CASE_running_BITS_6_TO_5_0_0_1_0_IF_running_BI_ETC__q13 } ;
-  assign IF_running_BITS_6_TO_5_0_EQ_1_29_THEN_IF_runni_ETC___d325 =
+  assign IF_running_9_BITS_6_TO_5_0_EQ_1_86_THEN_IF_run_ETC___d381 =
 	     (running[6:5] == 2'd1) ?
-	       IF_running_BIT_4_5_THEN_state_port0__read__45__ETC___d323 :
+	       IF_running_9_BIT_4_5_THEN_state_1_BITS_175_TO__ETC___d379 :
 	       (running[4] ? state[207:200] : state[15:8]) ;
-  assign IF_running_BIT_4_5_THEN_data_subBytes_lane_1_a_ETC___d359 =
-	     running[4] ? keyed__h315906 : substituted__h315905 ;
-  assign IF_running_BIT_4_5_THEN_state_port0__read__45__ETC___d260 =
+  assign IF_running_9_BIT_4_5_THEN_data_subBytes_lane_1_ETC___d415 =
+	     running[4] ? keyed__h317397 : substituted__h317396 ;
+  assign IF_running_9_BIT_4_5_THEN_state_1_BITS_111_TO__ETC___d316 =
 	     running[4] ? state[111:104] : state[175:168] ;
-  assign IF_running_BIT_4_5_THEN_state_port0__read__45__ETC___d263 =
-	     running[4] ? state[79:72] : state[143:136] ;
-  assign IF_running_BIT_4_5_THEN_state_port0__read__45__ETC___d323 =
-	     running[4] ? state[175:168] : state[239:232] ;
-  assign IF_running_BIT_4_5_THEN_state_port0__read__45__ETC___d334 =
+  assign IF_running_9_BIT_4_5_THEN_state_1_BITS_143_TO__ETC___d390 =
 	     running[4] ? state[143:136] : state[207:200] ;
-  assign further__h2014 =
-	     { new0__h313666, new1__h313667, new2__h313668, new3__h313669 } ;
-  assign keyed__h315906 = substituted__h315905 ^ current ;
-  assign made__h337828 =
-	     { new0__h337906, new1__h337907, new2__h337908, new3__h337909 } ;
-  assign mixed__h315907 = { data_mix_lane_1_y, data_mix_lane_0_y } ;
-  assign nearFirst__h2295 =
-	     IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d25 ?
-	       IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d30[31:0] :
-	       CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q14 ;
-  assign nearFirst__h313662 =
-	     IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d25 ?
-	       IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d152[31:0] :
-	       CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q34 ;
-  assign nearThird__h2296 =
-	     IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d25 ?
-	       x__h312777 ^
-	       IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d30[31:0] :
-	       y__h312780 ;
-  assign nearThird__h313663 =
-	     IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d25 ?
-	       x__h314326 ^
-	       IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d152[31:0] :
-	       y__h314329 ;
-  assign nearer__h2013 =
-	     { new0__h2299, new1__h2300, new2__h2301, new3__h2302 } ;
-  assign new0__h2299 =
-	     IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d43 ^
-	     (IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d99[21] ?
-		temp__h2298 :
-		nearFirst__h2295) ;
-  assign new0__h313666 =
-	     IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d167 ^
-	     (IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d99[10] ?
-		temp__h313665 :
-		nearFirst__h313662) ;
-  assign new0__h337906 =
+  assign IF_running_9_BIT_4_5_THEN_state_1_BITS_175_TO__ETC___d379 =
+	     running[4] ? state[175:168] : state[239:232] ;
+  assign IF_running_9_BIT_4_5_THEN_state_1_BITS_79_TO_7_ETC___d319 =
+	     running[4] ? state[79:72] : state[143:136] ;
+  assign _theResult___snd__h1306 =
+	     bits__h1332 &
+	     (key_valid ?
+		256'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
+		256'd0) ;
+  assign _theResult___snd__h1713 =
+	     current &
+	     ((phase == 3'd2) ?
+		256'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
+		256'd0) ;
+  assign _theResult___snd__h2118 =
+	     bits__h2144 &
+	     (current_written_0_whas ?
+		256'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
+		256'd0) ;
+  assign _theResult___snd__h2602 =
+	     bits__h2641 &
+	     (WILL_FIRE_RL_begin_block ?
+		256'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
+		256'd0) |
+	     bits__h2774 &
+	     ((phase == 3'd3) ?
+		256'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
+		256'd0) ;
+  assign bits__h2641 = newBlock_wget[255:0] ^ from__h3261 ;
+  assign bits__h2774 =
+	     running[4] ? mixed__h317398 : mixed__h317398 ^ current ;
+  assign current_2_AND_IF_NOT_current_clearing_whas__3__ETC___d38 =
+	     current &
+	     ((!wiping && !current_written_0_whas) ?
+		256'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
+		256'd0) ;
+  assign firstWindow_AND_IF_NOT_firstWindow_clearing_wh_ETC___d12 =
+	     firstWindow &
+	     ((!wiping && !key_valid) ?
+		256'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
+		256'd0) ;
+  assign further__h3407 =
+	     { new0__h315032, new1__h315033, new2__h315034, new3__h315035 } ;
+  assign keyed__h317397 = substituted__h317396 ^ current ;
+  assign lastWindow_9_AND_IF_NOT_lastWindow_clearing_wh_ETC___d25 =
+	     lastWindow &
+	     ((!wiping && phase != 3'd2) ?
+		256'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
+		256'd0) ;
+  assign made__h339354 =
+	     { new0__h339432, new1__h339433, new2__h339434, new3__h339435 } ;
+  assign mixed__h317398 = { data_mix_lane_1_y, data_mix_lane_0_y } ;
+  assign nearFirst__h315028 =
+	     IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d85 ?
+	       IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d209[31:0] :
+	       CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q34 ;
+  assign nearFirst__h3661 =
+	     IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d85 ?
+	       from__h3261[31:0] :
+	       CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q14 ;
+  assign nearThird__h315029 =
+	     IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d85 ?
+	       x__h315692 ^
+	       IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d209[31:0] :
+	       y__h315695 ;
+  assign nearThird__h3662 =
+	     IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d85 ?
+	       x__h314143 ^ from__h3261[31:0] :
+	       y__h314146 ;
+  assign nearer__h3406 =
+	     { new0__h3665, new1__h3666, new2__h3667, new3__h3668 } ;
+  assign new0__h315032 =
+	     IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d224 ^
+	     (IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d156[10] ?
+		temp__h315031 :
+		nearFirst__h315028) ;
+  assign new0__h339432 =
 	     CASE_newKeywget_BITS_259_TO_258_0_IF_newKey_w_ETC__q35 ^
-	     temp__h337905 ;
-  assign new1__h2300 =
-	     y__h312780 ^
-	     (IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d25 ?
-		new0__h2299 :
-		IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d43) ;
-  assign new1__h313667 =
-	     y__h314329 ^
-	     (IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d25 ?
-		new0__h313666 :
-		IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d167) ;
-  assign new1__h337907 =
+	     temp__h339431 ;
+  assign new0__h3665 =
+	     IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d100 ^
+	     (IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d156[21] ?
+		temp__h3664 :
+		nearFirst__h3661) ;
+  assign new1__h315033 =
+	     y__h315695 ^
+	     (IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d85 ?
+		new0__h315032 :
+		IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d224) ;
+  assign new1__h339433 =
 	     CASE_newKeywget_BITS_259_TO_258_0_IF_newKey_w_ETC__q36 ^
-	     new0__h337906 ;
-  assign new2__h2301 =
-	     IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d135 ^
-	     IF_IF_IF_phase_port0__read_EQ_1_OR_phase_port0_ETC___d137 ;
-  assign new2__h313668 =
-	     IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d160 ^
-	     IF_IF_IF_phase_port0__read_EQ_1_OR_phase_port0_ETC___d198 ;
-  assign new2__h337908 =
+	     new0__h339432 ;
+  assign new1__h3666 =
+	     y__h314146 ^
+	     (IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d85 ?
+		new0__h3665 :
+		IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d100) ;
+  assign new2__h315034 =
+	     IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d217 ^
+	     IF_IF_IF_phase_port0__read__1_EQ_1_6_OR_phase__ETC___d255 ;
+  assign new2__h339434 =
 	     CASE_newKeywget_BITS_259_TO_258_0_IF_newKey_w_ETC__q37 ^
-	     new1__h337907 ;
-  assign new3__h2302 =
-	     CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q33 ^
-	     (IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d25 ?
-		new2__h2301 :
-		IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d135) ;
-  assign new3__h313669 =
-	     IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d203 ^
-	     (IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d25 ?
-		new2__h313668 :
-		IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d160) ;
-  assign new3__h337909 =
+	     new1__h339433 ;
+  assign new2__h3667 =
+	     IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d192 ^
+	     IF_IF_IF_phase_port0__read__1_EQ_1_6_OR_phase__ETC___d194 ;
+  assign new3__h315035 =
+	     IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d260 ^
+	     (IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d85 ?
+		new2__h315034 :
+		IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d217) ;
+  assign new3__h339435 =
 	     CASE_newKeywget_BITS_259_TO_258_0_IF_newKey_w_ETC__q38 ^
-	     new2__h337908 ;
-  assign running_BITS_3_TO_0_5_EQ_IF_running_BITS_8_TO__ETC___d233 =
+	     new2__h339434 ;
+  assign new3__h3668 =
+	     CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q33 ^
+	     (IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d85 ?
+		new2__h3667 :
+		IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d192) ;
+  assign running_9_BITS_3_TO_0_02_EQ_IF_running_9_BITS__ETC___d290 =
 	     running[3:0] ==
 	     ((running[8:7] == 2'd2 || running[6:5] == 2'd2) ?
 		4'd13 :
 		((running[8:7] == 2'd1 || running[6:5] == 2'd1) ?
 		   4'd11 :
 		   4'd9)) ;
-  assign state_port0__read__45_BITS_127_TO_120_20_CONCA_ETC___d333 =
+  assign state_1_BITS_127_TO_120_76_CONCAT_IF_running_9_ETC___d389 =
 	     { state[127:120],
 	       running[4] ? state[151:144] : state[87:80],
-	       IF_running_BITS_6_TO_5_0_EQ_1_29_THEN_IF_runni_ETC___d325,
+	       IF_running_9_BITS_6_TO_5_0_EQ_1_86_THEN_IF_run_ETC___d381,
 	       (running[6:5] == 2'd1) ? state[199:192] : state[231:224],
 	       state[95:88],
 	       (running[6:5] == 2'd1) ?
 		 (running[4] ? state[119:112] : state[247:240]) :
 		 (running[4] ? state[119:112] : state[55:48]) } ;
-  assign state_port0__read__45_BITS_127_TO_120_20_CONCA_ETC___d337 =
-	     { state_port0__read__45_BITS_127_TO_120_20_CONCA_ETC___d333,
+  assign state_1_BITS_127_TO_120_76_CONCAT_IF_running_9_ETC___d393 =
+	     { state_1_BITS_127_TO_120_76_CONCAT_IF_running_9_ETC___d389,
 	       (running[6:5] == 2'd1) ?
-		 IF_running_BIT_4_5_THEN_state_port0__read__45__ETC___d334 :
-		 IF_running_BIT_4_5_THEN_state_port0__read__45__ETC___d323,
+		 IF_running_9_BIT_4_5_THEN_state_1_BITS_143_TO__ETC___d390 :
+		 IF_running_9_BIT_4_5_THEN_state_1_BITS_175_TO__ETC___d379,
 	       (running[6:5] == 2'd1) ? state[167:160] : state[199:192] } ;
-  assign state_port0__read__45_BITS_255_TO_248_46_CONCA_ETC___d272 =
+  assign state_1_BITS_255_TO_248_02_CONCAT_IF_running_9_ETC___d328 =
 	     { state[255:248],
 	       CASE_running_BITS_6_TO_5_0_IF_running_BIT_4_TH_ETC__q1,
 	       CASE_running_BITS_6_TO_5_0_state_BITS_175_TO_1_ETC__q2,
 	       CASE_running_BITS_6_TO_5_0_IF_running_BIT_4_TH_ETC__q3 } ;
-  assign state_port0__read__45_BITS_255_TO_248_46_CONCA_ETC___d288 =
-	     { state_port0__read__45_BITS_255_TO_248_46_CONCA_ETC___d272,
+  assign state_1_BITS_255_TO_248_02_CONCAT_IF_running_9_ETC___d344 =
+	     { state_1_BITS_255_TO_248_02_CONCAT_IF_running_9_ETC___d328,
 	       state[223:216],
 	       running[4] ? state[247:240] : state[183:176],
 	       CASE_running_BITS_6_TO_5_0_state_BITS_143_TO_1_ETC__q4,
 	       CASE_running_BITS_6_TO_5_0_IF_running_BIT_4_TH_ETC__q5 } ;
-  assign state_port0__read__45_BITS_255_TO_248_46_CONCA_ETC___d302 =
-	     { state_port0__read__45_BITS_255_TO_248_46_CONCA_ETC___d288,
+  assign state_1_BITS_255_TO_248_02_CONCAT_IF_running_9_ETC___d358 =
+	     { state_1_BITS_255_TO_248_02_CONCAT_IF_running_9_ETC___d344,
 	       state[191:184],
 	       running[4] ? state[215:208] : state[151:144],
 	       CASE_running_BITS_6_TO_5_0_state_BITS_239_TO_2_ETC__q8,
 	       CASE_running_BITS_6_TO_5_0_IF_running_BIT_4_TH_ETC__q9 } ;
-  assign state_port0__read__45_BITS_255_TO_248_46_CONCA_ETC___d308 =
-	     { state_port0__read__45_BITS_255_TO_248_46_CONCA_ETC___d302,
+  assign state_1_BITS_255_TO_248_02_CONCAT_IF_running_9_ETC___d364 =
+	     { state_1_BITS_255_TO_248_02_CONCAT_IF_running_9_ETC___d358,
 	       state[159:152],
 	       (running[6:5] == 2'd0) ?
 		 (running[4] ? state[183:176] : state[247:240]) :
 		 (running[4] ? state[183:176] : state[119:112]) } ;
-  assign substituted__h315905 =
+  assign substituted__h317396 =
 	     { data_subBytes_lane_1_y, data_subBytes_lane_0_y } ;
-  assign temp__h2298 =
-	     (IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d99[19] ?
-		{ schedule_subWord_0_y[23:0], schedule_subWord_0_y[31:24] } :
-		schedule_subWord_0_y) ^
-	     { IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d99[18:11],
-	       24'b0 } ;
-  assign temp__h313665 =
-	     (IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d99[8] ?
+  assign temp__h315031 =
+	     (IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d156[8] ?
 		{ schedule_subWord_1_y[23:0], schedule_subWord_1_y[31:24] } :
 		schedule_subWord_1_y) ^
-	     { IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d99[7:0],
+	     { IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d156[7:0],
 	       24'b0 } ;
-  assign temp__h337905 =
+  assign temp__h339431 =
 	     { schedule_loadSubWord_y[23:17],
 	       ~schedule_loadSubWord_y[16],
 	       schedule_loadSubWord_y[15:0],
 	       schedule_loadSubWord_y[31:24] } ;
-  assign x__h312777 =
-	     IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d43 ^
-	     y__h312780 ;
-  assign x__h314326 =
-	     IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d167 ^
-	     y__h314329 ;
+  assign temp__h3664 =
+	     (IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d156[19] ?
+		{ schedule_subWord_0_y[23:0], schedule_subWord_0_y[31:24] } :
+		schedule_subWord_0_y) ^
+	     { IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d156[18:11],
+	       24'b0 } ;
+  assign x__h314143 =
+	     IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d100 ^
+	     y__h314146 ;
+  assign x__h315692 =
+	     IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d224 ^
+	     y__h315695 ;
   always@*
   begin
     case (phase)
       3'd1, 3'd3:
-	  IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d13 =
+	  IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d73 =
 	      running[6:5];
-      default: IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d13 =
+      default: IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d73 =
 		   keySizes[1:0];
     endcase
   end
@@ -785,9 +783,9 @@ module bluedael_rijndael_round(clk,
   begin
     case (phase)
       3'd1, 3'd3:
-	  IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d34 =
+	  IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d91 =
 	      running[8:7];
-      default: IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d34 =
+      default: IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d91 =
 		   keySizes[3:2];
     endcase
   end
@@ -795,9 +793,9 @@ module bluedael_rijndael_round(clk,
   begin
     case (phase)
       3'd1, 3'd3:
-	  IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d46 =
+	  IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d103 =
 	      running[3:0];
-      default: IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d46 =
+      default: IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d103 =
 		   4'd0;
     endcase
   end
@@ -822,9 +820,9 @@ module bluedael_rijndael_round(clk,
 	      state[175:168];
       2'd1:
 	  CASE_running_BITS_6_TO_5_0_state_BITS_175_TO_1_ETC__q2 =
-	      IF_running_BIT_4_5_THEN_state_port0__read__45__ETC___d260;
+	      IF_running_9_BIT_4_5_THEN_state_1_BITS_111_TO__ETC___d316;
       default: CASE_running_BITS_6_TO_5_0_state_BITS_175_TO_1_ETC__q2 =
-		   IF_running_BIT_4_5_THEN_state_port0__read__45__ETC___d263;
+		   IF_running_9_BIT_4_5_THEN_state_1_BITS_79_TO_7_ETC___d319;
     endcase
   end
   always@*
@@ -848,7 +846,7 @@ module bluedael_rijndael_round(clk,
 	      state[143:136];
       2'd1:
 	  CASE_running_BITS_6_TO_5_0_state_BITS_143_TO_1_ETC__q4 =
-	      IF_running_BIT_4_5_THEN_state_port0__read__45__ETC___d263;
+	      IF_running_9_BIT_4_5_THEN_state_1_BITS_79_TO_7_ETC___d319;
       default: CASE_running_BITS_6_TO_5_0_state_BITS_143_TO_1_ETC__q4 =
 		   running[4] ? state[47:40] : state[111:104];
     endcase
@@ -914,9 +912,9 @@ module bluedael_rijndael_round(clk,
   begin
     case (running[6:5])
       2'd0, 2'd1:
-	  CASE_running_BITS_6_TO_5_0_0_1_0_IF_running_BI_ETC__q10 = 8'd0;
-      default: CASE_running_BITS_6_TO_5_0_0_1_0_IF_running_BI_ETC__q10 =
-		   IF_running_BIT_4_5_THEN_state_port0__read__45__ETC___d334;
+	  CASE_running_BITS_6_TO_5_0_0_1_0_IF_running_9__ETC__q10 = 8'd0;
+      default: CASE_running_BITS_6_TO_5_0_0_1_0_IF_running_9__ETC__q10 =
+		   IF_running_9_BIT_4_5_THEN_state_1_BITS_143_TO__ETC___d390;
     endcase
   end
   always@*
@@ -950,995 +948,1010 @@ module bluedael_rijndael_round(clk,
   begin
     case (phase)
       3'd1, 3'd3:
-	  IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d25 =
+	  IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d85 =
 	      !running[4];
-      default: IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d25 =
+      default: IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d85 =
 		   status != 2'd2 || !newBlock_wget[256];
     endcase
   end
   always@*
   begin
     case (phase)
-      3'd1, 3'd3:
-	  IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d30 = current;
-      default: IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d30 =
-		   IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d25 ?
+      3'd1, 3'd3: from__h3261 = current;
+      default: from__h3261 =
+		   IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d85 ?
 		     firstWindow :
 		     lastWindow;
     endcase
   end
   always@*
   begin
-    case (IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d34)
+    case (IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d91)
       2'd0:
-	  y__h312780 =
-	      IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d25 ?
-		IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d30[95:64] :
-		IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d30[223:192];
-      2'd1:
-	  y__h312780 =
-	      IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d30[159:128];
-      default: y__h312780 =
-		   IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d25 ?
-		     IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d30[223:192] :
-		     IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d30[95:64];
+	  y__h314146 =
+	      IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d85 ?
+		from__h3261[95:64] :
+		from__h3261[223:192];
+      2'd1: y__h314146 = from__h3261[159:128];
+      default: y__h314146 =
+		   IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d85 ?
+		     from__h3261[223:192] :
+		     from__h3261[95:64];
     endcase
   end
   always@*
   begin
-    case (IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d34)
+    case (IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d91)
       2'd0:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q14 =
-	      IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d30[159:128] ^
-	      IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d30[191:160];
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q14 =
+	      from__h3261[159:128] ^ from__h3261[191:160];
       2'd1:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q14 =
-	      IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d30[223:192];
-      default: CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q14 =
-		   IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d30[159:128];
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q14 =
+	      from__h3261[223:192];
+      default: CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q14 =
+		   from__h3261[159:128];
     endcase
   end
   always@*
   begin
-    case (IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d46)
+    case (IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d103)
       4'd0:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q15 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q15 =
 	      22'd2626820;
       4'd1:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q15 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q15 =
 	      22'd2639120;
       4'd2:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q15 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q15 =
 	      22'd2688320;
       4'd3:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q15 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q15 =
 	      22'd2884891;
       4'd4:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q15 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q15 =
 	      22'd2733420;
       4'd5:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q15 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q15 =
 	      22'd3065259;
       4'd6:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q15 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q15 =
 	      22'd2780570;
       4'd7:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q15 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q15 =
 	      22'd2719070;
       4'd8:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q15 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q15 =
 	      22'd3007843;
       4'd9:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q15 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q15 =
 	      22'd3028375;
       4'd10:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q15 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q15 =
 	      22'd2731370;
       4'd11:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q15 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q15 =
 	      22'd3057075;
       4'd12:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q15 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q15 =
 	      22'd2878970;
       4'd13, 4'd14, 4'd15:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q15 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q15 =
 	      22'd3112389;
     endcase
   end
   always@*
   begin
-    case (IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d46)
+    case (IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d103)
       4'd0:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q16 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q16 =
 	      22'd3112442;
       4'd1:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q16 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q16 =
 	      22'd2878899;
       4'd2:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q16 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q16 =
 	      22'd3057002;
       4'd3:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q16 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q16 =
 	      22'd2731415;
       4'd4:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q16 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q16 =
 	      22'd3028323;
       4'd5:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q16 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q16 =
 	      22'd3007838;
       4'd6:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q16 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q16 =
 	      22'd2719130;
       4'd7:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q16 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q16 =
 	      22'd2780587;
       4'd8:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q16 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q16 =
 	      22'd3065196;
       4'd9:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q16 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q16 =
 	      22'd2733339;
       4'd10:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q16 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q16 =
 	      22'd2884928;
       4'd11:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q16 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q16 =
 	      22'd2688272;
       4'd12:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q16 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q16 =
 	      22'd2639108;
       4'd13, 4'd14, 4'd15:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q16 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q16 =
 	      22'd2626817;
     endcase
   end
   always@*
   begin
-    case (IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d46)
+    case (IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d103)
       4'd0:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q17 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q17 =
 	      22'd2626820;
       4'd1:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q17 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q17 =
 	      22'd2630920;
       4'd2:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q17 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q17 =
 	      22'd2639120;
       4'd3:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q17 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q17 =
 	      22'd2655520;
       4'd4:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q17 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q17 =
 	      22'd2688320;
       4'd5:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q17 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q17 =
 	      22'd2753920;
       4'd6:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q17 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q17 =
 	      22'd2884891;
       4'd7:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q17 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q17 =
 	      22'd2678070;
       4'd8:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q17 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q17 =
 	      22'd2733420;
       4'd9, 4'd10, 4'd11, 4'd12, 4'd13, 4'd14, 4'd15:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q17 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q17 =
 	      22'd2844120;
     endcase
   end
   always@*
   begin
-    case (IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d46)
+    case (IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d103)
       4'd0:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q18 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q18 =
 	      22'd2733339;
       4'd1:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q18 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q18 =
 	      22'd2678144;
       4'd2:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q18 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q18 =
 	      22'd2884928;
       4'd3:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q18 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q18 =
 	      22'd2753824;
       4'd4:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q18 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q18 =
 	      22'd2688272;
       4'd5:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q18 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q18 =
 	      22'd2655496;
       4'd6:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q18 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q18 =
 	      22'd2639108;
       4'd7:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q18 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q18 =
 	      22'd2630914;
       4'd8:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q18 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q18 =
 	      22'd2626817;
       4'd9, 4'd10, 4'd11, 4'd12, 4'd13, 4'd14, 4'd15:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q18 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q18 =
 	      22'd2623488;
     endcase
   end
   always@*
   begin
-    case (IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d46)
+    case (IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d103)
       4'd0:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q19 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q19 =
 	      22'd2626820;
       4'd1:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q19 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q19 =
 	      22'd1590032;
       4'd2:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q19 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q19 =
 	      22'd2655520;
       4'd3:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q19 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q19 =
 	      22'd1704832;
       4'd4:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q19 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q19 =
 	      22'd2884891;
       4'd5:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q19 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q19 =
 	      22'd1684332;
       4'd6:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q19 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q19 =
 	      22'd2844120;
       4'd7:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q19 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q19 =
 	      22'd1923917;
       4'd8:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q19 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q19 =
 	      22'd2780570;
       4'd9:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q19 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q19 =
 	      22'd1669982;
       4'd10:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q19 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q19 =
 	      22'd2815420;
       4'd11, 4'd12, 4'd13, 4'd14, 4'd15:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q19 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q19 =
 	      22'd1776582;
     endcase
   end
   always@*
   begin
-    case (IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d46)
+    case (IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d103)
       4'd0:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q20 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q20 =
 	      22'd3007838;
       4'd1:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q20 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q20 =
 	      22'd1766191;
       4'd2:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q20 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q20 =
 	      22'd2938189;
       4'd3:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q20 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q20 =
 	      22'd1731499;
       4'd4:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q20 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q20 =
 	      22'd3065196;
       4'd5:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q20 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q20 =
 	      22'd1794870;
       4'd6:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q20 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q20 =
 	      22'd2678144;
       4'd7:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q20 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q20 =
 	      22'd1835840;
       4'd8:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q20 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q20 =
 	      22'd2688272;
       4'd9:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q20 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q20 =
 	      22'd1606408;
       4'd10:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q20 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q20 =
 	      22'd2630914;
       4'd11, 4'd12, 4'd13, 4'd14, 4'd15:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q20 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q20 =
 	      22'd1577729;
     endcase
   end
   always@*
   begin
-    case (IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d13)
+    case (IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d73)
       2'd0:
-	  IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d63 =
-	      IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d25 ?
-		CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q17 :
-		CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q18;
+	  IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d120 =
+	      IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d85 ?
+		CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q17 :
+		CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q18;
       2'd1:
-	  IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d63 =
-	      IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d25 ?
-		CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q19 :
-		CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q20;
-      default: IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d63 =
-		   IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d25 ?
-		     CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q15 :
-		     CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q16;
+	  IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d120 =
+	      IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d85 ?
+		CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q19 :
+		CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q20;
+      default: IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d120 =
+		   IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d85 ?
+		     CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q15 :
+		     CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q16;
     endcase
   end
   always@*
   begin
-    case (IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d46)
+    case (IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d103)
       4'd0:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q21 = 22'd1282;
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q21 = 22'd1282;
       4'd1:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q21 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q21 =
 	      22'd1581056;
       4'd2:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q21 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q21 =
 	      22'd2638608;
       4'd3:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q21 = 22'd1312;
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q21 = 22'd1312;
       4'd4:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q21 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q21 =
 	      22'd1703936;
       4'd5:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q21 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q21 =
 	      22'd2884379;
       4'd6:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q21 = 22'd1334;
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q21 = 22'd1334;
       4'd7:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q21 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q21 =
 	      22'd1794048;
       4'd8:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q21 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q21 =
 	      22'd3064747;
       4'd9:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q21 = 22'd1357;
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q21 = 22'd1357;
       4'd10:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q21 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q21 =
 	      22'd1888256;
       4'd11:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q21 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q21 =
 	      22'd2718558;
       4'd12:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q21 = 22'd1468;
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q21 = 22'd1468;
       4'd13, 4'd14, 4'd15:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q21 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q21 =
 	      22'd1775616;
     endcase
   end
   always@*
   begin
-    case (IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d46)
+    case (IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d103)
       4'd0:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q22 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q22 =
 	      22'd2824192;
       4'd1:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q22 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q22 =
 	      22'd1959262;
-      4'd2: CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q22 = 22'd815;
+      4'd2: CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q22 = 22'd815;
       4'd3:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q22 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q22 =
 	      22'd2936832;
       4'd4:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q22 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q22 =
 	      22'd1732011;
-      4'd5: CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q22 = 22'd984;
+      4'd5: CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q22 = 22'd984;
       4'd6:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q22 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q22 =
 	      22'd2842624;
       4'd7:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q22 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q22 =
 	      22'd1684763;
-      4'd8: CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q22 = 22'd896;
+      4'd8: CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q22 = 22'd896;
       4'd9:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q22 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q22 =
 	      22'd2752512;
       4'd10:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q22 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q22 =
 	      22'd1639696;
       4'd11:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q22 = 22'd776;
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q22 = 22'd776;
       4'd12:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q22 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q22 =
 	      22'd2629632;
       4'd13, 4'd14, 4'd15:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q22 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q22 =
 	      22'd1578241;
     endcase
   end
   always@*
   begin
-    case (IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d46)
+    case (IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d103)
       4'd0:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q23 = 22'd1282;
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q23 = 22'd1282;
       4'd1:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q23 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q23 =
 	      22'd2626308;
       4'd2:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q23 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q23 =
 	      22'd1581056;
       4'd3:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q23 = 22'd1288;
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q23 = 22'd1288;
       4'd4:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q23 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q23 =
 	      22'd2638608;
       4'd5:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q23 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q23 =
 	      22'd1605632;
       4'd6:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q23 = 22'd1312;
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q23 = 22'd1312;
       4'd7:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q23 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q23 =
 	      22'd2687808;
       4'd8:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q23 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q23 =
 	      22'd1703936;
       4'd9:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q23 = 22'd1408;
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q23 = 22'd1408;
       4'd10:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q23 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q23 =
 	      22'd2884379;
       4'd11, 4'd12, 4'd13, 4'd14, 4'd15:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q23 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q23 =
 	      22'd1628160;
     endcase
   end
   always@*
   begin
-    case (IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d46)
-      4'd0: CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q24 = 22'd896;
+    case (IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d103)
+      4'd0: CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q24 = 22'd896;
       4'd1:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q24 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q24 =
 	      22'd1836352;
       4'd2:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q24 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q24 =
 	      22'd2752512;
-      4'd3: CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q24 = 22'd800;
+      4'd3: CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q24 = 22'd800;
       4'd4:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q24 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q24 =
 	      22'd1639696;
       4'd5:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q24 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q24 =
 	      22'd2654208;
-      4'd6: CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q24 = 22'd776;
+      4'd6: CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q24 = 22'd776;
       4'd7:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q24 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q24 =
 	      22'd1590532;
       4'd8:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q24 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q24 =
 	      22'd2629632;
-      4'd9: CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q24 = 22'd770;
+      4'd9: CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q24 = 22'd770;
       4'd10:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q24 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q24 =
 	      22'd1578241;
       4'd11, 4'd12, 4'd13, 4'd14, 4'd15:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q24 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q24 =
 	      22'd2623488;
     endcase
   end
   always@*
   begin
-    case (IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d46)
+    case (IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d103)
       4'd0:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q25 = 22'd1282;
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q25 = 22'd1282;
       4'd1:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q25 = 22'd1284;
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q25 = 22'd1284;
       4'd2:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q25 = 22'd1288;
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q25 = 22'd1288;
       4'd3:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q25 = 22'd1296;
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q25 = 22'd1296;
       4'd4:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q25 = 22'd1312;
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q25 = 22'd1312;
       4'd5:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q25 = 22'd1344;
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q25 = 22'd1344;
       4'd6:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q25 = 22'd1408;
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q25 = 22'd1408;
       4'd7:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q25 = 22'd1307;
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q25 = 22'd1307;
       4'd8:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q25 = 22'd1334;
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q25 = 22'd1334;
       4'd9:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q25 = 22'd1388;
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q25 = 22'd1388;
       4'd10:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q25 = 22'd1496;
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q25 = 22'd1496;
       4'd11, 4'd12, 4'd13, 4'd14, 4'd15:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q25 = 22'd1451;
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q25 = 22'd1451;
     endcase
   end
   always@*
   begin
-    case (IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d46)
-      4'd0: CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q26 = 22'd984;
-      4'd1: CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q26 = 22'd876;
-      4'd2: CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q26 = 22'd822;
-      4'd3: CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q26 = 22'd795;
-      4'd4: CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q26 = 22'd896;
-      4'd5: CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q26 = 22'd832;
-      4'd6: CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q26 = 22'd800;
-      4'd7: CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q26 = 22'd784;
-      4'd8: CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q26 = 22'd776;
-      4'd9: CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q26 = 22'd772;
+    case (IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d103)
+      4'd0: CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q26 = 22'd984;
+      4'd1: CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q26 = 22'd876;
+      4'd2: CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q26 = 22'd822;
+      4'd3: CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q26 = 22'd795;
+      4'd4: CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q26 = 22'd896;
+      4'd5: CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q26 = 22'd832;
+      4'd6: CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q26 = 22'd800;
+      4'd7: CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q26 = 22'd784;
+      4'd8: CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q26 = 22'd776;
+      4'd9: CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q26 = 22'd772;
       4'd10:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q26 = 22'd770;
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q26 = 22'd770;
       4'd11, 4'd12, 4'd13, 4'd14, 4'd15:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q26 = 22'd769;
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q26 = 22'd769;
     endcase
   end
   always@*
   begin
-    case (IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d13)
+    case (IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d73)
       2'd0:
-	  IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d80 =
-	      IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d25 ?
-		CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q23 :
-		CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q24;
+	  IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d137 =
+	      IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d85 ?
+		CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q23 :
+		CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q24;
       2'd1:
-	  IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d80 =
-	      IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d25 ?
-		CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q25 :
-		CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q26;
-      default: IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d80 =
-		   IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d25 ?
-		     CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q21 :
-		     CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q22;
+	  IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d137 =
+	      IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d85 ?
+		CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q25 :
+		CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q26;
+      default: IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d137 =
+		   IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d85 ?
+		     CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q21 :
+		     CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q22;
     endcase
   end
   always@*
   begin
-    case (IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d46)
+    case (IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d103)
       4'd0:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q27 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q27 =
 	      22'd2624512;
       4'd1:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q27 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q27 =
 	      22'd2626560;
       4'd2:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q27 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q27 =
 	      22'd2630656;
       4'd3:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q27 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q27 =
 	      22'd2638848;
       4'd4:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q27 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q27 =
 	      22'd2655232;
       4'd5:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q27 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q27 =
 	      22'd2688000;
       4'd6:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q27 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q27 =
 	      22'd2753536;
       4'd7:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q27 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q27 =
 	      22'd2884608;
       4'd8:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q27 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q27 =
 	      22'd2677760;
       4'd9:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q27 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q27 =
 	      22'd2733056;
       4'd10:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q27 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q27 =
 	      22'd2843648;
       4'd11:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q27 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q27 =
 	      22'd3064832;
       4'd12:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q27 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q27 =
 	      22'd2972672;
       4'd13, 4'd14, 4'd15:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q27 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q27 =
 	      22'd2780160;
     endcase
   end
   always@*
   begin
-    case (IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d46)
+    case (IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d103)
       4'd0:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q28 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q28 =
 	      22'd2098509;
       4'd1:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q28 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q28 =
 	      22'd2098603;
       4'd2:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q28 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q28 =
 	      22'd2098648;
       4'd3:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q28 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q28 =
 	      22'd2098540;
       4'd4:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q28 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q28 =
 	      22'd2098486;
       4'd5:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q28 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q28 =
 	      22'd2098459;
       4'd6:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q28 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q28 =
 	      22'd2098560;
       4'd7:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q28 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q28 =
 	      22'd2098496;
       4'd8:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q28 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q28 =
 	      22'd2098464;
       4'd9:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q28 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q28 =
 	      22'd2098448;
       4'd10:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q28 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q28 =
 	      22'd2098440;
       4'd11:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q28 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q28 =
 	      22'd2098436;
       4'd12:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q28 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q28 =
 	      22'd2098434;
       4'd13, 4'd14, 4'd15:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q28 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q28 =
 	      22'd2098433;
     endcase
   end
   always@*
   begin
-    case (IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d46)
+    case (IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d103)
       4'd0:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q29 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q29 =
 	      22'd2624512;
       4'd1:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q29 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q29 =
 	      22'd2098434;
       4'd2:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q29 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q29 =
 	      22'd2626560;
       4'd3:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q29 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q29 =
 	      22'd2098436;
       4'd4:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q29 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q29 =
 	      22'd2630656;
       4'd5:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q29 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q29 =
 	      22'd2098440;
       4'd6:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q29 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q29 =
 	      22'd2638848;
       4'd7:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q29 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q29 =
 	      22'd2098448;
       4'd8:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q29 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q29 =
 	      22'd2655232;
       4'd9:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q29 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q29 =
 	      22'd2098464;
       4'd10:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q29 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q29 =
 	      22'd2688000;
       4'd11:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q29 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q29 =
 	      22'd2098496;
       4'd12:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q29 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q29 =
 	      22'd2753536;
       4'd13, 4'd14, 4'd15:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q29 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q29 =
 	      22'd2098560;
     endcase
   end
   always@*
   begin
-    case (IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d46)
+    case (IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d103)
       4'd0:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q30 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q30 =
 	      22'd2098496;
       4'd1:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q30 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q30 =
 	      22'd2753536;
       4'd2:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q30 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q30 =
 	      22'd2098464;
       4'd3:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q30 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q30 =
 	      22'd2688000;
       4'd4:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q30 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q30 =
 	      22'd2098448;
       4'd5:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q30 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q30 =
 	      22'd2655232;
       4'd6:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q30 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q30 =
 	      22'd2098440;
       4'd7:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q30 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q30 =
 	      22'd2638848;
       4'd8:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q30 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q30 =
 	      22'd2098436;
       4'd9:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q30 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q30 =
 	      22'd2630656;
       4'd10:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q30 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q30 =
 	      22'd2098434;
       4'd11:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q30 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q30 =
 	      22'd2626560;
       4'd12:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q30 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q30 =
 	      22'd2098433;
       4'd13, 4'd14, 4'd15:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q30 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q30 =
 	      22'd2623488;
     endcase
   end
   always@*
   begin
-    case (IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d46)
+    case (IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d103)
       4'd0:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q31 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q31 =
 	      22'd2624512;
       4'd1:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q31 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q31 =
 	      22'd1577472;
       4'd2:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q31 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q31 =
 	      22'd2098436;
       4'd3:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q31 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q31 =
 	      22'd1049352;
       4'd4:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q31 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q31 =
 	      22'd2638848;
       4'd5:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q31 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q31 =
 	      22'd1606144;
       4'd6:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q31 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q31 =
 	      22'd2098464;
       4'd7:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q31 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q31 =
 	      22'd1049408;
       4'd8:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q31 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q31 =
 	      22'd2753536;
       4'd9:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q31 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q31 =
 	      22'd1835520;
       4'd10:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q31 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q31 =
 	      22'd2098459;
       4'd11:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q31 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q31 =
 	      22'd1049398;
       4'd12:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q31 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q31 =
 	      22'd2733056;
       4'd13, 4'd14, 4'd15:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q31 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q31 =
 	      22'd1794560;
     endcase
   end
   always@*
   begin
-    case (IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d46)
+    case (IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d103)
       4'd0:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q32 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q32 =
 	      22'd2843648;
       4'd1:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q32 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q32 =
 	      22'd1049398;
       4'd2:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q32 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q32 =
 	      22'd2098459;
       4'd3:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q32 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q32 =
 	      22'd1628672;
       4'd4:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q32 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q32 =
 	      22'd2884608;
       4'd5:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q32 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q32 =
 	      22'd1049408;
       4'd6:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q32 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q32 =
 	      22'd2098464;
       4'd7:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q32 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q32 =
 	      22'd1638912;
       4'd8:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q32 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q32 =
 	      22'd2655232;
       4'd9:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q32 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q32 =
 	      22'd1049352;
       4'd10:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q32 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q32 =
 	      22'd2098436;
       4'd11:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q32 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q32 =
 	      22'd1581568;
       4'd12:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q32 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q32 =
 	      22'd2626560;
       4'd13, 4'd14, 4'd15:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q32 =
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q32 =
 	      22'd1049345;
     endcase
   end
   always@*
   begin
-    case (IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d13)
+    case (IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d73)
       2'd0:
-	  IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d97 =
-	      IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d25 ?
-		CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q29 :
-		CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q30;
+	  IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d154 =
+	      IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d85 ?
+		CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q29 :
+		CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q30;
       2'd1:
-	  IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d97 =
-	      IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d25 ?
-		CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q31 :
-		CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q32;
-      default: IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d97 =
-		   IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d25 ?
-		     CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q27 :
-		     CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q28;
+	  IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d154 =
+	      IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d85 ?
+		CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q31 :
+		CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q32;
+      default: IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d154 =
+		   IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d85 ?
+		     CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q27 :
+		     CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q28;
     endcase
   end
   always@*
   begin
-    case (IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d34)
+    case (IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d91)
       2'd0:
-	  IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d99 =
-	      IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d63;
+	  IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d156 =
+	      IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d120;
       2'd1:
-	  IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d99 =
-	      IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d80;
-      default: IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d99 =
-		   IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d97;
+	  IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d156 =
+	      IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d137;
+      default: IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d156 =
+		   IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d154;
     endcase
   end
   always@*
   begin
-    case (IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d34)
+    case (IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d91)
       2'd0:
-	  IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d43 =
-	      IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d25 ?
-		IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d30[127:96] :
-		IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d30[255:224];
+	  IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d100 =
+	      IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d85 ?
+		from__h3261[127:96] :
+		from__h3261[255:224];
       2'd1:
-	  IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d43 =
-	      IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d30[191:160];
-      default: IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d43 =
-		   IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d25 ?
-		     IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d30[255:224] :
-		     IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d30[127:96];
+	  IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d100 =
+	      from__h3261[191:160];
+      default: IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d100 =
+		   IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d85 ?
+		     from__h3261[255:224] :
+		     from__h3261[127:96];
     endcase
   end
   always@*
   begin
-    case (IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d34)
+    case (IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d91)
       2'd0:
-	  IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d135 =
-	      IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d25 ?
-		IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d30[63:32] :
-		IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d30[191:160];
+	  IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d192 =
+	      IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d85 ?
+		from__h3261[63:32] :
+		from__h3261[191:160];
       2'd1:
-	  IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d135 =
-	      IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d30[127:96];
-      default: IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d135 =
-		   IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d25 ?
-		     IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d30[191:160] :
-		     IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d30[63:32];
+	  IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d192 =
+	      from__h3261[127:96];
+      default: IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d192 =
+		   IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d85 ?
+		     from__h3261[191:160] :
+		     from__h3261[63:32];
     endcase
   end
   always@*
   begin
-    case (IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d34)
+    case (IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d91)
       2'd0:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q33 =
-	      IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d25 ?
-		IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d30[31:0] :
-		IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d30[159:128];
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q33 =
+	      IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d85 ?
+		from__h3261[31:0] :
+		from__h3261[159:128];
       2'd1:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q33 =
-	      IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d30[95:64];
-      default: CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q33 =
-		   IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d25 ?
-		     IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d30[159:128] :
-		     IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d30[31:0];
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q33 =
+	      from__h3261[95:64];
+      default: CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q33 =
+		   IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d85 ?
+		     from__h3261[159:128] :
+		     from__h3261[31:0];
     endcase
   end
   always@*
   begin
-    case (IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d34)
+    case (IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d91)
       2'd0:
-	  y__h314329 =
-	      IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d25 ?
-		IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d152[95:64] :
-		IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d154[95:64];
+	  y__h315695 =
+	      IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d85 ?
+		IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d209[95:64] :
+		IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d211[95:64];
       2'd1:
-	  y__h314329 =
-	      IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d154[31:0];
-      default: y__h314329 =
-		   IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d25 ?
-		     IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d154[95:64] :
-		     IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d152[95:64];
+	  y__h315695 =
+	      IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d211[31:0];
+      default: y__h315695 =
+		   IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d85 ?
+		     IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d211[95:64] :
+		     IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d209[95:64];
     endcase
   end
   always@*
   begin
-    case (IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d34)
+    case (IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d91)
       2'd0:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q34 =
-	      IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d154[31:0] ^
-	      IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d154[63:32];
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q34 =
+	      IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d211[31:0] ^
+	      IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d211[63:32];
       2'd1:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q34 =
-	      IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d154[95:64];
-      default: CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q34 =
-		   IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d154[31:0];
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q34 =
+	      IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d211[95:64];
+      default: CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q34 =
+		   IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d211[31:0];
     endcase
   end
   always@*
   begin
-    case (IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d34)
+    case (IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d91)
       2'd0:
-	  IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d167 =
-	      IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d25 ?
-		IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d152[127:96] :
-		IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d154[127:96];
+	  IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d224 =
+	      IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d85 ?
+		IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d209[127:96] :
+		IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d211[127:96];
       2'd1:
-	  IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d167 =
-	      IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d154[63:32];
-      default: IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d167 =
-		   IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d25 ?
-		     IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d154[127:96] :
-		     IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d152[127:96];
+	  IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d224 =
+	      IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d211[63:32];
+      default: IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d224 =
+		   IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d85 ?
+		     IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d211[127:96] :
+		     IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d209[127:96];
     endcase
   end
   always@*
   begin
-    case (IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d34)
+    case (IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d91)
       2'd0:
-	  IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d160 =
-	      IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d25 ?
-		IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d152[63:32] :
-		IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d154[63:32];
+	  IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d217 =
+	      IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d85 ?
+		IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d209[63:32] :
+		IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d211[63:32];
       2'd1:
-	  IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d160 =
-	      IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d152[127:96];
-      default: IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d160 =
-		   IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d25 ?
-		     IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d154[63:32] :
-		     IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d152[63:32];
+	  IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d217 =
+	      IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d209[127:96];
+      default: IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d217 =
+		   IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d85 ?
+		     IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d211[63:32] :
+		     IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d209[63:32];
     endcase
   end
   always@*
   begin
-    case (IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d34)
+    case (IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d91)
       2'd0:
-	  IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d203 =
-	      IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d25 ?
-		IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d152[31:0] :
-		IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d154[31:0];
+	  IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d260 =
+	      IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d85 ?
+		IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d209[31:0] :
+		IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d211[31:0];
       2'd1:
-	  IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d203 =
-	      IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d152[95:64];
-      default: IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d203 =
-		   IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d25 ?
-		     IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d154[31:0] :
-		     IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d152[31:0];
+	  IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d260 =
+	      IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d209[95:64];
+      default: IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d260 =
+		   IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d85 ?
+		     IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d211[31:0] :
+		     IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d209[31:0];
+    endcase
+  end
+  always@*
+  begin
+    case (IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d73)
+      2'd0:
+	  bits__h2144 =
+	      IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d85 ?
+		{ from__h3261[127:0], nearer__h3406 } :
+		{ nearer__h3406, from__h3261[255:128] };
+      2'd1:
+	  bits__h2144 =
+	      { IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d264,
+		nearer__h3406,
+		IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d267 };
+      default: bits__h2144 =
+		   IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d85 ?
+		     { nearer__h3406, further__h3407 } :
+		     { further__h3407, nearer__h3406 };
     endcase
   end
   always@*
   begin
     case (newKey_wget[259:258])
       2'd0:
-	  IF_newKey_wget__72_BITS_259_TO_258_73_EQ_0_74__ETC___d382 =
+	  IF_newKey_wget__28_BITS_259_TO_258_29_EQ_0_30__ETC___d438 =
 	      { 128'd0, newKey_wget[255:128] };
       2'd1:
-	  IF_newKey_wget__72_BITS_259_TO_258_73_EQ_0_74__ETC___d382 =
+	  IF_newKey_wget__28_BITS_259_TO_258_29_EQ_0_30__ETC___d438 =
 	      { 64'd0, newKey_wget[255:64] };
-      default: IF_newKey_wget__72_BITS_259_TO_258_73_EQ_0_74__ETC___d382 =
+      default: IF_newKey_wget__28_BITS_259_TO_258_29_EQ_0_30__ETC___d438 =
 		   newKey_wget[255:0];
     endcase
   end
@@ -1947,12 +1960,12 @@ module bluedael_rijndael_round(clk,
     case (newKey_wget[259:258])
       2'd0:
 	  CASE_newKeywget_BITS_259_TO_258_0_IF_newKey_w_ETC__q35 =
-	      IF_newKey_wget__72_BITS_259_TO_258_73_EQ_0_74__ETC___d382[127:96];
+	      IF_newKey_wget__28_BITS_259_TO_258_29_EQ_0_30__ETC___d438[127:96];
       2'd1:
 	  CASE_newKeywget_BITS_259_TO_258_0_IF_newKey_w_ETC__q35 =
-	      IF_newKey_wget__72_BITS_259_TO_258_73_EQ_0_74__ETC___d382[191:160];
+	      IF_newKey_wget__28_BITS_259_TO_258_29_EQ_0_30__ETC___d438[191:160];
       default: CASE_newKeywget_BITS_259_TO_258_0_IF_newKey_w_ETC__q35 =
-		   IF_newKey_wget__72_BITS_259_TO_258_73_EQ_0_74__ETC___d382[255:224];
+		   IF_newKey_wget__28_BITS_259_TO_258_29_EQ_0_30__ETC___d438[255:224];
     endcase
   end
   always@*
@@ -1960,12 +1973,12 @@ module bluedael_rijndael_round(clk,
     case (newKey_wget[259:258])
       2'd0:
 	  CASE_newKeywget_BITS_259_TO_258_0_IF_newKey_w_ETC__q36 =
-	      IF_newKey_wget__72_BITS_259_TO_258_73_EQ_0_74__ETC___d382[95:64];
+	      IF_newKey_wget__28_BITS_259_TO_258_29_EQ_0_30__ETC___d438[95:64];
       2'd1:
 	  CASE_newKeywget_BITS_259_TO_258_0_IF_newKey_w_ETC__q36 =
-	      IF_newKey_wget__72_BITS_259_TO_258_73_EQ_0_74__ETC___d382[159:128];
+	      IF_newKey_wget__28_BITS_259_TO_258_29_EQ_0_30__ETC___d438[159:128];
       default: CASE_newKeywget_BITS_259_TO_258_0_IF_newKey_w_ETC__q36 =
-		   IF_newKey_wget__72_BITS_259_TO_258_73_EQ_0_74__ETC___d382[223:192];
+		   IF_newKey_wget__28_BITS_259_TO_258_29_EQ_0_30__ETC___d438[223:192];
     endcase
   end
   always@*
@@ -1973,12 +1986,12 @@ module bluedael_rijndael_round(clk,
     case (newKey_wget[259:258])
       2'd0:
 	  CASE_newKeywget_BITS_259_TO_258_0_IF_newKey_w_ETC__q37 =
-	      IF_newKey_wget__72_BITS_259_TO_258_73_EQ_0_74__ETC___d382[63:32];
+	      IF_newKey_wget__28_BITS_259_TO_258_29_EQ_0_30__ETC___d438[63:32];
       2'd1:
 	  CASE_newKeywget_BITS_259_TO_258_0_IF_newKey_w_ETC__q37 =
-	      IF_newKey_wget__72_BITS_259_TO_258_73_EQ_0_74__ETC___d382[127:96];
+	      IF_newKey_wget__28_BITS_259_TO_258_29_EQ_0_30__ETC___d438[127:96];
       default: CASE_newKeywget_BITS_259_TO_258_0_IF_newKey_w_ETC__q37 =
-		   IF_newKey_wget__72_BITS_259_TO_258_73_EQ_0_74__ETC___d382[191:160];
+		   IF_newKey_wget__28_BITS_259_TO_258_29_EQ_0_30__ETC___d438[191:160];
     endcase
   end
   always@*
@@ -1986,12 +1999,27 @@ module bluedael_rijndael_round(clk,
     case (newKey_wget[259:258])
       2'd0:
 	  CASE_newKeywget_BITS_259_TO_258_0_IF_newKey_w_ETC__q38 =
-	      IF_newKey_wget__72_BITS_259_TO_258_73_EQ_0_74__ETC___d382[31:0];
+	      IF_newKey_wget__28_BITS_259_TO_258_29_EQ_0_30__ETC___d438[31:0];
       2'd1:
 	  CASE_newKeywget_BITS_259_TO_258_0_IF_newKey_w_ETC__q38 =
-	      IF_newKey_wget__72_BITS_259_TO_258_73_EQ_0_74__ETC___d382[95:64];
+	      IF_newKey_wget__28_BITS_259_TO_258_29_EQ_0_30__ETC___d438[95:64];
       default: CASE_newKeywget_BITS_259_TO_258_0_IF_newKey_w_ETC__q38 =
-		   IF_newKey_wget__72_BITS_259_TO_258_73_EQ_0_74__ETC___d382[159:128];
+		   IF_newKey_wget__28_BITS_259_TO_258_29_EQ_0_30__ETC___d438[159:128];
+    endcase
+  end
+  always@*
+  begin
+    case (newKey_wget[259:258])
+      2'd0:
+	  bits__h1332 =
+	      { IF_newKey_wget__28_BITS_259_TO_258_29_EQ_0_30__ETC___d438[127:0],
+		made__h339354 };
+      2'd1:
+	  bits__h1332 =
+	      { IF_newKey_wget__28_BITS_259_TO_258_29_EQ_0_30__ETC___d438[191:0],
+		new0__h339432,
+		new1__h339433 };
+      default: bits__h1332 = newKey_wget[255:0];
     endcase
   end
   always@*
@@ -2011,9 +2039,9 @@ module bluedael_rijndael_round(clk,
   begin
     case (running[6:5])
       2'd0, 2'd1:
-	  CASE_running_BITS_6_TO_5_0_0_1_0_IF_running_BI_ETC__q40 = 8'd0;
-      default: CASE_running_BITS_6_TO_5_0_0_1_0_IF_running_BI_ETC__q40 =
-		   IF_running_BIT_4_5_THEN_state_port0__read__45__ETC___d260;
+	  CASE_running_BITS_6_TO_5_0_0_1_0_IF_running_9__ETC__q40 = 8'd0;
+      default: CASE_running_BITS_6_TO_5_0_0_1_0_IF_running_9__ETC__q40 =
+		   IF_running_9_BIT_4_5_THEN_state_1_BITS_111_TO__ETC___d316;
     endcase
   end
   always@*
@@ -2076,28 +2104,24 @@ module bluedael_rijndael_round(clk,
   begin
     if (rst_n == 1'b0)
       begin
-        current <= 256'd0;
-	firstWindow <= 256'd0;
-	keySizes <= 4'd0;
-	lastWindow <= 256'd0;
+        keySizes <= 4'd0;
 	phase <= 3'd0;
 	running <= 9'd0;
-	state <= 256'd0;
 	status <= 2'd0;
+	wiping <= 1'd1;
       end
     else
       begin
-        if (current_EN) current <= current_D_IN;
-	if (firstWindow_EN)
-	  firstWindow <= firstWindow_D_IN;
-	if (keySizes_EN) keySizes <= keySizes_D_IN;
-	if (lastWindow_EN)
-	  lastWindow <= lastWindow_D_IN;
+        if (keySizes_EN) keySizes <= keySizes_D_IN;
 	if (phase_EN) phase <= phase_D_IN;
 	if (running_EN) running <= running_D_IN;
-	if (state_EN) state <= state_D_IN;
 	if (status_EN) status <= status_D_IN;
+	if (wiping_EN) wiping <= wiping_D_IN;
       end
+    if (current_EN) current <= current_D_IN;
+    if (firstWindow_EN) firstWindow <= firstWindow_D_IN;
+    if (lastWindow_EN) lastWindow <= lastWindow_D_IN;
+    if (state_EN) state <= state_D_IN;
   end
 
 endmodule  // bluedael_rijndael_round
