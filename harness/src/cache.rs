@@ -67,3 +67,31 @@ pub fn entry(name: &str, build: impl FnOnce(&Path) -> Result<()>) -> Result<Path
     fs::write(path.join(COMPLETE), "").cannot("write in", &path)?;
     Ok(path)
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::atomic::{AtomicU32, Ordering};
+
+    use super::*;
+    use crate::{failed, parallel};
+
+    #[test]
+    fn rivals_build_an_entry_once_and_a_failed_build_is_forgotten() -> Result<()> {
+        let name = format!("test-{}", std::process::id());
+        assert!(entry(&name, |_| Err(failed!("no"))).is_err());
+        assert_eq!(existing(&name)?, None);
+
+        let builds = AtomicU32::new(0);
+        let build = |path: &Path| {
+            builds.fetch_add(1, Ordering::Relaxed);
+            std::thread::sleep(std::time::Duration::from_millis(100));
+            fs::write(path.join("made"), "").cannot("write in", path)
+        };
+        let seen =
+            parallel::try_map(4, &[(); 4], |()| Ok(entry(&name, build)?.join("made").exists()))?;
+        fs::remove_dir_all(folder()?.join(&name)).cannot("remove", &name)?;
+        fs::remove_file(folder()?.join("locks").join(&name)).cannot("remove", &name)?;
+        assert_eq!((seen, builds.into_inner()), (vec![true; 4], 1));
+        Ok(())
+    }
+}

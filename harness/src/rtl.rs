@@ -61,7 +61,12 @@ impl Rtl {
     }
 
     pub fn top_module(&self) -> Result<Module> {
-        let top = self.modules()?.into_iter().find(|module| module.name == self.top);
+        // A module is nearly always in the file of its name, which spares reading the others.
+        let modules = match self.files.get(&format!("{}.v", self.top)) {
+            Some(text) => verilog::modules(text)?,
+            None => self.modules()?,
+        };
+        let top = modules.into_iter().find(|module| module.name == self.top);
         top.ok_or_else(|| refused!("no *.v file defines the module {}", self.top))
     }
 

@@ -11,9 +11,11 @@ mod vectors;
 
 use std::process::ExitCode;
 
+use clap::error::ErrorKind;
 use clap::{Parser, Subcommand};
+use regex::Regex;
 
-use crate::{Direction, Result, progress};
+use crate::{Direction, Result, progress, refused};
 
 /// Formally proved AES and Rijndael cores: simulate, prove, measure and deliver them.
 #[derive(Parser)]
@@ -66,8 +68,26 @@ fn run(Cli { command, json }: Cli) -> Result<()> {
     }
 }
 
+/// The command line. A bad one is refused in one line, less any stray word that may be a key.
+fn parse() -> Result<Cli> {
+    Cli::try_parse().map_err(|error| {
+        if !error.use_stderr()
+            || error.kind() == ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand
+        {
+            error.exit();
+        }
+        let text = error.to_string();
+        let lines = text
+            .lines()
+            .take_while(|line| !line.starts_with("Usage:") && !line.starts_with("For more"));
+        let line = lines.flat_map(str::split_whitespace).skip(1).collect::<Vec<_>>().join(" ");
+        let key = Regex::new("[0-9a-fA-F]{8,}").expect("a constant pattern");
+        refused!("{} (see --help)", key.replace_all(&line, "..."))
+    })
+}
+
 pub fn main() -> ExitCode {
-    match run(Cli::parse()) {
+    match parse().and_then(run) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             progress::note(format_args!("error: {error}"));

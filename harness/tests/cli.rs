@@ -1,0 +1,329 @@
+//! `cores`, `rtl`, `setup`, `encrypt` and `decrypt`, as a user runs them.
+
+use std::fs;
+use std::io::{Read, Write};
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+use bluedael::output::{self, Scratch};
+use bluedael::process::{self, Finished, minutes};
+use bluedael::refmodel::Rijndael;
+use bluedael::rtl::Rtl;
+use bluedael::testing::have;
+use bluedael::{Mode, Result, Size, assets, catalogue, tools};
+use serde_json::{Value, json};
+
+use crate::common::Noise;
+
+const KEY: &str = "2b7e151628aed2a6abf7158809cf4f3c";
+const IV: &str = "fffffffffffffffffffffffffffffffe";
+/// How much `encrypt` reads at a time.
+const CHUNK: usize = 96 * 1024;
+
+/// The command in a folder. In `line`, KEY and IV stand for the constants.
+fn bluedael(folder: &Scratch, line: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_bluedael"));
+    command.args(line.replace("KEY", KEY).replace("IV", IV).split(' ')).current_dir(folder.path());
+    command
+}
+
+fn succeed(folder: &Scratch, line: &str) -> Result<String> {
+    process::run(&mut bluedael(folder, line), minutes(20))
+}
+
+fn folder_with(files: &[(&str, &[u8])]) -> Result<Scratch> {
+    let folder = Scratch::new()?;
+    files.iter().try_for_each(|(name, bytes)| output::write(folder.path().join(name), bytes))?;
+    Ok(folder)
+}
+
+fn read(folder: &Scratch, name: &str) -> Vec<u8> {
+    fs::read(folder.path().join(name)).unwrap()
+}
+
+fn names(folder: &Path) -> Vec<String> {
+    let entries = fs::read_dir(folder).unwrap();
+    let mut names: Vec<_> =
+        entries.map(|entry| entry.unwrap().file_name().display().to_string()).collect();
+    names.sort();
+    names
+}
+
+#[track_caller]
+fn assert_error(command: &mut Command, status: i32, words: &str) {
+    let Finished { status: ended, stdout, stderr, .. } =
+        process::capture(command, minutes(20)).unwrap();
+    assert_eq!(ended.and_then(|ended| ended.code()), Some(status), "{command:?}: {stderr}");
+    assert!(
+        stdout.is_empty() && stderr.lines().count() == 1 && stderr.contains(words),
+        "{command:?}: {stderr}"
+    );
+    assert!(!stderr.contains(&KEY[..8]), "the key is in the message: {stderr}");
+}
+
+#[test]
+fn cores_and_rtl_need_no_tool() -> Result<()> {
+    let folder = Scratch::new()?;
+    let bare = |line| {
+        process::run(
+            bluedael(&folder, line).env("PATH", "").env("BLUEDAEL_CACHE", "none"),
+            minutes(1),
+        )
+    };
+    let cores: Vec<Value> = serde_json::from_str(&bare("cores --json")?).unwrap();
+    assert_eq!(cores.len(), catalogue::listed()?.len());
+    assert_eq!(bare("cores")?.lines().count(), 1 + cores.len());
+    let round = cores.iter().find(|core| core["name"] == "aes_round").unwrap();
+    let expected = json!({
+        "kind": "engine", "key_bits": [128, 192, 256], "block_bits": [128], "directions": ["encrypt", "decrypt"],
+        "keying": "loaded", "data_width": 128, "key_width": 256, "backpressure": true,
+        "modes": ["ecb", "cbc", "cfb", "ofb", "ctr"],
+    });
+    expected
+        .as_object()
+        .unwrap()
+        .iter()
+        .for_each(|(field, value)| assert_eq!(&round[field], value));
+
+    bare("rtl aes_round -o new/folder")?;
+    let core = catalogue::find("aes_round")?;
+    assert_eq!(Rtl::from_folder(core, &folder.path().join("new/folder"))?, Rtl::shipped(core)?);
+    assert_error(&mut bluedael(&folder, "rtl aes -o other"), 2, "no core called \"aes\"");
+    assert_eq!(names(folder.path()), ["new"]);
+    Ok(())
+}
+
+#[test]
+fn missing_tools_are_named() -> Result<()> {
+    let folder = Scratch::new()?;
+    let encrypt = "encrypt --core aes_round --mode ecb --key KEY";
+    for (line, words) in [
+        ("setup", "micromamba, mamba or conda"),
+        (encrypt, "run `bluedael setup`"),
+        (&format!("{encrypt} --sim bluesim"), "bsc is not on PATH"),
+    ] {
+        let mut command = bluedael(&folder, line);
+        assert_error(
+            command.env("PATH", "").env("BLUEDAEL_CACHE", "empty").env_remove("BLUEDAEL_TOOLS"),
+            2,
+            words,
+        );
+    }
+    Ok(())
+}
+
+#[test]
+fn files_match_openssl() -> Result<()> {
+    let mut noise = Noise(2);
+    let short = Mode::ALL.into_iter().flat_map(|mode| [(mode, 0), (mode, 32), (mode, 45)]);
+    let long = [(Mode::Cbc, CHUNK - 1), (Mode::Cbc, CHUNK), (Mode::Ctr, CHUNK + 1)];
+    for ((mode, length), size) in short.chain(long).zip(Size::ALL.into_iter().cycle()) {
+        let (plain, key) = (noise.bytes(length), hex::encode(noise.bytes(size.bytes())));
+        let folder = folder_with(&[("plain", &plain)])?;
+        let mut openssl = tools::command("openssl")?;
+        openssl.args([
+            "enc",
+            &format!("-aes-{size}-{mode}"),
+            "-K",
+            &key,
+            "-iv",
+            IV,
+            "-in",
+            "plain",
+            "-out",
+            "theirs",
+        ]);
+        process::run(openssl.current_dir(folder.path()), minutes(1))?;
+
+        let iv = if mode == Mode::Ecb { "" } else { " --iv IV" };
+        let options = format!("--core aes_round --mode {mode} --key {key}{iv}");
+        succeed(&folder, &format!("encrypt {options} plain -o ours"))?;
+        assert!(read(&folder, "ours") == read(&folder, "theirs"), "{mode}, {length} bytes");
+        succeed(&folder, &format!("decrypt {options} ours -o ours"))?;
+        assert!(read(&folder, "ours") == plain, "{mode}, {length} bytes");
+    }
+    Ok(())
+}
+
+#[test]
+fn wide_blocks_are_padded_to_their_own_size() -> Result<()> {
+    let folder = folder_with(&[("plain", b"Rijndael")])?;
+    let options = "--core rijndael_round --mode ecb --key KEY --block-bits 256";
+    succeed(&folder, &format!("encrypt {options} plain -o cipher"))?;
+    let mut expected = [&b"Rijndael"[..], &[24; 24]].concat();
+    Rijndael::new(&hex::decode(KEY).unwrap(), Size::Bits256).unwrap().encrypt(&mut expected);
+    assert_eq!(read(&folder, "cipher"), expected);
+    assert_eq!(succeed(&folder, &format!("decrypt {options} cipher"))?, "Rijndael");
+    Ok(())
+}
+
+#[test]
+fn an_encrypt_only_core_decrypts_stream_modes_alone() -> Result<()> {
+    let folder = folder_with(&[("plain", b"sixteen bytes...")])?;
+    let options = "--core aes128_round_enc --key KEY --iv IV";
+    succeed(&folder, &format!("encrypt {options} --mode ctr plain -o cipher"))?;
+    assert_eq!(
+        succeed(&folder, &format!("decrypt {options} --mode ctr cipher"))?,
+        "sixteen bytes..."
+    );
+    assert_error(
+        &mut bluedael(&folder, &format!("decrypt {options} --mode cbc cipher")),
+        2,
+        "cannot decrypt in cbc",
+    );
+    let long_key = "encrypt --core aes128_round_enc --mode ecb --key KEYKEY plain";
+    assert_error(&mut bluedael(&folder, long_key), 2, "128 bits, not 256");
+    Ok(())
+}
+
+/// SP 800-38A, F.1.1, with the key in a file as an editor might save it.
+fn known_answer_with_waveform(simulator: &str) -> Result<()> {
+    let key = format!("\u{feff}{} {}\r\n\r\n", KEY[..16].to_uppercase(), &KEY[16..]);
+    let plain = hex::decode("6bc1bee22e409f96e93d7e117393172a").unwrap();
+    let folder = folder_with(&[("key", key.as_bytes()), ("plain", &plain)])?;
+    let options =
+        "--core aes_round --mode ECB --key-file key --padding none --vcd $(x);'.vcd --json";
+    let report = succeed(&folder, &format!("encrypt {options} --sim {simulator} plain -o cipher"))?;
+    assert_eq!(hex::encode(read(&folder, "cipher")), "3ad77bb40d7a3660a89ecaf32466ef97");
+    assert_eq!(serde_json::from_str::<Value>(&report).unwrap()["bytes_out"], 16);
+    let waves = String::from_utf8(read(&folder, "$(x);'.vcd")).unwrap();
+    assert!(
+        waves.contains("out_data")
+            && waves.contains(&format!("{:b}", 0x3ad77bb40d7a3660a89ecaf32466ef97_u128))
+    );
+    Ok(())
+}
+
+#[test]
+fn verilator_writes_a_waveform() -> Result<()> {
+    known_answer_with_waveform("verilator")
+}
+
+#[test]
+fn bluesim_writes_a_waveform() -> Result<()> {
+    if have("bsc") { known_answer_with_waveform("bluesim") } else { Ok(()) }
+}
+
+#[test]
+fn bad_input_gets_one_line_and_changes_no_file() -> Result<()> {
+    let files: [(&str, &[u8]); 4] = [
+        ("blocks", &[0; CHUNK + 16]),
+        ("empty", b""),
+        ("out", b"earlier"),
+        ("ragged", &[0xff; 17]),
+    ];
+    let folder = folder_with(&files)?;
+    for (line, words) in [
+        ("encrypt --mode ecb --key KEY00 blocks", "the key has 136 bits"),
+        ("encrypt --mode ecb --key KEY0 blocks", "odd number"),
+        ("encrypt --mode ecb --key KEYzz blocks", "character 33"),
+        ("encrypt --mode ecb --key-file ragged blocks", "the key in ragged is not hex"),
+        ("encrypt --mode ecb --key-file blocks blocks", "over 4096 bytes"),
+        ("encrypt --mode ecb --key KEY --iv IV blocks", "takes no IV"),
+        ("encrypt --mode cbc --key KEY blocks", "needs an IV"),
+        ("encrypt --mode ctr --key KEY --iv 00 blocks", "the IV has 8 bits"),
+        ("encrypt --mode ecb --key KEY --block-bits 256 blocks", "blocks of 128 bits, not 256"),
+        ("encrypt --mode ecb --key KEY --block-bits 64 blocks", "128, 192 or 256"),
+        ("encrypt --mode ecb --key KEY --padding none ragged", "17 bytes"),
+        ("encrypt --mode ecb --key KEY absent", "cannot read absent"),
+        ("encrypt --mode ecb --key KEY .", "is a folder"),
+        ("encrypt --mode ecb --key KEY --vcd blocks blocks", "a file of its own"),
+        ("encrypt --mode gcm --key KEY blocks", "ecb, cbc, cfb, ofb, ctr"),
+        ("encrypt --mode ecb blocks", "--key"),
+        ("encrypt --mode ecb --key 00 blocks KEY", "unexpected argument"),
+        ("decrypt --mode ecb --key KEY ragged", "17 bytes"),
+        ("decrypt --mode ecb --key KEY empty", "empty"),
+        ("decrypt --mode ecb --key KEY blocks", "bad padding"),
+    ] {
+        assert_error(&mut bluedael(&folder, &format!("{line} --core aes_round -o out")), 2, words);
+        assert_eq!(names(folder.path()), files.map(|(name, _)| name));
+        assert!(files.iter().all(|(name, bytes)| read(&folder, name) == *bytes), "{line}");
+    }
+    let encrypt = "encrypt --mode ecb --key KEY empty --core";
+    assert_error(&mut bluedael(&folder, &format!("{encrypt} des")), 2, "no core called \"des\"");
+    assert_error(
+        &mut bluedael(&folder, &format!("{encrypt} aes_round -o no/out")),
+        2,
+        "cannot write no/out",
+    );
+    assert_error(
+        &mut bluedael(&folder, &format!("{encrypt} aes_round -o /dev/full")),
+        2,
+        "cannot write",
+    );
+    Ok(())
+}
+
+#[test]
+fn output_begins_before_the_input_ends() -> Result<()> {
+    let folder = Scratch::new()?;
+    let mut command = bluedael(&folder, "encrypt --core aes_round --mode ctr --key KEY --iv IV");
+    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    child.stdin.as_mut().unwrap().write_all(&[0; CHUNK]).unwrap();
+    child.stdout.as_mut().unwrap().read_exact(&mut [0; CHUNK]).unwrap();
+    assert!(child.wait().unwrap().success());
+    Ok(())
+}
+
+#[test]
+fn an_interrupted_run_leaves_no_file() -> Result<()> {
+    let folder = Scratch::new()?;
+    let mut command =
+        bluedael(&folder, "encrypt --core aes_round --mode ctr --key KEY --iv IV -o out");
+    let mut child = command.stdin(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+    let mut input = child.stdin.take().unwrap();
+    input.write_all(&[0; 3 * CHUNK]).unwrap();
+    assert_eq!(names(folder.path()).len(), 1, "there should be a draft by now");
+    process::run(Command::new("sh").args(["-c", &format!("kill {}", child.id())]), minutes(1))?;
+    assert_eq!(child.wait().unwrap().code(), Some(143));
+    assert_eq!(names(folder.path()), [""; 0]);
+    Ok(())
+}
+
+/// Takes a key, whose first byte picks what goes wrong next.
+const BROKEN: &[u8] =
+    b"module bluedael_aes_round(input clk, rst_n, key_valid, in_valid, input [255:0] key_data,
+  input [127:0] in_data, output key_ready, in_ready, out_valid, output reg [127:0] out_data);
+  assign {key_ready, in_ready, out_valid} = 3'b100;
+  always @(posedge clk) if (key_valid) case (key_data[255:248])
+    1: $finish;
+    2: while (key_valid) out_data = out_data + $random;
+  endcase
+endmodule";
+
+#[test]
+fn a_core_or_simulator_that_hangs_or_dies_says_so() -> Result<()> {
+    let catalogue = assets::bytes("catalogue/round.toml")?;
+    let folder =
+        folder_with(&[("catalogue/round.toml", &catalogue), ("rtl/aes_round/broken.v", BROKEN)])?;
+    for (byte, words) in
+        [("00", "the core hangs: in_ready"), ("01", "Verilator died"), ("02", "Verilator hangs")]
+    {
+        let mut command = bluedael(
+            &folder,
+            &format!("encrypt --core aes_round --mode ecb -o out --key {byte:0<32}"),
+        );
+        assert_error(
+            command.env("BLUEDAEL_ROOT", folder.path()).env("BLUEDAEL_SIM_TIMEOUT", "1"),
+            1,
+            words,
+        );
+        assert_eq!(names(folder.path()), ["catalogue", "rtl"]);
+    }
+    Ok(())
+}
+
+#[test]
+fn a_timeout_ends_a_tool_and_its_children() -> Result<()> {
+    let folder = Scratch::new()?;
+    let mut tool = Command::new("sh");
+    tool.args(["-c", "(trap '' TERM; while :; do touch alive; sleep 0.05; done) & wait"])
+        .current_dir(folder.path());
+    let error = process::run(&mut tool, Duration::from_secs(1)).unwrap_err();
+    assert!(error.to_string().contains("sh did not finish in 1 s"), "{error}");
+    fs::remove_file(folder.path().join("alive")).unwrap();
+    std::thread::sleep(Duration::from_millis(300));
+    assert_eq!(names(folder.path()), [""; 0]);
+    Ok(())
+}
