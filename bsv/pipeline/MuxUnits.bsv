@@ -1,5 +1,7 @@
 // Standaert's multiplexer S-box, in two register levels. The first holds four candidates for each
-// output bit, each a function of six input bits, and the other two input bits then choose.
+// output bit, each a function of six input bits, and the second holds the one that the other two
+// input bits choose. They choose by clearing the rest, which an FPGA's flip-flop does for nothing,
+// so the second level is one LUT a bit.
 package MuxUnits;
 
 import Vector :: *;
@@ -13,24 +15,22 @@ export mkMuxSubBytes, mkMuxInvSubBytes, mkMuxKeyRound;
 
 module mkMultiplexer#(Vector#(256, Byte) entries)(Pipelined#(8, 8));
    Reg#(Vector#(4, Byte)) candidates <- mkRegU;
-   Reg#(Bit#(2)) choice <- mkRegU;
    Reg#(Byte) chosen <- mkRegU;
 
    // A truth table for each bit, rather than a table of bytes, which tools would move to block RAM.
-   function Byte candidate(Bit#(6) low, Integer quarter);
+   function Byte candidate(Byte x, Integer quarter);
       function Bit#(1) outputBit(Integer b);
          function Bit#(1) row(Integer i) = entries[64 * quarter + i][b];
          Vector#(64, Bit#(1)) truth = genWith(row);
-         return pack(truth)[low];
+         return pack(truth)[x[5:0]];
       endfunction
       Vector#(8, Bit#(1)) bits = genWith(outputBit);
-      return pack(bits);
+      return x[7:6] == fromInteger(quarter) ? pack(bits) : 0;
    endfunction
 
    method Action advance(Byte x);
-      candidates <= genWith(candidate(x[5:0]));
-      choice <= x[7:6];
-      chosen <= candidates[choice];
+      candidates <= genWith(candidate(x));
+      chosen <= fold(\| , candidates);
    endmethod
 
    method y = chosen;

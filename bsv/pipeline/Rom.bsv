@@ -7,8 +7,7 @@ import Unit :: *;
 export mkDualPortRom;
 
 import "BVI" dual_port_rom =
-module mkVerilogRom#(Vector#(256, Bit#(width)) contents)(Pipelined#(16, TMul#(2, width)));
-   parameter WIDTH = valueOf(width);
+module mkVerilogRom#(Vector#(256, Bit#(16)) contents)(Pipelined#(16, 32));
    parameter CONTENTS = pack(contents);
    default_clock clock(clk, (* unused *) gate);
    default_reset no_reset;
@@ -22,8 +21,8 @@ module mkVerilogRom#(Vector#(256, Bit#(width)) contents)(Pipelined#(16, TMul#(2,
 endmodule
 
 // Bluesim cannot run imported Verilog.
-module mkBluespecRom#(Vector#(256, Bit#(width)) contents)(Pipelined#(16, TMul#(2, width)));
-   Reg#(Vector#(2, Bit#(width))) words <- mkRegU;
+module mkBluespecRom#(Vector#(256, Bit#(16)) contents)(Pipelined#(16, 32));
+   Reg#(Vector#(2, Bit#(16))) words <- mkRegU;
 
    method Action advance(Bit#(16) addresses);
       Vector#(2, Bit#(8)) ports = unpack(addresses);
@@ -33,9 +32,19 @@ module mkBluespecRom#(Vector#(256, Bit#(width)) contents)(Pipelined#(16, TMul#(2
    method y = pack(words);
 endmodule
 
-module mkDualPortRom#(Vector#(256, Bit#(width)) contents)(Pipelined#(16, TMul#(2, width)));
-   (* hide *) let _rom <- genVerilog ? mkVerilogRom(contents) : mkBluespecRom(contents);
-   return _rom;
+// Words of up to 16 bits. Synthesis drops the unused bits of narrower ones.
+module mkDualPortRom#(Vector#(256, Bit#(width)) contents)(Pipelined#(16, both))
+      provisos (Add#(spare, width, 16), Mul#(2, width, both));
+   let padded = map(zeroExtend, contents);
+   let rom <- genVerilog ? mkVerilogRom(padded) : mkBluespecRom(padded);
+
+   method advance = rom.advance;
+
+   method Bit#(both) y;
+      Vector#(2, Bit#(16)) words = unpack(rom.y);
+      Vector#(2, Bit#(width)) narrow = map(truncate, words);
+      return pack(narrow);
+   endmethod
 endmodule
 
 endpackage
