@@ -1,0 +1,22 @@
+// aes128_cell16: Mangard's high-performance engine, with sixteen S-boxes and one key store.
+package Aes128Cell16;
+
+import CellEngine :: *;
+import Pins :: *;
+
+export mkAes128Cell16Engine, mkAes128Cell16;
+
+(* synthesize, default_clock_osc = "clk", default_reset = "rst_n" *)
+module [Module] mkAes128Cell16Engine(CellEngine#(1));
+   (* hide *) let _engine <- mkCellEngine(CellConfig { sboxes: SixteenSboxes, keySizes: Only128 });
+   return _engine;
+endmodule
+
+(* synthesize, default_clock_osc = "clk", default_reset = "rst_n" *)
+module [Module] mkAes128Cell16(LoadedPins#(32, 32, 0, 0, 1, 1));
+   let array <- mkAes128Cell16Engine;
+   let pins <- mkLoadedPins(array.engine);
+   return pins;
+endmodule
+
+endpackage

@@ -1,0 +1,22 @@
+// aes128_cell4: Mangard's standard engine, with four S-boxes and one key store.
+package Aes128Cell4;
+
+import CellEngine :: *;
+import Pins :: *;
+
+export mkAes128Cell4Engine, mkAes128Cell4;
+
+(* synthesize, default_clock_osc = "clk", default_reset = "rst_n" *)
+module [Module] mkAes128Cell4Engine(CellEngine#(1));
+   (* hide *) let _engine <- mkCellEngine(CellConfig { sboxes: FourSboxes, keySizes: Only128 });
+   return _engine;
+endmodule
+
+(* synthesize, default_clock_osc = "clk", default_reset = "rst_n" *)
+module [Module] mkAes128Cell4(LoadedPins#(32, 32, 0, 0, 1, 1));
+   let array <- mkAes128Cell4Engine;
+   let pins <- mkLoadedPins(array.engine);
+   return pins;
+endmodule
+
+endpackage

@@ -1,0 +1,30 @@
+// aes128_cell4_slots: the standard data unit with four key stores, which hold two keys for both
+// directions. The port `slot` counts with the first beat of a key or a block.
+package Aes128Cell4Slots;
+
+import CellEngine :: *;
+import Pins :: *;
+
+export SlotPins(..), mkAes128Cell4SlotsEngine, mkAes128Cell4Slots;
+
+interface SlotPins;
+   (* prefix = "" *) interface LoadedPins#(32, 32, 0, 0, 1, 1) pins;
+   (* always_enabled, prefix = "" *) method Action slot(Slot#(4) slot);
+endinterface
+
+(* synthesize, default_clock_osc = "clk", default_reset = "rst_n" *)
+module [Module] mkAes128Cell4SlotsEngine(CellEngine#(4));
+   (* hide *) let _engine <- mkCellEngine(CellConfig { sboxes: FourSboxes, keySizes: Only128 });
+   return _engine;
+endmodule
+
+(* synthesize, default_clock_osc = "clk", default_reset = "rst_n" *)
+module [Module] mkAes128Cell4Slots(SlotPins);
+   let array <- mkAes128Cell4SlotsEngine;
+   let shell <- mkLoadedPins(array.engine);
+
+   interface pins = shell;
+   method slot = array.select;
+endmodule
+
+endpackage

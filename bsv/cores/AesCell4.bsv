@@ -1,0 +1,22 @@
+// aes_cell4: Mangard's standard data unit, with every key size and a store for each direction.
+package AesCell4;
+
+import CellEngine :: *;
+import Pins :: *;
+
+export mkAesCell4Engine, mkAesCell4;
+
+(* synthesize, default_clock_osc = "clk", default_reset = "rst_n" *)
+module [Module] mkAesCell4Engine(CellEngine#(2));
+   (* hide *) let _engine <- mkCellEngine(CellConfig { sboxes: FourSboxes, keySizes: AllKeySizes });
+   return _engine;
+endmodule
+
+(* synthesize, default_clock_osc = "clk", default_reset = "rst_n" *)
+module [Module] mkAesCell4(LoadedPins#(32, 32, 2, 0, 1, 1));
+   let array <- mkAesCell4Engine;
+   let pins <- mkLoadedPins(array.engine);
+   return pins;
+endmodule
+
+endpackage
