@@ -8,6 +8,7 @@ module engine_checker #(
   bit LOADED = 1,             // a key channel, not a key with each block
   int KEY_WIDTH = 128, int DATA_WIDTH = 128,
   bit ONLY_DIRECTION = 0,     // what a core without in_decrypt does
+  int SLOT_WIDTH = 0,         // of the port that chooses among several loaded keys
   int LATENCY = 1,            // for the trace's sizes
   int PATIENCE = 0            // the most cycles that an empty core keeps a beat waiting
 ) (
@@ -18,6 +19,7 @@ module engine_checker #(
   input logic key_valid = 0, key_ready = 0,
   input logic [KEY_WIDTH-1:0] key_data = 0,
   input logic [1:0] key_len = 0, block_len = 0,
+  input logic [SLOT_WIDTH > 1 ? SLOT_WIDTH - 1 : 0:0] slot = 0,
   input logic in_valid, in_ready, in_decrypt = ONLY_DIRECTION,
   input logic [DATA_WIDTH-1:0] in_data,
   input logic [127:0] in_key = 0,
@@ -36,6 +38,7 @@ module engine_checker #(
   logic [1:0] key_size, block_size;  // as given with the latest beat
   logic has_key;
   logic key_match;                   // the key in force, or the beats so far, are the trace's
+  logic in_slot;                     // this beat is for the slot that those two speak of
 
   logic key_last, key_beat_matches;
   wire sizes_valid = key_len != 3 && block_len != 3;
@@ -55,8 +58,8 @@ module engine_checker #(
     else if (key_taken) begin
       key_beat <= key_last ? 0 : key_beat + 1;
       {key_size, block_size} <= {key_len, block_len};
-      has_key <= key_last && sizes_valid;
-      key_match <= (key_beat == 0 || key_match) && sizes_match && key_beat_matches;
+      if (in_slot) has_key <= key_last && sizes_valid;
+      if (in_slot) key_match <= (key_beat == 0 || key_match) && sizes_match && key_beat_matches;
     end
 
   // ---- Blocks in flight
@@ -68,6 +71,17 @@ module engine_checker #(
   logic [7:0] ahead;              // behind this many,
   logic [7:0] age;                // for this many cycles (from 1), stalls not counted,
   logic stalled;                  // and there has been a stall since it came
+
+  // The solver picks a slot for the whole run. The port counts with a key's or a block's first beat.
+  if (SLOT_WIDTH > 0) begin : slots
+    logic [SLOT_WIDTH-1:0] followed, begun;
+    free #(SLOT_WIDTH, 1) choice (followed);
+    wire [SLOT_WIDTH-1:0] named = key_beat != 0 || in_beat != 0 ? begun : slot;
+    always_ff @(posedge clk) begun <= named;
+    assign in_slot = named == followed;
+  end else begin : one_slot
+    assign in_slot = 1;
+  end
 
   logic pick;
   free choice (pick);
@@ -87,7 +101,7 @@ module engine_checker #(
   wire in_last = BEATS == 1 || in_beat == BEATS - 1, out_last = BEATS == 1 || out_beat == BEATS - 1;
   wire enters = in_taken && in_last, leaves = out_taken && out_last;
   wire matches_so_far = in_beat_matches && (in_beat != 0 ? in_match
-                      : pick && in_decrypt == DECRYPT && (LOADED ? key_match : in_key == key));
+                      : pick && in_slot && in_decrypt == DECRYPT && (LOADED ? key_match : in_key == key));
   wire presented = tracked && ahead == 0 && out_valid;
   wire follow = enters && matches_so_far && !tracked;
 
@@ -114,7 +128,7 @@ module engine_checker #(
   logic [7:0] waited;
   logic [2:0] last_offer;
   wire [2:0] offer = {key_valid, in_valid, in_valid && in_decrypt};
-  wire block_offered = in_valid && (has_key || !LOADED);
+  wire block_offered = in_valid && (has_key && in_slot || !LOADED);
   wire waiting = in_flight == 0 && !key_taken && !in_taken && (block_offered || LOADED && in_beat == 0 && !key_ready);
 
   logic was_stalled;
@@ -130,7 +144,7 @@ module engine_checker #(
   claim order_counts_blocks (in_flight < 200 && (tracked -> ahead < in_flight));
   // The data of a stalled beat holds because Function fixes it in every cycle.
   claim handshake_holds_output (was_stalled -> out_valid);
-  claim handshake_needs_key (LOADED && !has_key -> !in_ready);
+  claim handshake_needs_key (LOADED && in_slot && !has_key -> !in_ready);
   claim handshake_never_interleaves (BEATS > 1 -> !(key_taken && in_taken) && (in_beat != 0 -> !key_ready));
   claim progress_block_leaves (tracked -> age < LATENCY || age == LATENCY && ahead == 0 && out_valid);
   claim progress_latency_is_exact (presented && !stalled -> age == LATENCY);
@@ -141,7 +155,7 @@ module engine_checker #(
   claim whole_beats ((BEATS == 1 -> in_beat == 0 && out_beat == 0) && (!KEY_IN_BEATS -> key_beat == 0)
                      && (in_match -> in_beat != 0) && (out_beat != 0 -> in_flight != 0));
   claim key_is_sized (has_key || key_beat != 0 -> key_size != 3 && block_size != 3
-                      && key_beat <= 3 + 2 * key_size && !(has_key && key_beat != 0));
-  claim match_is_sized (key_match -> (has_key || key_beat != 0)
+                      && key_beat <= 3 + 2 * key_size && !(has_key && key_beat != 0 && in_slot));
+  claim match_is_sized (key_match -> (has_key || key_beat != 0 && in_slot)
                         && key_size == KEY_BITS / 64 - 2 && block_size == BLOCK_BITS / 64 - 2);
 endmodule

@@ -14,7 +14,7 @@ module top (input wire clk, {{ declare(dut.ports | rejectattr("name", "eq", cloc
   wire [{{ block_bits - 1 }}:0] block, result;
   free #({{ key_bits + block_bits }}, 1) choice ({key, block});
   trace #({{ case }}) spec (.key, .block, .result);
-  engine_checker #({{ case }}, {{ checker }})
+  engine_checker #({{ case }}, {{ checker }}{% for port in dut.ports if port.name == "slot" %}, .SLOT_WIDTH({{ port.width }}){% endfor %})
     check (.key, .block, .result, {{ connect(dut.ports) }});
 {% endif %}
   {{ generator }}_glue #({{ glue }}) glue ();
