@@ -7,6 +7,7 @@ pub mod catalogue;
 pub mod cipher;
 pub mod cleanup;
 pub mod commands;
+pub mod delivery;
 pub mod engine;
 pub mod error;
 pub mod host;

@@ -17,6 +17,7 @@ pub fn render(name: &str, context: impl Serialize) -> Result<String> {
     });
     templates.add_filter("grouped", grouped);
     templates.add_filter("figure", figure);
+    templates.add_filter("plain", |number: f64| number.to_string());
     templates
         .render_named_str(name, &text, context)
         .map_err(|error| failed!("a template is broken: {error:#}"))

@@ -131,7 +131,8 @@ fn measure_one(args: &Args, core: Option<&Core>, library: &Library) -> Result<Fi
             key_setup: None,
         }]
     });
-    let (design, cycles) = match core {
+    let given = given.map(|cycles| Figures { cycles, ..Figures::default() });
+    let (design, mut figures) = match core {
         Some(core) if args.record => {
             let store = Store::of_checkout()?;
             return store.record(core, &flows_or(store.declared_flows(core)), jobs);
@@ -146,7 +147,7 @@ fn measure_one(args: &Args, core: Option<&Core>, library: &Library) -> Result<Fi
                 design,
                 given.map_or_else(
                     || {
-                        measure::cycles(
+                        measure::simulate(
                             core,
                             &sim::Options { rtl: Some(rtl), ..Default::default() },
                         )
@@ -163,8 +164,6 @@ fn measure_one(args: &Args, core: Option<&Core>, library: &Library) -> Result<Fi
             )
         }
     };
-    Ok(Figures {
-        cycles,
-        ..measure::synthesize(&design, library, &flows_or(&Flow::DEFAULT), jobs)?
-    })
+    figures.merge(measure::synthesize(&design, library, &flows_or(&Flow::DEFAULT), jobs)?);
+    Ok(Figures { name: design.name, ..figures })
 }

@@ -1,10 +1,13 @@
 //! The command line: one module a subcommand, each with its `Args` and its `run`.
 
+mod check;
 mod cores;
 mod crypt;
+mod deliver;
 mod measure;
 mod prove;
 mod rebuild;
+mod results;
 mod rtl;
 mod setup;
 mod vectors;
@@ -40,6 +43,9 @@ enum Command {
     Rtl(rtl::Args),
     Vectors(vectors::Args),
     Measure(measure::Args),
+    Deliver(deliver::Args),
+    Check(check::Args),
+    Results(results::Args),
     Prove(prove::Args),
     Rebuild(rebuild::Args),
     /// Encrypt a file on a simulated core
@@ -61,6 +67,9 @@ fn run(Cli { command, json }: Cli) -> Result<()> {
         Command::Rtl(args) => rtl::run(args, json),
         Command::Vectors(args) => vectors::run(args, json),
         Command::Measure(args) => measure::run(args, json),
+        Command::Deliver(args) => deliver::run(args, json),
+        Command::Check(args) => check::run(args, json),
+        Command::Results(args) => results::run(args, json),
         Command::Prove(args) => prove::run(args, json),
         Command::Rebuild(args) => rebuild::run(args, json),
         Command::Encrypt(args) => crypt::run(args, Direction::Encrypt, json),

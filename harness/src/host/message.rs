@@ -1,6 +1,6 @@
 //! Whole messages through a peripheral, which does the chaining, and the cycles that they take.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{Beat, Host, registers};
 use crate::catalogue::Core;
@@ -68,7 +68,7 @@ impl Cipher for Host {
 }
 
 /// What software sees of one mode, direction and key size, with a bus that never idles or stalls.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Rate {
     pub mode: Mode,
     pub direction: Direction,

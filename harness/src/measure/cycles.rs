@@ -1,15 +1,29 @@
 //! Cycle counts from simulation.
 
+use super::Figures;
 use crate::catalogue::{Core, Timing};
 use crate::cipher::{self, Message};
-use crate::{Mode, Result, sim};
+use crate::{Mode, Result, host, sim, timing};
 
 /// The length of the shorter of the two messages whose difference gives a peripheral's rate.
 const BLOCKS: u64 = 16;
 
-/// A row for each size. For a peripheral the figures are those of ECB through its bus, and `latency`
-/// is the whole time of a one-block message once the key is loaded.
-pub fn simulate(core: &Core, options: &sim::Options) -> Result<Vec<Timing>> {
+/// The figures that need no synthesis.
+pub fn simulate(core: &Core, options: &sim::Options) -> Result<Figures> {
+    Ok(Figures {
+        name: core.name.clone(),
+        cycles: if core.is_engine() {
+            timing::measure(core, options)?
+        } else {
+            through_bus(core, options)?
+        },
+        modes: if core.registers.is_some() { host::rates(core, options)? } else { Vec::new() },
+        ..Figures::default()
+    })
+}
+
+/// A row for each size, in ECB. `latency` is the whole time of a one-block message once the key is loaded.
+fn through_bus(core: &Core, options: &sim::Options) -> Result<Vec<Timing>> {
     let mut cipher = cipher::open(core, options)?;
     let mut rows = Vec::new();
     for &block_bits in &core.block_bits {

@@ -13,14 +13,15 @@ use std::fmt::{self, Display};
 pub use asic::{Asic, Library, Mapping, Step};
 pub use breakdown::{Part, Unit};
 use clap::ValueEnum;
-pub use cycles::simulate as cycles;
+pub use cycles::simulate;
 pub use design::Design;
 pub use fpga::Resources;
 use serde::{Deserialize, Serialize};
 pub use text::{describe, rate};
 
 use crate::catalogue::Timing;
-use crate::{Result, Size, parallel, progress, tools};
+use crate::host::Rate;
+use crate::{Direction, Mode, Result, Size, parallel, progress, tools};
 
 /// One way of synthesizing a design.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ValueEnum)]
@@ -69,6 +70,8 @@ pub struct Figures {
     pub tools: BTreeMap<String, String>,
     /// A row for each size. A peripheral's count the bus transfers too.
     pub cycles: Vec<Timing>,
+    /// What software sees of each mode, on a peripheral with registers.
+    pub modes: Vec<Rate>,
     pub asic: BTreeMap<Flow, Mapping>,
     pub breakdown: Vec<Unit>,
     pub fpga: BTreeMap<Flow, Resources>,
@@ -100,6 +103,17 @@ impl Figures {
         if !other.breakdown.is_empty() {
             self.breakdown = other.breakdown;
         }
+    }
+
+    /// The cycles a block of each mode and direction, in the order of the key sizes.
+    pub fn mode_rows(&self) -> Vec<(Mode, Direction, Vec<f64>)> {
+        let mut rows: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for rate in &self.modes {
+            rows.entry((rate.mode, rate.direction))
+                .or_default()
+                .push((100.0 * rate.cycles_per_block).round() / 100.0);
+        }
+        rows.into_iter().map(|((mode, direction), cycles)| (mode, direction, cycles)).collect()
     }
 
     /// The cycles of AES-128.

@@ -1,7 +1,7 @@
 //! Figures as tables for a terminal.
 
 use super::{Figures, Flow, Step};
-use crate::catalogue::Timing;
+use crate::catalogue::{Timing, joined};
 use crate::output::table;
 use crate::template::{figure, grouped};
 
@@ -53,10 +53,14 @@ pub fn describe(figures: &Figures, every_gate: bool) -> String {
             .map(|value| or_dash(value.map(figure)));
         [flow.to_string()].into_iter().chain(counts).chain(speeds).collect()
     });
+    let modes = figures.mode_rows().into_iter().map(|(mode, direction, cycles)| {
+        vec![format!("{mode} {direction}"), joined(&cycles, " / ")]
+    });
     let untimed = figures.asic.values().any(|mapping| mapping.period_ps.is_none());
     let sections = [
         Some(figures.name.clone()),
         titled(&["key bits", "block bits", "cycles a block", "latency", "key set-up"], cycles),
+        titled(&["mode", "cycles a block, by key size"], modes),
         titled(&["mapping", "GE", "period, ps", "Gbit/s", "Gbit/s per kGE", "critical path"], asic),
         untimed.then(|| "The period was not measured: OpenSTA's `sta` is not on PATH.".to_owned()),
         breakdown(figures),

@@ -101,13 +101,10 @@ impl Store {
         let mut record = match self.current(core)? {
             Some(record) => record,
             None => {
-                let cycles = measure::cycles(
-                    core,
-                    &sim::Options { rtl: Some(rtl.clone()), ..Default::default() },
-                )?;
+                let options = sim::Options { rtl: Some(rtl.clone()), ..Default::default() };
                 Record {
                     verilog_sha256: verilog_sha256(&rtl),
-                    figures: Figures { name: core.name.clone(), cycles, ..Figures::default() },
+                    figures: measure::simulate(core, &options)?,
                 }
             }
         };

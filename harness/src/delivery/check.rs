@@ -1,0 +1,121 @@
+//! Verifies a delivery. Of the folder's files, only the Verilog and the testbench's vectors ever
+//! reach a tool; every script, the testbench and the specification are this command's own.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::Path;
+
+use serde::Serialize;
+use sha2::{Digest, Sha256};
+
+use super::testbench::{self, Simulator};
+use super::{Manifest, Proof, Simulation, evidence, fixed_files, folder};
+use crate::catalogue::{self, joined};
+use crate::rtl::Rtl;
+use crate::{Context, Result, cache, failed, progress, prove};
+
+/// How many faulty files an error names.
+const MAX_NAMED: usize = 10;
+
+#[derive(Serialize)]
+pub struct Checked {
+    pub core: String,
+    pub files: usize,
+    /// Files in the folder that the delivery neither lists nor uses.
+    pub unlisted: Vec<String>,
+    /// Whether the Verilog is, byte for byte, what this command ships.
+    pub rtl_is_shipped: bool,
+    pub proofs: Vec<Proof>,
+    pub testbench: Simulation,
+}
+
+pub fn check(folder: &Path, options: &prove::Options) -> Result<Checked> {
+    let manifest = Manifest::read(folder)?;
+    let core = catalogue::find(&manifest.core)?;
+    let unlisted = check_hashes(folder, &manifest)?;
+    progress::note(format_args!("hashes: PASS, {} files", manifest.files.len()));
+
+    let as_failure = |error| failed!("{error}");
+    let rtl = Rtl::from_folder(core, &folder.join("rtl")).map_err(as_failure)?;
+    let jobs = evidence::plan(core, &rtl).map_err(as_failure)?;
+    let path = testbench::vectors_path(&rtl.top);
+    if !manifest.lists(&path) {
+        return Err(failed!("the manifest does not list {path}"));
+    }
+    let vectors =
+        fs::read_to_string(folder.join(&path)).cannot("read", path).map_err(as_failure)?;
+    let own = fixed_files(core, &rtl, &jobs, &vectors)?;
+    let foreign =
+        own.iter().filter(|(path, bytes)| manifest.files.get(*path) != Some(&cache::sha256(bytes)));
+    let origin = format!(
+        "bluedael {}, commit {}",
+        manifest.bluedael,
+        manifest.source_commit.as_deref().unwrap_or("unknown")
+    );
+    none_of(
+        foreign.map(|(path, _)| format!("{path} differs from this command's own copy")).collect(),
+    )
+    .map_err(|error| {
+        failed!("{error}\nThe delivery was edited, or comes from another release ({origin})")
+    })?;
+
+    let proofs = evidence::run_proofs(&jobs, options)?;
+    if proofs != manifest.results.proofs {
+        return Err(failed!(
+            "the manifest records other proofs than those that {} rests on",
+            core.name
+        ));
+    }
+    let testbench = testbench::run(Simulator::Icarus, &rtl, None, &vectors)?;
+    if !manifest.results.simulations.contains(&testbench) {
+        return Err(failed!(
+            "the testbench ran for {} cycles, which is not what the manifest records",
+            testbench.cycles
+        ));
+    }
+    let rtl_is_shipped = Rtl::shipped(core)? == rtl;
+    Ok(Checked {
+        core: core.name.clone(),
+        files: manifest.files.len(),
+        unlisted,
+        rtl_is_shipped,
+        proofs,
+        testbench,
+    })
+}
+
+/// Returns the files that the manifest does not list. In `rtl`, such a file is a fault.
+fn check_hashes(folder: &Path, manifest: &Manifest) -> Result<Vec<String>> {
+    let present = folder::list(folder)?;
+    let mut faults = Vec::new();
+    for (name, recorded) in &manifest.files {
+        let path = folder.join(name);
+        if present.binary_search(name).is_err() {
+            faults.push(format!("{name} is missing"));
+        } else if !fs::symlink_metadata(&path).cannot("read", &path)?.is_file() {
+            faults.push(format!("{name} is not a plain file"));
+        } else if !sha256(&path).cannot("read", &path)?.eq_ignore_ascii_case(recorded) {
+            faults.push(format!("{name} does not have the SHA-256 that the manifest records"));
+        }
+    }
+    let (strays, unlisted): (Vec<_>, _) = present
+        .into_iter()
+        .filter(|name| !manifest.lists(name))
+        .partition(|name| name.starts_with("rtl/") && !name.contains("/."));
+    faults.extend(strays.iter().map(|name| format!("{name} is not in the manifest")));
+    none_of(faults).map(|()| unlisted)
+}
+
+fn sha256(path: &Path) -> io::Result<String> {
+    let mut hasher = Sha256::new();
+    io::copy(&mut File::open(path)?, &mut hasher)?;
+    Ok(hex::encode(hasher.finalize()))
+}
+
+fn none_of(mut faults: Vec<String>) -> Result<()> {
+    if faults.len() > MAX_NAMED {
+        let more = faults.split_off(MAX_NAMED).len();
+        faults.push(format!("and {more} more"));
+    }
+    if faults.is_empty() { Ok(()) } else { Err(failed!("{}", joined(&faults, "\n"))) }
+}

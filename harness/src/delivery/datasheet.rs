@@ -1,0 +1,53 @@
+//! The datasheet: one HTML page that needs no other file.
+
+use std::collections::BTreeMap;
+
+use minijinja::context;
+
+use super::{Manifest, Trace, wave};
+use crate::catalogue::Core;
+use crate::measure::{bits_a_cycle, rate};
+use crate::rtl::Rtl;
+use crate::{Context, Result, assets, template};
+
+/// What each port is for, by its name.
+const MEANINGS: &str = "harness/assets/delivery/ports.toml";
+
+fn meanings(core: &Core) -> Result<BTreeMap<String, String>> {
+    let mut tables: BTreeMap<String, BTreeMap<String, String>> =
+        toml::from_str(&assets::text(MEANINGS)?).context(MEANINGS)?;
+    let own = core.bus.map_or("engine".to_owned(), |bus| format!("{bus:?}").to_lowercase());
+    Ok(["all", &own].into_iter().filter_map(|name| tables.remove(name)).flatten().collect())
+}
+
+pub fn render(
+    core: &Core,
+    rtl: &Rtl,
+    manifest: &Manifest,
+    trace: &Trace,
+    paths: &BTreeMap<String, Vec<String>>,
+) -> Result<String> {
+    let (module, meanings, figures) =
+        (rtl.top_module()?, meanings(core)?, &manifest.results.figures);
+    let ports: Vec<_> = (module.ports.iter())
+        .map(|port| context! { name => port.name, input => port.is_input, width => port.width, meaning => meanings.get(&port.name) })
+        .collect();
+    // Outputs are undefined in the trace's very first cycle, which is the reset.
+    let diagrams: Vec<_> = (trace.scenes.iter().enumerate().filter(|(_, scene)| scene.drawn))
+        .map(|(index, scene)| context! { title => scene.title, strips => wave::strips(&module, &trace.layout, scene, usize::from(index == 0)) })
+        .collect();
+    let cycles: Vec<_> = figures
+        .cycles
+        .iter()
+        .map(|row| context! { row, rate => rate(row), bits => bits_a_cycle(row) })
+        .collect();
+    let mappings: Vec<_> = figures
+        .asic
+        .iter()
+        .map(|(&flow, mapping)| context! { flow, mapping, speed => figures.speed(flow) })
+        .collect();
+    let example = context! { title => trace.scenes[0].title, values => trace.scenes[0].values };
+    let base_rate = figures.base_cycles().map(rate);
+    let values = context! { core, manifest, ports, paths, diagrams, cycles, mappings, example, base_rate, modes => figures.mode_rows(), clock => trace.layout.clock };
+    template::render("delivery/datasheet.html", values)
+}

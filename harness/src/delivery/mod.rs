@@ -1,0 +1,43 @@
+//! A core's IP package with its evidence: making one, and checking one.
+
+mod check;
+mod datasheet;
+mod evidence;
+mod folder;
+mod manifest;
+mod package;
+pub mod testbench;
+mod trace;
+mod wave;
+
+use std::path::Path;
+
+pub use check::{Checked, check};
+pub use manifest::{Manifest, Proof, Results, Simulation};
+pub use package::{Files, fixed_files};
+pub use trace::Trace;
+
+use crate::catalogue::Core;
+use crate::measure::Flow;
+use crate::rtl::Rtl;
+use crate::{Result, prove};
+
+pub struct Options {
+    /// The `area` mapping is always made, for the gate-level simulation.
+    pub flows: Vec<Flow>,
+    /// Its `jobs` holds for the simulations and the synthesis too.
+    pub prove: prove::Options,
+}
+
+impl Options {
+    pub const FLOWS: [Flow; 2] = [Flow::Area, Flow::Speed];
+}
+
+/// Proves, simulates and measures `rtl`, and only if all of that passes, replaces `destination`.
+pub fn deliver(core: &Core, rtl: &Rtl, destination: &Path, options: &Options) -> Result<Manifest> {
+    let destination = folder::Destination::claim(destination)?;
+    let evidence = evidence::gather(core, rtl, options)?;
+    let (files, manifest) = package::assemble(core, rtl, evidence)?;
+    destination.replace(&files)?;
+    Ok(manifest)
+}
