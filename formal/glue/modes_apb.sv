@@ -1,5 +1,5 @@
 // Ties the five-mode APB peripheral to its checker.
-module modes_apb_glue #(int LATENCY = 15, int PATIENCE = 34);
+module modes_apb_glue #(int LATENCY = 1, int PATIENCE = 0);
   localparam logic [7:0] DATA_IN = 'h1c, DATA_OUT = 'h20;
 
   wire readable = dut.path_readable;

@@ -1,5 +1,5 @@
 // Ties an AXI peripheral to its checker. CAPACITY is the mode unit's.
-module modes_axi_glue #(int CAPACITY = 1, int LATENCY = 15, int PATIENCE = 34);
+module modes_axi_glue #(int CAPACITY = 1, int LATENCY = 1, int PATIENCE = 0);
   import beats::*;
   localparam logic [1:0] NOBODY = 0, WRITER = 1, READER = 2;
 

@@ -3,7 +3,7 @@
 // direction, block and result; the engine is known to map that block to that result, and any other
 // to anything. The proof so holds in particular where the result is FIPS-197's, which is what the
 // engine's own proof shows for every key and block.
-module engine_model #(int KEY_WIDTH = 256, int DATA_WIDTH = 128, int LATENCY = 15, int PATIENCE = 34) (
+module engine_model #(int KEY_WIDTH = 256, int DATA_WIDTH = 128, int LATENCY = 1, int PATIENCE = 0) (
   input logic clk, rst_n, zeroize,
   input logic key_valid,
   output logic key_ready,

@@ -101,15 +101,7 @@ module bluedael_aes_round_apb_aes_round(clk,
   // inlined wires
   reg [2 : 0] phase_port0__write_1;
   wire [259 : 0] newKey_wget;
-  wire [255 : 0] current_port0__write_1,
-		 current_port1__read,
-		 current_port2__read,
-		 firstWindow_port1__read,
-		 firstWindow_port2__read,
-		 lastWindow_port1__read,
-		 lastWindow_port2__read;
   wire [128 : 0] newBlock_wget, pins_results_shown_wget;
-  wire [127 : 0] state_port0__write_1, state_port1__read, state_port2__read;
   wire [2 : 0] phase_port1__read,
 	       phase_port2__read,
 	       phase_port3__read,
@@ -118,12 +110,11 @@ module bluedael_aes_round_apb_aes_round(clk,
 	       status_port1__write_1,
 	       status_port2__read,
 	       status_port3__read;
-  wire current_EN_port0__write,
+  wire current_written_0_whas,
        newBlock_whas,
        phase_EN_port0__write,
        phase_EN_port1__write,
        phase_EN_port2__write,
-       state_EN_port0__write,
        taken_whas;
 
   // register current
@@ -166,6 +157,10 @@ module bluedael_aes_round_apb_aes_round(clk,
   wire [1 : 0] status_D_IN;
   wire status_EN;
 
+  // register wiping
+  reg wiping;
+  wire wiping_D_IN, wiping_EN;
+
   // ports of submodule data_invMix
   wire [127 : 0] data_invMix_x, data_invMix_y;
 
@@ -183,60 +178,71 @@ module bluedael_aes_round_apb_aes_round(clk,
   wire WILL_FIRE_RL_begin_block, WILL_FIRE_RL_begin_expansion;
 
   // inputs to muxes for submodule ports
-  wire [127 : 0] MUX_state_port0__write_1__VAL_1,
-		 MUX_state_port0__write_1__VAL_2;
   wire [2 : 0] MUX_phase_port0__write_1__VAL_1,
 	       MUX_phase_port0__write_1__VAL_2;
 
   // remaining internal signals
-  reg [255 : 0] IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d30;
-  reg [7 : 0] CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q10,
-	      CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q11,
-	      CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q12,
-	      CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q7,
-	      CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q8,
-	      CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q9;
+  reg [255 : 0] from__h2827;
+  reg [7 : 0] CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q10,
+	      CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q11,
+	      CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q12,
+	      CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q7,
+	      CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q8,
+	      CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q9;
   reg [3 : 0] CASE_phase_1_running_BITS_8_TO_5_3_running_BIT_ETC__q13,
-	      IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d38;
-  reg [1 : 0] IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d24;
-  reg CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q1,
-      CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q2,
-      CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q3,
-      CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q4,
-      CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q5,
-      CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q6,
+	      IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d95;
+  reg [1 : 0] IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d84;
+  reg CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q1,
+      CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q2,
+      CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q3,
+      CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q4,
+      CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q5,
+      CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q6,
       CASE_phase_1_running_BIT_4_3_running_BIT_4_sta_ETC__q14,
-      IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d20,
-      SEL_ARR_0_1_0_0_1_0_0_1_0_0_1_0_0_0_0_0_8_IF_p_ETC___d59;
-  wire [255 : 0] backward__h1587, forward__h1586;
-  wire [127 : 0] IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d115,
-		 keyed__h32102;
-  wire [63 : 0] IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d113,
-		for256__h30349;
-  wire [31 : 0] IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d70,
-		IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d74,
-		IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d102,
-		IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d103,
-		beforeFirst__h1578,
-		beforeThird__h1579,
-		for128__h6453,
-		intoFirst__h1582,
-		intoThird__h1583,
-		sum2__h1584,
-		temp__h1581,
-		x__h30327,
-		x__h30534,
-		x__h30663,
-		x__h30916,
-		y__h30068,
-		y__h30917,
-		y__h6180;
-  wire [7 : 0] IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d97,
-	       IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d98;
-  wire IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d56,
-       NOT_IF_phase_port0__read_EQ_1_OR_phase_port0___ETC___d43,
-       NOT_IF_phase_port0__read_EQ_1_OR_phase_port0___ETC___d55,
-       running_BITS_3_TO_0_7_EQ_IF_running_BITS_8_TO__ETC___d152;
+      IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d80,
+      SEL_ARR_0_1_0_0_1_0_0_1_0_0_1_0_0_0_0_0_15_IF__ETC___d116;
+  wire [255 : 0] _theResult___snd__h1279,
+		 _theResult___snd__h1684,
+		 _theResult___snd__h872,
+		 backward__h2980,
+		 bits__h1710,
+		 current_2_AND_IF_NOT_current_clearing_whas__3__ETC___d38,
+		 firstWindow_AND_IF_NOT_firstWindow_clearing_wh_ETC___d12,
+		 forward__h2979,
+		 lastWindow_9_AND_IF_NOT_lastWindow_clearing_wh_ETC___d25;
+  wire [127 : 0] IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d172,
+		 IF_newBlock_whas__4_THEN_newBlock_wget__5_BITS_ETC___d220,
+		 _theResult___snd__h2168,
+		 bits__h2207,
+		 bits__h2340,
+		 data_mix_apply_data_subBytes_apply_running_9_B_ETC___d282,
+		 keyed__h40412;
+  wire [63 : 0] IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d170,
+		for256__h31715;
+  wire [31 : 0] IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d127,
+		IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d131,
+		IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d159,
+		IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d160,
+		beforeFirst__h2971,
+		beforeThird__h2972,
+		for128__h7819,
+		intoFirst__h2975,
+		intoThird__h2976,
+		sum2__h2977,
+		temp__h2974,
+		x__h31693,
+		x__h31900,
+		x__h32029,
+		x__h32282,
+		y__h31434,
+		y__h32283,
+		y__h7546;
+  wire [7 : 0] IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d154,
+	       IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d155;
+  wire IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d113,
+       NOT_IF_phase_port0__read__1_EQ_1_6_OR_phase_po_ETC___d100,
+       NOT_IF_phase_port0__read__1_EQ_1_6_OR_phase_po_ETC___d112,
+       running_9_BITS_3_TO_0_4_EQ_IF_running_9_BITS_8_ETC___d209;
 
   // value method key_ready
   assign key_ready = 1'd1 ;
@@ -280,27 +286,25 @@ module bluedael_aes_round_apb_aes_round(clk,
 
   // inputs to muxes for submodule ports
   assign MUX_phase_port0__write_1__VAL_1 =
-	     running_BITS_3_TO_0_7_EQ_IF_running_BITS_8_TO__ETC___d152 ?
+	     running_9_BITS_3_TO_0_4_EQ_IF_running_9_BITS_8_ETC___d209 ?
 	       3'd2 :
 	       3'd1 ;
   assign MUX_phase_port0__write_1__VAL_2 =
-	     running_BITS_3_TO_0_7_EQ_IF_running_BITS_8_TO__ETC___d152 ?
+	     running_9_BITS_3_TO_0_4_EQ_IF_running_9_BITS_8_ETC___d209 ?
 	       3'd4 :
 	       3'd3 ;
-  assign MUX_state_port0__write_1__VAL_1 =
-	     running[4] ? data_invMix_y : data_mix_y ^ current[255:128] ;
-  assign MUX_state_port0__write_1__VAL_2 =
-	     newBlock_wget[127:0] ^
-	     IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d30[255:128] ;
 
   // inlined wires
+  assign current_written_0_whas =
+	     phase == 3'd3 || WILL_FIRE_RL_begin_block || phase == 3'd1 ||
+	     WILL_FIRE_RL_begin_expansion ;
   assign newBlock_wget = { in_decrypt, in_data } ;
   assign newBlock_whas =
 	     (phase == 3'd0 || phase == 3'd4 && taken_whas) &&
 	     status == 2'd2 &&
 	     in_valid ;
   assign newKey_wget = { key_len, 2'd0, key_data } ;
-  assign pins_results_shown_wget = { 1'd1, keyed__h32102 } ;
+  assign pins_results_shown_wget = { 1'd1, keyed__h40412 } ;
   assign taken_whas = phase == 3'd4 && out_ready ;
   assign phase_EN_port0__write =
 	     phase == 3'd1 || phase == 3'd3 || phase == 3'd2 ||
@@ -334,46 +338,28 @@ module bluedael_aes_round_apb_aes_round(clk,
   assign status_port2__read =
 	     key_valid ? status_port1__write_1 : status_port1__read ;
   assign status_port3__read = zeroize ? 2'd0 : status_port2__read ;
-  assign firstWindow_port1__read =
-	     key_valid ? newKey_wget[255:0] : firstWindow ;
-  assign firstWindow_port2__read =
-	     zeroize ? 256'd0 : firstWindow_port1__read ;
-  assign lastWindow_port1__read = (phase == 3'd2) ? current : lastWindow ;
-  assign lastWindow_port2__read = zeroize ? 256'd0 : lastWindow_port1__read ;
-  assign current_EN_port0__write =
-	     phase == 3'd3 || WILL_FIRE_RL_begin_block || phase == 3'd1 ||
-	     WILL_FIRE_RL_begin_expansion ;
-  assign current_port0__write_1 =
-	     IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d20 ?
-	       forward__h1586 :
-	       backward__h1587 ;
-  assign current_port1__read =
-	     current_EN_port0__write ? current_port0__write_1 : current ;
-  assign current_port2__read = zeroize ? 256'd0 : current_port1__read ;
-  assign state_EN_port0__write = phase == 3'd3 || WILL_FIRE_RL_begin_block ;
-  assign state_port0__write_1 =
-	     (phase == 3'd3) ?
-	       MUX_state_port0__write_1__VAL_1 :
-	       MUX_state_port0__write_1__VAL_2 ;
-  assign state_port1__read =
-	     state_EN_port0__write ? state_port0__write_1 : state ;
-  assign state_port2__read = zeroize ? 128'd0 : state_port1__read ;
 
   // register current
-  assign current_D_IN = current_port2__read ;
-  assign current_EN = 1'b1 ;
+  assign current_D_IN =
+	     _theResult___snd__h1684 |
+	     current_2_AND_IF_NOT_current_clearing_whas__3__ETC___d38 ;
+  assign current_EN = 1'd1 ;
 
   // register firstWindow
-  assign firstWindow_D_IN = firstWindow_port2__read ;
-  assign firstWindow_EN = 1'b1 ;
+  assign firstWindow_D_IN =
+	     _theResult___snd__h872 |
+	     firstWindow_AND_IF_NOT_firstWindow_clearing_wh_ETC___d12 ;
+  assign firstWindow_EN = 1'd1 ;
 
   // register keySizes
   assign keySizes_D_IN = { newKey_wget[259:258], 2'd0 } ;
   assign keySizes_EN = key_valid ;
 
   // register lastWindow
-  assign lastWindow_D_IN = lastWindow_port2__read ;
-  assign lastWindow_EN = 1'b1 ;
+  assign lastWindow_D_IN =
+	     _theResult___snd__h1279 |
+	     lastWindow_9_AND_IF_NOT_lastWindow_clearing_wh_ETC___d25 ;
+  assign lastWindow_EN = 1'd1 ;
 
   // register phase
   assign phase_D_IN = phase_port4__read ;
@@ -383,213 +369,307 @@ module bluedael_aes_round_apb_aes_round(clk,
   assign running_D_IN =
 	     { CASE_phase_1_running_BITS_8_TO_5_3_running_BIT_ETC__q13,
 	       CASE_phase_1_running_BIT_4_3_running_BIT_4_sta_ETC__q14,
-	       IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d38 +
+	       IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d95 +
 	       4'd1 } ;
-  assign running_EN =
-	     phase == 3'd3 || WILL_FIRE_RL_begin_block || phase == 3'd1 ||
-	     WILL_FIRE_RL_begin_expansion ;
+  assign running_EN = current_written_0_whas ;
 
   // register state
-  assign state_D_IN = state_port2__read ;
-  assign state_EN = 1'b1 ;
+  assign state_D_IN =
+	     _theResult___snd__h2168 |
+	     state &
+	     ((!wiping && !WILL_FIRE_RL_begin_block && phase != 3'd3) ?
+		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
+		128'd0) ;
+  assign state_EN = 1'd1 ;
 
   // register status
   assign status_D_IN = status_port3__read ;
   assign status_EN = 1'b1 ;
 
+  // register wiping
+  assign wiping_D_IN = zeroize ;
+  assign wiping_EN = 1'b1 ;
+
   // submodule data_invMix
-  assign data_invMix_x = keyed__h32102 ;
+  assign data_invMix_x = keyed__h40412 ;
 
   // submodule data_mix
   assign data_mix_x = data_subBytes_y ;
 
   // submodule data_subBytes
   assign data_subBytes_inverse = running[4] ;
-  assign data_subBytes_x =
-	     { state[127:120],
-	       running[4] ? state[23:16] : state[87:80],
-	       state[47:40],
-	       running[4] ? state[71:64] : state[7:0],
-	       state[95:88],
-	       running[4] ? state[119:112] : state[55:48],
-	       state[15:8],
-	       running[4] ? state[39:32] : state[103:96],
-	       state[63:56],
-	       running[4] ? state[87:80] : state[23:16],
-	       state[111:104],
-	       running[4] ? state[7:0] : state[71:64],
-	       state[31:24],
-	       running[4] ? state[55:48] : state[119:112],
-	       state[79:72],
-	       running[4] ? state[103:96] : state[39:32] } ;
+  assign data_subBytes_x = state ;
 
   // submodule subWord
   assign subWord_x =
-	     (!IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d24[1] &&
-	      IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d24[0] &&
-	      SEL_ARR_0_1_0_0_1_0_0_1_0_0_1_0_0_0_0_0_8_IF_p_ETC___d59) ?
-	       beforeThird__h1579 :
-	       beforeFirst__h1578 ;
+	     (!IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d84[1] &&
+	      IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d84[0] &&
+	      SEL_ARR_0_1_0_0_1_0_0_1_0_0_1_0_0_0_0_0_15_IF__ETC___d116) ?
+	       beforeThird__h2972 :
+	       beforeFirst__h2971 ;
 
   // remaining internal signals
-  assign IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d115 =
-	     IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d24[0] ?
-	       { IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d30[127:64],
-		 for256__h30349 } :
-	       { IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d102,
-		 IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d103,
-		 IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d113 } ;
-  assign IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d56 =
-	     IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d24[1] ?
-	       (IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d20 ?
-		  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q3 :
-		  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q4) :
-	       NOT_IF_phase_port0__read_EQ_1_OR_phase_port0___ETC___d55 ;
-  assign IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d70 =
-	     IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d24[1] ?
-	       IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d30[31:0] :
-	       (IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d24[0] ?
-		  IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d30[95:64] :
-		  IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d30[159:128]) ;
-  assign IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d74 =
-	     IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d24[1] ?
-	       IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d30[159:128] :
-	       (IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d24[0] ?
-		  IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d30[223:192] :
-		  for128__h6453) ;
-  assign IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d97 =
-	     IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d24[0] ?
-	       (IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d20 ?
-		  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q7 :
-		  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q8) :
-	       (IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d20 ?
-		  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q9 :
-		  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q10) ;
-  assign IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d98 =
-	     IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d24[1] ?
-	       (IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d20 ?
-		  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q11 :
-		  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q12) :
-	       IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d97 ;
-  assign IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d102 =
-	     IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d30[255:224] ^
-	     intoFirst__h1582 ;
-  assign IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d103 =
-	     y__h6180 ^ intoFirst__h1582 ;
-  assign IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d113 =
-	     { sum2__h1584 ^ intoThird__h1583,
-	       x__h30327 ^ intoThird__h1583 } ;
-  assign NOT_IF_phase_port0__read_EQ_1_OR_phase_port0___ETC___d43 =
-	     !IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d24[0] ||
-	     (IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d20 ?
-		CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q5 :
-		CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q6) ;
-  assign NOT_IF_phase_port0__read_EQ_1_OR_phase_port0___ETC___d55 =
-	     !IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d24[0] ||
-	     (IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d20 ?
-		CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q1 :
-		CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q2) ;
-  assign backward__h1587 =
-	     { x__h30534 ^ intoFirst__h1582,
-	       x__h30663 ^ x__h30534,
-	       x__h30916 ^ y__h30917,
-	       IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d70 ^
-	       x__h30916,
-	       IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d30[255:128] } ;
-  assign beforeFirst__h1578 =
-	     IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d20 ?
-	       IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d70 :
-	       IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d74 ;
-  assign beforeThird__h1579 =
-	     IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d20 ?
-	       IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d30[95:64] ^
-	       y__h6180 :
-	       IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d30[159:128] ;
-  assign for128__h6453 =
-	     IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d30[159:128] ^
-	     IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d30[191:160] ;
-  assign for256__h30349 =
-	     { IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d102,
-	       IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d103 } ;
-  assign forward__h1586 =
-	     { IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d24[1] ?
-		 IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d30[127:0] :
-		 IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d115,
-	       IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d24[1] ?
-		 for256__h30349 :
-		 IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d113,
-	       IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d113 } ;
-  assign intoFirst__h1582 =
-	     (IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d24[1] ||
-	      NOT_IF_phase_port0__read_EQ_1_OR_phase_port0___ETC___d43) ?
-	       temp__h1581 :
-	       beforeFirst__h1578 ;
-  assign intoThird__h1583 =
-	     (IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d24[1] ||
-	      NOT_IF_phase_port0__read_EQ_1_OR_phase_port0___ETC___d43 ||
-	      SEL_ARR_0_1_0_0_1_0_0_1_0_0_1_0_0_0_0_0_8_IF_p_ETC___d59) ?
-	       temp__h1581 :
-	       beforeFirst__h1578 ;
-  assign keyed__h32102 = data_subBytes_y ^ current[255:128] ;
-  assign running_BITS_3_TO_0_7_EQ_IF_running_BITS_8_TO__ETC___d152 =
+  assign IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d113 =
+	     IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d84[1] ?
+	       (IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d80 ?
+		  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q3 :
+		  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q4) :
+	       NOT_IF_phase_port0__read__1_EQ_1_6_OR_phase_po_ETC___d112 ;
+  assign IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d127 =
+	     IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d84[1] ?
+	       from__h2827[31:0] :
+	       (IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d84[0] ?
+		  from__h2827[95:64] :
+		  from__h2827[159:128]) ;
+  assign IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d131 =
+	     IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d84[1] ?
+	       from__h2827[159:128] :
+	       (IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d84[0] ?
+		  from__h2827[223:192] :
+		  for128__h7819) ;
+  assign IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d154 =
+	     IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d84[0] ?
+	       (IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d80 ?
+		  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q7 :
+		  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q8) :
+	       (IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d80 ?
+		  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q9 :
+		  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q10) ;
+  assign IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d155 =
+	     IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d84[1] ?
+	       (IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d80 ?
+		  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q11 :
+		  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q12) :
+	       IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d154 ;
+  assign IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d172 =
+	     IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d84[0] ?
+	       { from__h2827[127:64], for256__h31715 } :
+	       { IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d159,
+		 IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d160,
+		 IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d170 } ;
+  assign IF_newBlock_whas__4_THEN_newBlock_wget__5_BITS_ETC___d220 =
+	     newBlock_wget[127:0] ^ from__h2827[255:128] ;
+  assign IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d159 =
+	     from__h2827[255:224] ^ intoFirst__h2975 ;
+  assign IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d160 =
+	     y__h7546 ^ intoFirst__h2975 ;
+  assign IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d170 =
+	     { sum2__h2977 ^ intoThird__h2976,
+	       x__h31693 ^ intoThird__h2976 } ;
+  assign NOT_IF_phase_port0__read__1_EQ_1_6_OR_phase_po_ETC___d100 =
+	     !IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d84[0] ||
+	     (IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d80 ?
+		CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q5 :
+		CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q6) ;
+  assign NOT_IF_phase_port0__read__1_EQ_1_6_OR_phase_po_ETC___d112 =
+	     !IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d84[0] ||
+	     (IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d80 ?
+		CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q1 :
+		CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q2) ;
+  assign _theResult___snd__h1279 =
+	     current &
+	     ((phase == 3'd2) ?
+		256'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
+		256'd0) ;
+  assign _theResult___snd__h1684 =
+	     bits__h1710 &
+	     (current_written_0_whas ?
+		256'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
+		256'd0) ;
+  assign _theResult___snd__h2168 =
+	     bits__h2207 &
+	     (WILL_FIRE_RL_begin_block ?
+		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
+		128'd0) |
+	     bits__h2340 &
+	     ((phase == 3'd3) ?
+		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
+		128'd0) ;
+  assign _theResult___snd__h872 =
+	     newKey_wget[255:0] &
+	     (key_valid ?
+		256'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
+		256'd0) ;
+  assign backward__h2980 =
+	     { x__h31900 ^ intoFirst__h2975,
+	       x__h32029 ^ x__h31900,
+	       x__h32282 ^ y__h32283,
+	       IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d127 ^
+	       x__h32282,
+	       from__h2827[255:128] } ;
+  assign beforeFirst__h2971 =
+	     IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d80 ?
+	       IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d127 :
+	       IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d131 ;
+  assign beforeThird__h2972 =
+	     IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d80 ?
+	       from__h2827[95:64] ^ y__h7546 :
+	       from__h2827[159:128] ;
+  assign bits__h1710 =
+	     IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d80 ?
+	       forward__h2979 :
+	       backward__h2980 ;
+  assign bits__h2207 =
+	     { IF_newBlock_whas__4_THEN_newBlock_wget__5_BITS_ETC___d220[127:120],
+	       IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d80 ?
+		 IF_newBlock_whas__4_THEN_newBlock_wget__5_BITS_ETC___d220[87:80] :
+		 IF_newBlock_whas__4_THEN_newBlock_wget__5_BITS_ETC___d220[23:16],
+	       IF_newBlock_whas__4_THEN_newBlock_wget__5_BITS_ETC___d220[47:40],
+	       IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d80 ?
+		 IF_newBlock_whas__4_THEN_newBlock_wget__5_BITS_ETC___d220[7:0] :
+		 IF_newBlock_whas__4_THEN_newBlock_wget__5_BITS_ETC___d220[71:64],
+	       IF_newBlock_whas__4_THEN_newBlock_wget__5_BITS_ETC___d220[95:88],
+	       IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d80 ?
+		 IF_newBlock_whas__4_THEN_newBlock_wget__5_BITS_ETC___d220[55:48] :
+		 IF_newBlock_whas__4_THEN_newBlock_wget__5_BITS_ETC___d220[119:112],
+	       IF_newBlock_whas__4_THEN_newBlock_wget__5_BITS_ETC___d220[15:8],
+	       IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d80 ?
+		 IF_newBlock_whas__4_THEN_newBlock_wget__5_BITS_ETC___d220[103:96] :
+		 IF_newBlock_whas__4_THEN_newBlock_wget__5_BITS_ETC___d220[39:32],
+	       IF_newBlock_whas__4_THEN_newBlock_wget__5_BITS_ETC___d220[63:56],
+	       IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d80 ?
+		 IF_newBlock_whas__4_THEN_newBlock_wget__5_BITS_ETC___d220[23:16] :
+		 IF_newBlock_whas__4_THEN_newBlock_wget__5_BITS_ETC___d220[87:80],
+	       IF_newBlock_whas__4_THEN_newBlock_wget__5_BITS_ETC___d220[111:104],
+	       IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d80 ?
+		 IF_newBlock_whas__4_THEN_newBlock_wget__5_BITS_ETC___d220[71:64] :
+		 IF_newBlock_whas__4_THEN_newBlock_wget__5_BITS_ETC___d220[7:0],
+	       IF_newBlock_whas__4_THEN_newBlock_wget__5_BITS_ETC___d220[31:24],
+	       IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d80 ?
+		 IF_newBlock_whas__4_THEN_newBlock_wget__5_BITS_ETC___d220[119:112] :
+		 IF_newBlock_whas__4_THEN_newBlock_wget__5_BITS_ETC___d220[55:48],
+	       IF_newBlock_whas__4_THEN_newBlock_wget__5_BITS_ETC___d220[79:72],
+	       IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d80 ?
+		 IF_newBlock_whas__4_THEN_newBlock_wget__5_BITS_ETC___d220[39:32] :
+		 IF_newBlock_whas__4_THEN_newBlock_wget__5_BITS_ETC___d220[103:96] } ;
+  assign bits__h2340 =
+	     running[4] ?
+	       { data_invMix_y[127:120],
+		 data_invMix_y[23:16],
+		 data_invMix_y[47:40],
+		 data_invMix_y[71:64],
+		 data_invMix_y[95:88],
+		 data_invMix_y[119:112],
+		 data_invMix_y[15:8],
+		 data_invMix_y[39:32],
+		 data_invMix_y[63:56],
+		 data_invMix_y[87:80],
+		 data_invMix_y[111:104],
+		 data_invMix_y[7:0],
+		 data_invMix_y[31:24],
+		 data_invMix_y[55:48],
+		 data_invMix_y[79:72],
+		 data_invMix_y[103:96] } :
+	       { data_mix_apply_data_subBytes_apply_running_9_B_ETC___d282[127:120],
+		 data_mix_apply_data_subBytes_apply_running_9_B_ETC___d282[87:80],
+		 data_mix_apply_data_subBytes_apply_running_9_B_ETC___d282[47:40],
+		 data_mix_apply_data_subBytes_apply_running_9_B_ETC___d282[7:0],
+		 data_mix_apply_data_subBytes_apply_running_9_B_ETC___d282[95:88],
+		 data_mix_apply_data_subBytes_apply_running_9_B_ETC___d282[55:48],
+		 data_mix_apply_data_subBytes_apply_running_9_B_ETC___d282[15:8],
+		 data_mix_apply_data_subBytes_apply_running_9_B_ETC___d282[103:96],
+		 data_mix_apply_data_subBytes_apply_running_9_B_ETC___d282[63:56],
+		 data_mix_apply_data_subBytes_apply_running_9_B_ETC___d282[23:16],
+		 data_mix_apply_data_subBytes_apply_running_9_B_ETC___d282[111:104],
+		 data_mix_apply_data_subBytes_apply_running_9_B_ETC___d282[71:64],
+		 data_mix_apply_data_subBytes_apply_running_9_B_ETC___d282[31:24],
+		 data_mix_apply_data_subBytes_apply_running_9_B_ETC___d282[119:112],
+		 data_mix_apply_data_subBytes_apply_running_9_B_ETC___d282[79:72],
+		 data_mix_apply_data_subBytes_apply_running_9_B_ETC___d282[39:32] } ;
+  assign current_2_AND_IF_NOT_current_clearing_whas__3__ETC___d38 =
+	     current &
+	     ((!wiping && !current_written_0_whas) ?
+		256'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
+		256'd0) ;
+  assign data_mix_apply_data_subBytes_apply_running_9_B_ETC___d282 =
+	     data_mix_y ^ current[255:128] ;
+  assign firstWindow_AND_IF_NOT_firstWindow_clearing_wh_ETC___d12 =
+	     firstWindow &
+	     ((!wiping && !key_valid) ?
+		256'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
+		256'd0) ;
+  assign for128__h7819 = from__h2827[159:128] ^ from__h2827[191:160] ;
+  assign for256__h31715 =
+	     { IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d159,
+	       IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d160 } ;
+  assign forward__h2979 =
+	     { IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d84[1] ?
+		 from__h2827[127:0] :
+		 IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d172,
+	       IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d84[1] ?
+		 for256__h31715 :
+		 IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d170,
+	       IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d170 } ;
+  assign intoFirst__h2975 =
+	     (IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d84[1] ||
+	      NOT_IF_phase_port0__read__1_EQ_1_6_OR_phase_po_ETC___d100) ?
+	       temp__h2974 :
+	       beforeFirst__h2971 ;
+  assign intoThird__h2976 =
+	     (IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d84[1] ||
+	      NOT_IF_phase_port0__read__1_EQ_1_6_OR_phase_po_ETC___d100 ||
+	      SEL_ARR_0_1_0_0_1_0_0_1_0_0_1_0_0_0_0_0_15_IF__ETC___d116) ?
+	       temp__h2974 :
+	       beforeFirst__h2971 ;
+  assign keyed__h40412 = data_subBytes_y ^ current[255:128] ;
+  assign lastWindow_9_AND_IF_NOT_lastWindow_clearing_wh_ETC___d25 =
+	     lastWindow &
+	     ((!wiping && phase != 3'd2) ?
+		256'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
+		256'd0) ;
+  assign running_9_BITS_3_TO_0_4_EQ_IF_running_9_BITS_8_ETC___d209 =
 	     running[3:0] ==
 	     ((running[8:7] == 2'd2 || running[6:5] == 2'd2) ?
 		4'd13 :
 		((running[8:7] == 2'd1 || running[6:5] == 2'd1) ?
 		   4'd11 :
 		   4'd9)) ;
-  assign sum2__h1584 =
-	     IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d30[191:160] ^
-	     y__h30068 ;
-  assign temp__h1581 =
-	     (IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d56 ?
+  assign sum2__h2977 = from__h2827[191:160] ^ y__h31434 ;
+  assign temp__h2974 =
+	     (IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d113 ?
 		{ subWord_y[23:0], subWord_y[31:24] } :
 		subWord_y) ^
-	     { IF_IF_phase_port0__read_EQ_1_OR_phase_port0__r_ETC___d98,
+	     { IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d155,
 	       24'b0 } ;
-  assign x__h30327 =
-	     sum2__h1584 ^
-	     IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d30[159:128] ;
-  assign x__h30534 =
-	     IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d24[1] ?
-	       IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d30[127:96] :
-	       (IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d24[0] ?
-		  IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d30[191:160] :
-		  IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d30[255:224]) ;
-  assign x__h30663 =
-	     IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d24[1] ?
-	       IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d30[95:64] :
-	       (IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d24[0] ?
-		  IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d30[159:128] :
-		  IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d30[223:192]) ;
-  assign x__h30916 =
-	     IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d24[1] ?
-	       IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d30[63:32] :
-	       (IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d24[0] ?
-		  IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d30[127:96] :
-		  IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d30[191:160]) ;
-  assign y__h30068 =
-	     (!IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d24[1] &&
-	      IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d24[0] &&
-	      SEL_ARR_0_1_0_0_1_0_0_1_0_0_1_0_0_0_0_0_8_IF_p_ETC___d59) ?
+  assign x__h31693 = sum2__h2977 ^ from__h2827[159:128] ;
+  assign x__h31900 =
+	     IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d84[1] ?
+	       from__h2827[127:96] :
+	       (IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d84[0] ?
+		  from__h2827[191:160] :
+		  from__h2827[255:224]) ;
+  assign x__h32029 =
+	     IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d84[1] ?
+	       from__h2827[95:64] :
+	       (IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d84[0] ?
+		  from__h2827[159:128] :
+		  from__h2827[223:192]) ;
+  assign x__h32282 =
+	     IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d84[1] ?
+	       from__h2827[63:32] :
+	       (IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d84[0] ?
+		  from__h2827[127:96] :
+		  from__h2827[191:160]) ;
+  assign y__h31434 =
+	     (!IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d84[1] &&
+	      IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d84[0] &&
+	      SEL_ARR_0_1_0_0_1_0_0_1_0_0_1_0_0_0_0_0_15_IF__ETC___d116) ?
 	       32'd0 :
-	       y__h6180 ;
-  assign y__h30917 =
-	     (!IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d24[1] &&
-	      IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d24[0] &&
-	      SEL_ARR_0_1_0_0_1_0_0_1_0_0_1_0_0_0_0_0_8_IF_p_ETC___d59) ?
-	       temp__h1581 :
-	       x__h30663 ;
-  assign y__h6180 =
-	     IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d30[255:224] ^
-	     IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d30[223:192] ;
+	       y__h7546 ;
+  assign y__h32283 =
+	     (!IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d84[1] &&
+	      IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d84[0] &&
+	      SEL_ARR_0_1_0_0_1_0_0_1_0_0_1_0_0_0_0_0_15_IF__ETC___d116) ?
+	       temp__h2974 :
+	       x__h32029 ;
+  assign y__h7546 = from__h2827[255:224] ^ from__h2827[223:192] ;
   always@*
   begin
     case (phase)
       3'd1, 3'd3:
-	  IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d24 =
+	  IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d84 =
 	      running[8:7];
-      default: IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d24 =
+      default: IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d84 =
 		   keySizes[3:2];
     endcase
   end
@@ -597,15 +677,15 @@ module bluedael_aes_round_apb_aes_round(clk,
   begin
     case (phase)
       3'd1, 3'd3:
-	  IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d38 =
+	  IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d95 =
 	      running[3:0];
-      default: IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d38 =
+      default: IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d95 =
 		   4'd0;
     endcase
   end
   always@*
   begin
-    case (IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d38)
+    case (IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d95)
       4'd0,
       4'd2,
       4'd3,
@@ -618,46 +698,45 @@ module bluedael_aes_round_apb_aes_round(clk,
       4'd13,
       4'd14,
       4'd15:
-	  SEL_ARR_0_1_0_0_1_0_0_1_0_0_1_0_0_0_0_0_8_IF_p_ETC___d59 = 1'd0;
+	  SEL_ARR_0_1_0_0_1_0_0_1_0_0_1_0_0_0_0_0_15_IF__ETC___d116 = 1'd0;
       4'd1, 4'd4, 4'd7, 4'd10:
-	  SEL_ARR_0_1_0_0_1_0_0_1_0_0_1_0_0_0_0_0_8_IF_p_ETC___d59 = 1'd1;
+	  SEL_ARR_0_1_0_0_1_0_0_1_0_0_1_0_0_0_0_0_15_IF__ETC___d116 = 1'd1;
     endcase
   end
   always@*
   begin
     case (phase)
       3'd1, 3'd3:
-	  IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d20 =
+	  IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d80 =
 	      !running[4];
-      default: IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d20 =
+      default: IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d80 =
 		   status != 2'd2 || !newBlock_wget[128];
     endcase
   end
   always@*
   begin
     case (phase)
-      3'd1, 3'd3:
-	  IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d30 = current;
-      default: IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d30 =
-		   IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d20 ?
+      3'd1, 3'd3: from__h2827 = current;
+      default: from__h2827 =
+		   IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d80 ?
 		     firstWindow :
 		     lastWindow;
     endcase
   end
   always@*
   begin
-    case (IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d38)
+    case (IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d95)
       4'd0, 4'd1, 4'd3, 4'd4, 4'd6, 4'd7, 4'd9, 4'd10:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q1 = 1'd1;
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q1 = 1'd1;
       4'd2, 4'd5, 4'd8, 4'd11, 4'd12, 4'd13, 4'd14, 4'd15:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q1 = 1'd0;
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q1 = 1'd0;
     endcase
   end
   always@*
   begin
-    case (IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d38)
+    case (IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d95)
       4'd0, 4'd3, 4'd6, 4'd9:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q2 = 1'd0;
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q2 = 1'd0;
       4'd1,
       4'd2,
       4'd4,
@@ -670,32 +749,32 @@ module bluedael_aes_round_apb_aes_round(clk,
       4'd13,
       4'd14,
       4'd15:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q2 = 1'd1;
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q2 = 1'd1;
     endcase
   end
   always@*
   begin
-    case (IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d38)
+    case (IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d95)
       4'd0, 4'd2, 4'd4, 4'd6, 4'd8, 4'd10, 4'd12:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q3 = 1'd1;
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q3 = 1'd1;
       4'd1, 4'd3, 4'd5, 4'd7, 4'd9, 4'd11, 4'd13, 4'd14, 4'd15:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q3 = 1'd0;
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q3 = 1'd0;
     endcase
   end
   always@*
   begin
-    case (IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d38)
+    case (IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d95)
       4'd0, 4'd2, 4'd4, 4'd6, 4'd8, 4'd10, 4'd12:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q4 = 1'd0;
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q4 = 1'd0;
       4'd1, 4'd3, 4'd5, 4'd7, 4'd9, 4'd11, 4'd13, 4'd14, 4'd15:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q4 = 1'd1;
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q4 = 1'd1;
     endcase
   end
   always@*
   begin
-    case (IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d38)
+    case (IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d95)
       4'd0, 4'd3, 4'd6, 4'd9:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q5 = 1'd1;
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q5 = 1'd1;
       4'd1,
       4'd2,
       4'd4,
@@ -708,108 +787,108 @@ module bluedael_aes_round_apb_aes_round(clk,
       4'd13,
       4'd14,
       4'd15:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q5 = 1'd0;
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q5 = 1'd0;
     endcase
   end
   always@*
   begin
-    case (IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d38)
+    case (IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d95)
       4'd0, 4'd1, 4'd3, 4'd4, 4'd6, 4'd7, 4'd9, 4'd10:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q6 = 1'd0;
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q6 = 1'd0;
       4'd2, 4'd5, 4'd8, 4'd11, 4'd12, 4'd13, 4'd14, 4'd15:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q6 = 1'd1;
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q6 = 1'd1;
     endcase
   end
   always@*
   begin
-    case (IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d38)
-      4'd0: CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q7 = 8'd1;
-      4'd1: CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q7 = 8'd2;
+    case (IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d95)
+      4'd0: CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q7 = 8'd1;
+      4'd1: CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q7 = 8'd2;
       4'd2, 4'd5, 4'd8, 4'd11, 4'd12, 4'd13, 4'd14, 4'd15:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q7 = 8'd0;
-      4'd3: CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q7 = 8'd4;
-      4'd4: CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q7 = 8'd8;
-      4'd6: CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q7 = 8'd16;
-      4'd7: CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q7 = 8'd32;
-      4'd9: CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q7 = 8'd64;
-      4'd10: CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q7 = 8'd128;
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q7 = 8'd0;
+      4'd3: CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q7 = 8'd4;
+      4'd4: CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q7 = 8'd8;
+      4'd6: CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q7 = 8'd16;
+      4'd7: CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q7 = 8'd32;
+      4'd9: CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q7 = 8'd64;
+      4'd10: CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q7 = 8'd128;
     endcase
   end
   always@*
   begin
-    case (IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d38)
+    case (IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d95)
       4'd0, 4'd3, 4'd6, 4'd9:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q8 = 8'd0;
-      4'd1: CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q8 = 8'd128;
-      4'd2: CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q8 = 8'd64;
-      4'd4: CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q8 = 8'd32;
-      4'd5: CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q8 = 8'd16;
-      4'd7: CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q8 = 8'd8;
-      4'd8: CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q8 = 8'd4;
-      4'd10: CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q8 = 8'd2;
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q8 = 8'd0;
+      4'd1: CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q8 = 8'd128;
+      4'd2: CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q8 = 8'd64;
+      4'd4: CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q8 = 8'd32;
+      4'd5: CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q8 = 8'd16;
+      4'd7: CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q8 = 8'd8;
+      4'd8: CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q8 = 8'd4;
+      4'd10: CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q8 = 8'd2;
       4'd11, 4'd12, 4'd13, 4'd14, 4'd15:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q8 = 8'd1;
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q8 = 8'd1;
     endcase
   end
   always@*
   begin
-    case (IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d38)
-      4'd0: CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q9 = 8'd1;
-      4'd1: CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q9 = 8'd2;
-      4'd2: CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q9 = 8'd4;
-      4'd3: CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q9 = 8'd8;
-      4'd4: CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q9 = 8'd16;
-      4'd5: CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q9 = 8'd32;
-      4'd6: CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q9 = 8'd64;
-      4'd7: CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q9 = 8'd128;
-      4'd8: CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q9 = 8'd27;
+    case (IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d95)
+      4'd0: CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q9 = 8'd1;
+      4'd1: CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q9 = 8'd2;
+      4'd2: CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q9 = 8'd4;
+      4'd3: CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q9 = 8'd8;
+      4'd4: CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q9 = 8'd16;
+      4'd5: CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q9 = 8'd32;
+      4'd6: CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q9 = 8'd64;
+      4'd7: CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q9 = 8'd128;
+      4'd8: CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q9 = 8'd27;
       4'd9, 4'd10, 4'd11, 4'd12, 4'd13, 4'd14, 4'd15:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q9 = 8'd54;
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q9 = 8'd54;
     endcase
   end
   always@*
   begin
-    case (IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d38)
-      4'd0: CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q10 = 8'd54;
-      4'd1: CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q10 = 8'd27;
-      4'd2: CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q10 = 8'd128;
-      4'd3: CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q10 = 8'd64;
-      4'd4: CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q10 = 8'd32;
-      4'd5: CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q10 = 8'd16;
-      4'd6: CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q10 = 8'd8;
-      4'd7: CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q10 = 8'd4;
-      4'd8: CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q10 = 8'd2;
+    case (IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d95)
+      4'd0: CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q10 = 8'd54;
+      4'd1: CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q10 = 8'd27;
+      4'd2: CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q10 = 8'd128;
+      4'd3: CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q10 = 8'd64;
+      4'd4: CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q10 = 8'd32;
+      4'd5: CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q10 = 8'd16;
+      4'd6: CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q10 = 8'd8;
+      4'd7: CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q10 = 8'd4;
+      4'd8: CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q10 = 8'd2;
       4'd9, 4'd10, 4'd11, 4'd12, 4'd13, 4'd14, 4'd15:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q10 = 8'd1;
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q10 = 8'd1;
     endcase
   end
   always@*
   begin
-    case (IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d38)
-      4'd0: CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q11 = 8'd1;
+    case (IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d95)
+      4'd0: CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q11 = 8'd1;
       4'd1, 4'd3, 4'd5, 4'd7, 4'd9, 4'd11, 4'd13, 4'd14, 4'd15:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q11 = 8'd0;
-      4'd2: CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q11 = 8'd2;
-      4'd4: CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q11 = 8'd4;
-      4'd6: CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q11 = 8'd8;
-      4'd8: CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q11 = 8'd16;
-      4'd10: CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q11 = 8'd32;
-      4'd12: CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q11 = 8'd64;
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q11 = 8'd0;
+      4'd2: CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q11 = 8'd2;
+      4'd4: CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q11 = 8'd4;
+      4'd6: CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q11 = 8'd8;
+      4'd8: CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q11 = 8'd16;
+      4'd10: CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q11 = 8'd32;
+      4'd12: CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q11 = 8'd64;
     endcase
   end
   always@*
   begin
-    case (IF_phase_port0__read_EQ_1_OR_phase_port0__read_ETC___d38)
+    case (IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d95)
       4'd0, 4'd2, 4'd4, 4'd6, 4'd8, 4'd10, 4'd12:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q12 = 8'd0;
-      4'd1: CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q12 = 8'd64;
-      4'd3: CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q12 = 8'd32;
-      4'd5: CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q12 = 8'd16;
-      4'd7: CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q12 = 8'd8;
-      4'd9: CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q12 = 8'd4;
-      4'd11: CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q12 = 8'd2;
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q12 = 8'd0;
+      4'd1: CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q12 = 8'd64;
+      4'd3: CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q12 = 8'd32;
+      4'd5: CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q12 = 8'd16;
+      4'd7: CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q12 = 8'd8;
+      4'd9: CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q12 = 8'd4;
+      4'd11: CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q12 = 8'd2;
       4'd13, 4'd14, 4'd15:
-	  CASE_IF_phase_port0__read_EQ_1_OR_phase_port0__ETC__q12 = 8'd1;
+	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q12 = 8'd1;
     endcase
   end
   always@*
@@ -837,28 +916,24 @@ module bluedael_aes_round_apb_aes_round(clk,
   begin
     if (rst_n == 1'b0)
       begin
-        current <= 256'd0;
-	firstWindow <= 256'd0;
-	keySizes <= 4'd0;
-	lastWindow <= 256'd0;
+        keySizes <= 4'd0;
 	phase <= 3'd0;
 	running <= 9'd0;
-	state <= 128'd0;
 	status <= 2'd0;
+	wiping <= 1'd1;
       end
     else
       begin
-        if (current_EN) current <= current_D_IN;
-	if (firstWindow_EN)
-	  firstWindow <= firstWindow_D_IN;
-	if (keySizes_EN) keySizes <= keySizes_D_IN;
-	if (lastWindow_EN)
-	  lastWindow <= lastWindow_D_IN;
+        if (keySizes_EN) keySizes <= keySizes_D_IN;
 	if (phase_EN) phase <= phase_D_IN;
 	if (running_EN) running <= running_D_IN;
-	if (state_EN) state <= state_D_IN;
 	if (status_EN) status <= status_D_IN;
+	if (wiping_EN) wiping <= wiping_D_IN;
       end
+    if (current_EN) current <= current_D_IN;
+    if (firstWindow_EN) firstWindow <= firstWindow_D_IN;
+    if (lastWindow_EN) lastWindow <= lastWindow_D_IN;
+    if (state_EN) state <= state_D_IN;
   end
 
 endmodule  // bluedael_aes_round_apb_aes_round
