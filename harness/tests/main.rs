@@ -4,10 +4,13 @@
 mod cli;
 mod common;
 mod cosim;
+mod generated;
 mod lint;
 mod measure;
 mod messages;
 mod peripherals;
+mod proofs;
 mod rijndael;
+mod specification;
 mod timing;
 mod vector_files;

@@ -59,6 +59,10 @@ module bluedael_aes_round_sbox_fast(x,
        g128__h159,
        g129__h160,
        g12__h43,
+       g130__h161,
+       g131__h162,
+       g132__h163,
+       g133__h164,
        g13__h44,
        g14__h45,
        g15__h46,
@@ -76,7 +80,6 @@ module bluedael_aes_round_sbox_fast(x,
        g26__h57,
        g27__h58,
        g28__h59,
-       g29__h60,
        g2__h33,
        g30__h61,
        g31__h62,
@@ -104,7 +107,6 @@ module bluedael_aes_round_sbox_fast(x,
        g51__h82,
        g52__h83,
        g53__h84,
-       g54__h85,
        g55__h86,
        g56__h87,
        g57__h88,
@@ -155,211 +157,225 @@ module bluedael_aes_round_sbox_fast(x,
        g98__h129,
        g99__h130,
        g9__h40,
-       x__h240,
-       x__h252,
-       x__h265,
-       x__h465,
-       x__h676,
-       x__h689,
-       x__h722,
-       x__h767,
-       x__h780,
-       x__h805,
-       x__h878,
-       x__h915,
-       x__h997,
-       y__h1010,
-       y__h1023,
-       y__h1106,
-       y__h1210,
-       y__h228,
-       y__h253,
-       y__h466,
-       y__h677,
-       y__h723,
-       y__h736,
-       y__h768,
-       y__h793,
-       y__h806,
-       y__h903,
-       y__h929,
-       y__h941,
-       y__h953,
-       y__h985,
-       y__h998;
+       x__h1002,
+       x__h1014,
+       x__h1099,
+       x__h1136,
+       x__h1148,
+       x__h1255,
+       x__h1280,
+       x__h286,
+       x__h323,
+       x__h460,
+       x__h659,
+       x__h692,
+       x__h766,
+       x__h887,
+       x__h920,
+       x__h933,
+       y__h1028,
+       y__h1061,
+       y__h1074,
+       y__h1100,
+       y__h1149,
+       y__h1209,
+       y__h1221,
+       y__h176,
+       y__h287,
+       y__h299,
+       y__h311,
+       y__h324,
+       y__h461,
+       y__h660,
+       y__h767,
+       y__h811,
+       y__h843,
+       y__h888,
+       y__h921,
+       y__h946,
+       y__h959,
+       y__h990;
 
   // value method apply
-  assign y = { g129__h160,
-	       ~g122__h153,
-	       ~g118__h149,
-	       g116__h147,
-	       g114__h145,
-	       g107__h138,
-	       g99__h130,
-	       ~g91__h122 } ;
+  assign y = { g133__h164,
+	       ~g127__h158,
+	       ~g123__h154,
+	       g120__h151,
+	       g117__h148,
+	       g109__h140,
+	       ~g102__h133,
+	       ~g94__h125 } ;
 
   // remaining internal signals
-  assign g0__h31 = x[0] ^ x[6] ;
-  assign g100__h131 = g63__h94 ^ g44__h75 ;
-  assign g101__h132 = g94__h125 ^ g100__h131 ;
-  assign g102__h133 = g101__h132 & g24__h55 ;
-  assign g103__h134 = g96__h127 ^ g102__h133 ;
-  assign g104__h135 = x[7] & g87__h118 ;
-  assign g105__h136 = g61__h92 ^ g104__h135 ;
-  assign g106__h137 = g103__h134 ^ g105__h136 ;
-  assign g107__h138 = g93__h124 ^ g106__h137 ;
-  assign g108__h139 = g35__h66 & g69__h100 ;
-  assign g109__h140 = g45__h76 & y__h903 ;
-  assign g10__h41 = g7__h38 ^ g9__h40 ;
-  assign g110__h141 = g108__h139 ^ g109__h140 ;
-  assign g111__h142 = g101__h132 & x[1] ;
-  assign g112__h143 = g79__h110 ^ g111__h142 ;
-  assign g113__h144 = g110__h141 ^ g112__h143 ;
-  assign g114__h145 = g78__h109 ^ g113__h144 ;
-  assign g115__h146 = g77__h108 ^ g103__h134 ;
-  assign g116__h147 = g90__h121 ^ g115__h146 ;
-  assign g117__h148 = g71__h102 ^ g103__h134 ;
-  assign g118__h149 = g90__h121 ^ g117__h148 ;
-  assign g119__h150 = g26__h57 & g66__h97 ;
-  assign g11__h42 = x__h265 & g10__h41 ;
-  assign g120__h151 = g82__h113 ^ g119__h150 ;
-  assign g121__h152 = g83__h114 ^ g120__h151 ;
-  assign g122__h153 = g110__h141 ^ g121__h152 ;
-  assign g123__h154 = g97__h128 ^ g109__h140 ;
-  assign g124__h155 = g102__h133 ^ g111__h142 ;
-  assign g125__h156 = g123__h154 ^ g124__h155 ;
-  assign g126__h157 = g38__h69 & g73__h104 ;
-  assign g127__h158 = g83__h114 ^ g126__h157 ;
-  assign g128__h159 = g105__h136 ^ g127__h158 ;
-  assign g129__h160 = g125__h156 ^ g128__h159 ;
-  assign g12__h43 = x[7] ^ g4__h35 ;
-  assign g13__h44 = x[1] ^ x[3] ;
-  assign g14__h45 = x__h465 & g13__h44 ;
-  assign g15__h46 = x__h465 & y__h466 ;
-  assign g16__h47 = g11__h42 ^ g15__h46 ;
-  assign g17__h48 = x[2] ^ g13__h44 ;
-  assign g18__h49 = g2__h33 & g17__h48 ;
-  assign g19__h50 = x[5] ^ x[7] ;
-  assign g1__h32 = x[2] ^ x[3] ;
-  assign g20__h51 = g5__h36 ^ g19__h50 ;
-  assign g21__h52 = x[7] & g20__h51 ;
-  assign g22__h53 = g18__h49 ^ g21__h52 ;
-  assign g23__h54 = g16__h47 ^ g22__h53 ;
-  assign g24__h55 = g13__h44 ^ g4__h35 ;
-  assign g25__h56 = x[1] & g24__h55 ;
-  assign g26__h57 = g19__h50 ^ g17__h48 ;
-  assign g27__h58 = g8__h39 & g26__h57 ;
-  assign g28__h59 = g25__h56 ^ g27__h58 ;
-  assign g29__h60 = x__h689 & x__h676 ;
-  assign g2__h33 = g0__h31 ^ g1__h32 ;
-  assign g30__h61 = x[7] & y__h736 ;
-  assign g31__h62 = g29__h60 ^ g30__h61 ;
-  assign g32__h63 = g28__h59 ^ g31__h62 ;
-  assign g33__h64 = x__h252 & y__h793 ;
-  assign g34__h65 = g7__h38 ^ g0__h31 ;
-  assign g35__h66 = g12__h43 ^ g1__h32 ;
-  assign g36__h67 = g34__h65 & g35__h66 ;
-  assign g37__h68 = g18__h49 ^ g36__h67 ;
-  assign g38__h69 = x[7] ^ g3__h34 ;
-  assign g39__h70 = x[0] ^ g3__h34 ;
-  assign g3__h34 = x[1] ^ x[5] ;
-  assign g40__h71 = x[2] ^ g39__h70 ;
-  assign g41__h72 = x__h805 & y__h806 ;
-  assign g42__h73 = g14__h45 ^ g41__h72 ;
-  assign g43__h74 = g37__h68 ^ g42__h73 ;
-  assign g44__h75 = x__h780 & g43__h74 ;
-  assign g45__h76 = g1__h32 ^ g19__h50 ;
-  assign g46__h77 = g24__h55 ^ g8__h39 ;
-  assign g47__h78 = g45__h76 & g46__h77 ;
-  assign g48__h79 = x__h676 & y__h677 ;
-  assign g49__h80 = g47__h78 ^ g48__h79 ;
-  assign g4__h35 = x[4] ^ x[6] ;
-  assign g50__h81 = x__h722 & y__h723 ;
-  assign g51__h82 = g25__h56 ^ g50__h81 ;
-  assign g52__h83 = g49__h80 ^ g51__h82 ;
-  assign g53__h84 = x__h878 & y__h253 ;
-  assign g54__h85 = x__h767 & y__h1023 ;
-  assign g55__h86 = y__h793 & x__h878 ;
-  assign g56__h87 = x__h252 & g55__h86 ;
-  assign g57__h88 = g54__h85 & y__h1010 ;
-  assign g58__h89 = y__h793 & y__h253 ;
-  assign g59__h90 = g23__h54 & y__h953 ;
-  assign g5__h36 = g3__h34 ^ g4__h35 ;
-  assign g60__h91 = x__h997 & y__h998 ;
-  assign g61__h92 = g2__h33 & y__h985 ;
-  assign g62__h93 = x__h252 & y__h253 ;
-  assign g63__h94 = x__h240 & g32__h63 ;
-  assign g64__h95 = x__h878 & g58__h89 ;
-  assign g65__h96 = x__h767 & y__h768 ;
-  assign g66__h97 = g63__h94 ^ y__h228 ;
-  assign g67__h98 = g23__h54 & y__h1023 ;
-  assign g68__h99 = y__h1010 & y__h1106 ;
-  assign g69__h100 = g66__h97 ^ g68__h99 ;
-  assign g6__h37 = x[2] ^ x[7] ;
-  assign g70__h101 = g34__h65 & g69__h100 ;
-  assign g71__h102 = g61__h92 ^ g70__h101 ;
-  assign g72__h103 = g62__h93 ^ g54__h85 ;
-  assign g73__h104 = g68__h99 ^ g72__h103 ;
-  assign g74__h105 = g40__h71 & g73__h104 ;
-  assign g75__h106 = x[7] ^ g24__h55 ;
-  assign g76__h107 = g72__h103 & g75__h106 ;
-  assign g77__h108 = g74__h105 ^ g76__h107 ;
-  assign g78__h109 = g71__h102 ^ g77__h108 ;
-  assign g79__h110 = y__h985 & g17__h48 ;
-  assign g7__h38 = x[3] ^ g6__h37 ;
-  assign g80__h111 = g5__h36 & y__h1010 ;
-  assign g81__h112 = y__h1106 & g80__h111 ;
-  assign g82__h113 = g79__h110 ^ g81__h112 ;
-  assign g83__h114 = g72__h103 & g12__h43 ;
-  assign g84__h115 = g43__h74 & y__h953 ;
-  assign g85__h116 = g23__h54 & y__h941 ;
-  assign g86__h117 = g53__h84 ^ g85__h116 ;
-  assign g87__h118 = g63__h94 ^ g86__h117 ;
-  assign g88__h119 = g87__h118 & g20__h51 ;
-  assign g89__h120 = g83__h114 ^ g88__h119 ;
-  assign g8__h39 = x[4] ^ x[5] ;
-  assign g90__h121 = g82__h113 ^ g89__h120 ;
-  assign g91__h122 = g78__h109 ^ g90__h121 ;
-  assign g92__h123 = g10__h41 & g68__h99 ;
-  assign g93__h124 = g92__h123 ^ g74__h105 ;
-  assign g94__h125 = x__h240 & y__h929 ;
-  assign g95__h126 = x__h915 & y__h768 ;
-  assign g96__h127 = g46__h77 & y__h903 ;
-  assign g97__h128 = g8__h39 & g66__h97 ;
-  assign g98__h129 = g96__h127 ^ g97__h128 ;
-  assign g99__h130 = g93__h124 ^ y__h1210 ;
-  assign g9__h40 = g0__h31 ^ g8__h39 ;
-  assign x__h240 = ~g62__h93 ;
-  assign x__h252 = ~g23__h54 ;
-  assign x__h265 = ~g5__h36 ;
-  assign x__h465 = ~g12__h43 ;
-  assign x__h676 = ~g17__h48 ;
-  assign x__h689 = ~g2__h33 ;
-  assign x__h722 = ~g34__h65 ;
-  assign x__h767 = ~g44__h75 ;
-  assign x__h780 = ~g33__h64 ;
-  assign x__h805 = ~g38__h69 ;
-  assign x__h878 = ~g43__h74 ;
-  assign x__h915 = ~g94__h125 ;
-  assign x__h997 = ~g57__h88 ;
-  assign y__h1010 = ~g56__h87 ;
-  assign y__h1023 = ~g53__h84 ;
-  assign y__h1106 = ~g67__h98 ;
-  assign y__h1210 = ~g98__h129 ;
-  assign y__h228 = ~g65__h96 ;
-  assign y__h253 = ~g52__h83 ;
-  assign y__h466 = ~g14__h45 ;
-  assign y__h677 = ~g29__h60 ;
-  assign y__h723 = ~g35__h66 ;
-  assign y__h736 = ~g20__h51 ;
-  assign y__h768 = ~g64__h95 ;
-  assign y__h793 = ~g32__h63 ;
-  assign y__h806 = ~g40__h71 ;
-  assign y__h903 = ~g95__h126 ;
-  assign y__h929 = ~g85__h116 ;
-  assign y__h941 = ~g84__h115 ;
-  assign y__h953 = ~g58__h89 ;
-  assign y__h985 = ~g60__h91 ;
-  assign y__h998 = ~g59__h90 ;
+  assign g0__h31 = x[2] ^ x[3] ;
+  assign g100__h131 = g75__h106 ^ g99__h130 ;
+  assign g101__h132 = g97__h128 ^ g100__h131 ;
+  assign g102__h133 = g95__h126 ^ g101__h132 ;
+  assign g103__h134 = x[7] & y__h959 ;
+  assign g104__h135 = g71__h102 ^ g103__h134 ;
+  assign g105__h136 = g77__h108 ^ g89__h120 ;
+  assign g106__h137 = g18__h49 & y__h990 ;
+  assign g107__h138 = y__h1061 & g106__h137 ;
+  assign g108__h139 = g104__h135 ^ g107__h138 ;
+  assign g109__h140 = g101__h132 ^ g108__h139 ;
+  assign g10__h41 = x[1] ^ x[5] ;
+  assign g110__h141 = y__h990 & y__h1061 ;
+  assign g111__h142 = x[1] & g110__h141 ;
+  assign g112__h143 = g96__h127 & g23__h54 ;
+  assign g113__h144 = g111__h142 ^ g112__h143 ;
+  assign g114__h145 = x__h1280 & g3__h34 ;
+  assign g115__h146 = g83__h114 ^ g114__h145 ;
+  assign g116__h147 = g113__h144 ^ g115__h146 ;
+  assign g117__h148 = g82__h113 ^ g116__h147 ;
+  assign g118__h149 = g97__h128 ^ g107__h138 ;
+  assign g119__h150 = g80__h111 ^ g118__h149 ;
+  assign g11__h42 = g1__h32 ^ g10__h41 ;
+  assign g120__h151 = g93__h124 ^ g119__h150 ;
+  assign g121__h152 = g65__h96 ^ g71__h102 ;
+  assign g122__h153 = g121__h152 ^ g118__h149 ;
+  assign g123__h154 = g93__h124 ^ g122__h153 ;
+  assign g124__h155 = g11__h42 & x__h1136 ;
+  assign g125__h156 = g112__h143 ^ g124__h155 ;
+  assign g126__h157 = g114__h145 ^ g125__h156 ;
+  assign g127__h158 = g87__h118 ^ g126__h157 ;
+  assign g128__h159 = g104__h135 ^ g113__h144 ;
+  assign g129__h160 = g35__h66 & y__h1221 ;
+  assign g12__h43 = g9__h40 & g11__h42 ;
+  assign g130__h161 = g84__h115 ^ g129__h160 ;
+  assign g131__h162 = g107__h138 ^ g130__h161 ;
+  assign g132__h163 = g95__h126 ^ g131__h162 ;
+  assign g133__h164 = g128__h159 ^ g132__h163 ;
+  assign g13__h44 = g8__h39 ^ g12__h43 ;
+  assign g14__h45 = x[3] ^ x[6] ;
+  assign g15__h46 = x[0] ^ x[2] ;
+  assign g16__h47 = g14__h45 ^ g15__h46 ;
+  assign g17__h48 = y__h461 & g16__h47 ;
+  assign g18__h49 = g5__h36 ^ g2__h33 ;
+  assign g19__h50 = x[1] & g18__h49 ;
+  assign g1__h32 = x[7] ^ g0__h31 ;
+  assign g20__h51 = g17__h48 ^ g19__h50 ;
+  assign g21__h52 = g13__h44 ^ y__h843 ;
+  assign g22__h53 = g10__h41 ^ g14__h45 ;
+  assign g23__h54 = x[5] ^ g1__h32 ;
+  assign g24__h55 = g22__h53 & g23__h54 ;
+  assign g25__h56 = x[7] ^ g16__h47 ;
+  assign g26__h57 = x__h659 & y__h660 ;
+  assign g27__h58 = g24__h55 ^ g26__h57 ;
+  assign g28__h59 = g20__h51 ^ g27__h58 ;
+  assign g2__h33 = x[4] ^ x[6] ;
+  assign g30__h61 = g16__h47 & g6__h37 ;
+  assign g31__h62 = g25__h56 & g3__h34 ;
+  assign g32__h63 = g30__h61 ^ g31__h62 ;
+  assign g33__h64 = x[7] ^ g2__h33 ;
+  assign g34__h65 = g5__h36 & x__h766 ;
+  assign g35__h66 = x[7] ^ g10__h41 ;
+  assign g36__h67 = g15__h46 ^ g10__h41 ;
+  assign g37__h68 = x__h887 & y__h888 ;
+  assign g38__h69 = g34__h65 ^ g37__h68 ;
+  assign g39__h70 = g32__h63 ^ g38__h69 ;
+  assign g3__h34 = g1__h32 ^ g2__h33 ;
+  assign g40__h71 = x__h933 & y__h946 ;
+  assign g41__h72 = x__h1014 & g40__h71 ;
+  assign g42__h73 = x[1] ^ x[7] ;
+  assign g43__h74 = g42__h73 ^ g2__h33 ;
+  assign g44__h75 = x[7] & g43__h74 ;
+  assign g45__h76 = g30__h61 ^ g44__h75 ;
+  assign g46__h77 = x__h766 & y__h767 ;
+  assign g47__h78 = x[7] ^ g9__h40 ;
+  assign g48__h79 = g16__h47 ^ g47__h78 ;
+  assign g49__h80 = g10__h41 ^ g2__h33 ;
+  assign g4__h35 = x[7] & g3__h34 ;
+  assign g50__h81 = g48__h79 & y__h811 ;
+  assign g51__h82 = g46__h77 ^ g50__h81 ;
+  assign g52__h83 = g45__h76 ^ g51__h82 ;
+  assign g53__h84 = x__h1014 & x__h692 ;
+  assign g55__h86 = g21__h52 ^ g39__h70 ;
+  assign g56__h87 = g13__h44 ^ y__h311 ;
+  assign g57__h88 = x__h692 & g56__h87 ;
+  assign g58__h89 = g55__h86 ^ g57__h88 ;
+  assign g59__h90 = x__h1002 & g58__h89 ;
+  assign g5__h36 = x[1] ^ x[3] ;
+  assign g60__h91 = x__h1148 & y__h1149 ;
+  assign g61__h92 = y__h921 & g52__h83 ;
+  assign g62__h93 = g53__h84 & y__h946 ;
+  assign g63__h94 = x__h1255 & x__h1099 ;
+  assign g64__h95 = g60__h91 ^ g63__h94 ;
+  assign g65__h96 = x__h1280 & g25__h56 ;
+  assign g66__h97 = g56__h87 & y__h299 ;
+  assign g67__h98 = x__h933 & g52__h83 ;
+  assign g68__h99 = x__h920 & y__h921 ;
+  assign g69__h100 = g55__h86 & g68__h99 ;
+  assign g6__h37 = x[2] ^ g5__h36 ;
+  assign g70__h101 = x__h286 & y__h287 ;
+  assign g71__h102 = g16__h47 & y__h176 ;
+  assign g72__h103 = g39__h70 ^ g52__h83 ;
+  assign g73__h104 = y__h299 & g72__h103 ;
+  assign g74__h105 = x__h1099 & y__h1100 ;
+  assign g75__h106 = g36__h67 & y__h1221 ;
+  assign g76__h107 = y__h946 & x__h920 ;
+  assign g77__h108 = y__h299 & y__h1074 ;
+  assign g78__h109 = x[7] ^ g18__h49 ;
+  assign g79__h110 = y__h1209 & g78__h109 ;
+  assign g7__h38 = x__h460 & y__h461 ;
+  assign g80__h111 = g75__h106 ^ g79__h110 ;
+  assign g81__h112 = g71__h102 ^ g80__h111 ;
+  assign g82__h113 = g65__h96 ^ g81__h112 ;
+  assign g83__h114 = g6__h37 & y__h176 ;
+  assign g84__h115 = g33__h64 & y__h1209 ;
+  assign g85__h116 = g49__h80 & g63__h94 ;
+  assign g86__h117 = g84__h115 ^ g85__h116 ;
+  assign g87__h118 = g83__h114 ^ g86__h117 ;
+  assign g88__h119 = g28__h59 ^ g52__h83 ;
+  assign g89__h120 = x__h1002 & g88__h119 ;
+  assign g8__h39 = x__h323 & y__h324 ;
+  assign g90__h121 = y__h946 & y__h1028 ;
+  assign g91__h122 = g89__h120 ^ y__h990 ;
+  assign g92__h123 = g43__h74 & y__h959 ;
+  assign g93__h124 = g87__h118 ^ g92__h123 ;
+  assign g94__h125 = g82__h113 ^ g93__h124 ;
+  assign g95__h126 = x__h1136 & g9__h40 ;
+  assign g96__h127 = g74__h105 ^ g70__h101 ;
+  assign g97__h128 = g96__h127 & g22__h53 ;
+  assign g98__h129 = x__h1255 & g48__h79 ;
+  assign g99__h130 = x__h1099 & g98__h129 ;
+  assign g9__h40 = x[4] ^ x[5] ;
+  assign x__h1002 = ~g53__h84 ;
+  assign x__h1014 = ~g21__h52 ;
+  assign x__h1099 = ~g62__h93 ;
+  assign x__h1136 = ~g60__h91 ;
+  assign x__h1148 = ~g41__h72 ;
+  assign x__h1255 = ~g61__h92 ;
+  assign x__h1280 = ~g64__h95 ;
+  assign x__h286 = ~g66__h97 ;
+  assign x__h323 = ~g4__h35 ;
+  assign x__h460 = ~x[7] ;
+  assign x__h659 = ~g3__h34 ;
+  assign x__h692 = ~g52__h83 ;
+  assign x__h766 = ~g33__h64 ;
+  assign x__h887 = ~g35__h66 ;
+  assign x__h920 = ~g67__h98 ;
+  assign x__h933 = ~g28__h59 ;
+  assign y__h1028 = ~g58__h89 ;
+  assign y__h1061 = ~g105__h136 ;
+  assign y__h1074 = ~g76__h107 ;
+  assign y__h1100 = ~g73__h104 ;
+  assign y__h1149 = ~g59__h90 ;
+  assign y__h1209 = ~g77__h108 ;
+  assign y__h1221 = ~g74__h105 ;
+  assign y__h176 = ~g70__h101 ;
+  assign y__h287 = ~g69__h100 ;
+  assign y__h299 = ~g57__h88 ;
+  assign y__h311 = ~g27__h58 ;
+  assign y__h324 = ~g7__h38 ;
+  assign y__h461 = ~g6__h37 ;
+  assign y__h660 = ~g25__h56 ;
+  assign y__h767 = ~g34__h65 ;
+  assign y__h811 = ~g49__h80 ;
+  assign y__h843 = ~g20__h51 ;
+  assign y__h888 = ~g36__h67 ;
+  assign y__h921 = ~g40__h71 ;
+  assign y__h946 = ~g39__h70 ;
+  assign y__h959 = ~g91__h122 ;
+  assign y__h990 = ~g90__h121 ;
 endmodule  // bluedael_aes_round_sbox_fast
 // verilator lint_on UNUSEDSIGNAL

@@ -111,14 +111,17 @@ impl Design {
         Ok(recorded == Some(self.record(packages, &files)?))
     }
 
-    /// The paths of the files in `bsv/` that the design is made from.
-    pub fn sources(self, packages: &Packages) -> Result<Vec<String>> {
-        let mut paths = self.written_by_hand(packages)?;
-        for name in packages.closure(&self.roots(packages))? {
-            paths.push(packages.get(name)?.path.clone());
+    /// The text of each file in `bsv/` that the design is made from, by its path.
+    pub fn sources(self, packages: &Packages) -> Result<BTreeMap<String, String>> {
+        let mut sources = BTreeMap::new();
+        for path in self.written_by_hand(packages)? {
+            sources.insert(path.clone(), assets::text(&path)?);
         }
-        paths.sort();
-        Ok(paths)
+        for name in packages.closure(&self.roots(packages))? {
+            let package = packages.get(name)?;
+            sources.insert(package.path.clone(), package.text.clone());
+        }
+        Ok(sources)
     }
 
     /// The Verilog files in `bsv/` that the design's packages name.
@@ -135,8 +138,8 @@ impl Design {
     /// In the format of `sha256sum`, with paths from the project's root.
     fn record(self, packages: &Packages, verilog: &BTreeMap<String, String>) -> Result<String> {
         let mut record = String::new();
-        for path in self.sources(packages)? {
-            record += &format!("{}  {path}\n", cache::sha256(assets::bytes(&path)?));
+        for (path, text) in self.sources(packages)? {
+            record += &format!("{}  {path}\n", cache::sha256(text));
         }
         for (file, text) in verilog {
             record += &format!("{}  rtl/{}/{file}\n", cache::sha256(text), self.name());

@@ -132,6 +132,7 @@ pub fn run(args: Args, json: bool) -> Result<()> {
         timeout: Duration::from_secs(args.timeout),
         failures: args.failures,
         fail_fast: args.fail_fast,
+        quiet: false,
     };
     let outcomes = prove::run(&jobs, &options)?;
     let mut suites: Vec<(&str, &[Outcome])> = Vec::new();

@@ -29,6 +29,8 @@ pub struct Options {
     pub failures: PathBuf,
     /// Start no more jobs once one has failed.
     pub fail_fast: bool,
+    /// Print no line as each job ends.
+    pub quiet: bool,
 }
 
 impl Default for Options {
@@ -39,6 +41,7 @@ impl Default for Options {
             timeout: process::minutes(30),
             failures: "bluedael-failures".into(),
             fail_fast: false,
+            quiet: false,
         }
     }
 }
@@ -118,7 +121,10 @@ pub fn run(jobs: &[Job], options: &Options) -> Result<Vec<Outcome>> {
         }
         let outcome = solve(job, options)?;
         stop.fetch_or(options.fail_fast && !outcome.passed(), order);
-        progress::note(format_args!("{}: {}, {:.0} s", job.name, outcome.verdict, outcome.seconds));
+        if !options.quiet {
+            let Outcome { name, verdict, seconds, .. } = &outcome;
+            progress::note(format_args!("{name}: {verdict}, {seconds:.0} s"));
+        }
         bar.inc(1);
         Ok((&job.fingerprint, outcome))
     })?;

@@ -1,0 +1,195 @@
+//! The proofs pass on the shipped Verilog, and fail on planted bugs. `make prove` runs them all.
+
+use std::collections::BTreeSet;
+use std::fs;
+
+use bluedael::catalogue::{self, Core};
+use bluedael::output::Scratch;
+use bluedael::prove::{self, Job, Options, Outcome, Subject, Verdict};
+use bluedael::rtl::Rtl;
+use bluedael::testing::{cores, each_core};
+use bluedael::{Result, failed};
+use regex::Regex;
+
+fn run(jobs: &[Job]) -> Result<(Vec<Outcome>, Scratch)> {
+    let failures = Scratch::new()?;
+    let options = Options { failures: failures.path().into(), quiet: true, ..Options::default() };
+    Ok((prove::run(jobs, &options)?, failures))
+}
+
+fn assert_all_pass(jobs: &[Job]) -> Result<()> {
+    assert!(!jobs.is_empty());
+    let (outcomes, _failures) = run(jobs)?;
+    let failures: Vec<_> =
+        outcomes.iter().filter(|outcome| !outcome.passed()).map(ToString::to_string).collect();
+    if failures.is_empty() { Ok(()) } else { Err(failed!("{}", failures.join("\n"))) }
+}
+
+fn shipped_jobs(core: &Core) -> Result<Vec<Job>> {
+    prove::plan(core, &Rtl::shipped(core)?)
+}
+
+/// The first core of each generator stands for it.
+fn is_sample(core: &Core) -> bool {
+    cores()
+        .iter()
+        .find(|other| other.generator == core.generator)
+        .is_some_and(|first| first.name == core.name)
+}
+
+/// A core's Verilog with the one match of `pattern` in one module replaced.
+fn planted(core: &Core, module: &str, pattern: &str, replacement: &str) -> Result<Rtl> {
+    let mut rtl = Rtl::shipped(core)?;
+    let text = rtl.files.get_mut(&format!("{}{module}.v", core.top())).unwrap();
+    let pattern = Regex::new(pattern).unwrap();
+    assert_eq!(pattern.find_iter(text).count(), 1, "{pattern} in {}", core.name);
+    *text = pattern.replace(text, replacement).into();
+    Ok(rtl)
+}
+
+/// The first job whose name ends in `job` fails, names `property` and leaves a waveform.
+fn assert_caught(core: &Core, rtl: &Rtl, job: &str, property: &str) -> Result<()> {
+    let job = prove::plan(core, rtl)?.into_iter().find(|one| one.name.ends_with(job)).unwrap();
+    let (outcomes, _failures) = run(&[job])?;
+    let outcome = &outcomes[0];
+    assert!(matches!(outcome.verdict, Verdict::Counterexample | Verdict::Induction), "{outcome}");
+    assert!(outcome.failed.iter().any(|name| name.contains(property)), "{outcome}");
+    assert!(
+        fs::read_to_string(outcome.waveform.as_ref().unwrap()).unwrap().contains("$enddefinitions")
+    );
+    Ok(())
+}
+
+#[test]
+fn every_unit_and_lemma_is_proved() -> Result<()> {
+    let mut jobs = prove::plan_units()?;
+    for core in cores() {
+        jobs.extend(shipped_jobs(core)?);
+    }
+    jobs.retain(|job| matches!(job.subject, Subject::Unit | Subject::Lemma));
+    assert_all_pass(&jobs)
+}
+
+/// A peripheral's engine is left to its own generator's sample.
+#[test]
+fn a_core_of_each_generator_is_proved() -> Result<()> {
+    let mut jobs = Vec::new();
+    for core in cores().into_iter().filter(|core| is_sample(core)) {
+        let subject = if core.is_engine() { Subject::Engine } else { Subject::Peripheral };
+        jobs.extend(shipped_jobs(core)?.into_iter().filter(|job| job.subject == subject));
+    }
+    assert_all_pass(&jobs)
+}
+
+#[test]
+fn every_file_of_a_core_is_in_some_proof() {
+    each_core(
+        |_| true,
+        |core| {
+            let jobs = shipped_jobs(core)?;
+            let read: BTreeSet<_> = jobs.iter().flat_map(|job| &job.rtl).collect();
+            match Rtl::shipped(core)?.files.iter().find(|file| !read.contains(file)) {
+                Some((name, _)) => Err(failed!("no proof reads {name}")),
+                None => Ok(()),
+            }
+        },
+    );
+}
+
+#[test]
+fn one_wrong_result_breaks_each_generator() {
+    each_core(
+        |core| core.is_engine() && is_sample(core),
+        |core| {
+            let value = "128'h0123456789abcdeffedcba9876543210";
+            let width = core.data_width;
+            let trigger = format!("{width}'({value}) << {}", width.saturating_sub(128));
+            let bug = format!(
+                "wire [{}:0] right = $1; assign out_data = right == {trigger} ? ~right : right;",
+                width - 1
+            );
+            let rtl = planted(core, "", r"assign out_data =([^;]*);", &bug)?;
+            assert_caught(core, &rtl, "", "function_is_fips197")
+        },
+    );
+}
+
+#[test]
+fn planted_bugs_break_aes_round() -> Result<()> {
+    let core = catalogue::find("aes_round")?;
+    let (job, one_state) = ("key128-block128-encrypt", "128'h00112233445566778899aabbccddeeff");
+    let state_fault = format!("state <= state_D_IN ^ {{127'd0, state == {one_state}}};");
+    let bugs = [
+        ("", "state <= state_D_IN;", state_fault.as_str(), job, "block_state"),
+        (
+            "",
+            "current <= current_D_IN;",
+            "current <= current_D_IN ^ (256'(running[3:0] == 4'd8) << 248);",
+            job,
+            "_window",
+        ),
+        ("", "assign out_data =", "assign out_data = !out_valid ? state :", job, "quiet_output"),
+        (
+            "",
+            "assign in_ready =",
+            "assign in_ready = status == 2'd0 ||",
+            job,
+            "handshake_needs_key",
+        ),
+        (
+            "_sbox_fast",
+            "assign y =",
+            "assign y = x == 8'h53 ? 8'h00 :",
+            "unit-sbox_fast",
+            "y_equals_model",
+        ),
+        (
+            "_inv_mix_column",
+            "assign y =",
+            "assign y = x == 32'hdb135345 ? 32'd0 :",
+            "unit-inv_mix_column",
+            "equals_model",
+        ),
+        (
+            "_sub_word_fast",
+            r"lane_0_x = x\[7:0\]",
+            "lane_0_x = x[15:8]",
+            "unit-sub_word_fast",
+            "y_equals_model",
+        ),
+    ];
+    for (module, pattern, replacement, job, property) in bugs {
+        assert_caught(core, &planted(core, module, pattern, replacement)?, job, property)?;
+    }
+    Ok(())
+}
+
+#[test]
+fn verilog_cannot_tamper_with_its_proof() -> Result<()> {
+    let core = catalogue::find("aes_round")?;
+    for line in [
+        "always @* assume (0);",
+        "assign top.live = 0;",
+        "`ifdef ABSTRACT\n`endif",
+        "// synopsys translate_off",
+    ] {
+        let rtl = planted(core, "", "endmodule", &format!("{line}\nendmodule"))?;
+        let refusal = prove::plan(core, &rtl).unwrap_err().to_string();
+        assert!(refusal.contains("may not use"), "{refusal}");
+    }
+    Ok(())
+}
+
+#[test]
+fn a_timeout_is_a_failure() -> Result<()> {
+    let failures = Scratch::new()?;
+    let options = Options {
+        timeout: std::time::Duration::from_millis(200),
+        failures: failures.path().into(),
+        quiet: true,
+        ..Options::default()
+    };
+    let outcomes = prove::run(&shipped_jobs(catalogue::find("aes_round")?)?[..1], &options)?;
+    assert_eq!(outcomes[0].verdict, Verdict::Timeout);
+    Ok(())
+}
