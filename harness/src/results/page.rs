@@ -56,7 +56,8 @@ impl Mangard {
 /// The page and the plot, by their paths. Figures of other Verilog than the checkout's are left out.
 pub fn render(store: &Store) -> Result<[(&'static str, String); 2]> {
     let path = store.root.join("results/published.toml");
-    let (published, everything): (Published, serde_json::Value) = (read_toml(&path)?, read_toml(&path)?);
+    let (published, everything): (Published, serde_json::Value) =
+        (read_toml(&path)?, read_toml(&path)?);
     let (mut measured, mut unmeasured) = (Vec::new(), Vec::new());
     for core in catalogue::listed()? {
         match store.current(core)? {

@@ -14,14 +14,20 @@ use super::watchdog::Watchdog;
 use super::{Layout, Simulator};
 use crate::output::Scratch;
 use crate::rtl::Rtl;
+use crate::verilog::Module;
 use crate::{Context, Result, cache, failed, output, process, progress, tools};
 
 const RUNTIME: &str = include_str!("../../assets/sim/verilator_runtime.cpp");
 const MODEL: &str = include_str!("../../assets/sim/verilator_model.cpp");
 const LIMIT: Duration = process::minutes(30);
 
-const VERILATOR_FLAGS: &str = "--cc --top-module bench --Mdir generated -O3 --no-timing --output-split 0 \
+const VERILATOR_FLAGS: &str = "--cc --top-module bench --Mdir generated --no-timing --output-split 0 \
     --x-assign unique --x-initial unique --timescale 1ns/1ns -Wno-fatal -Wno-lint -Wno-style";
+/// Flat code runs about three times as fast, but takes too long to compile once a design has
+/// hundreds of S-boxes. Beyond `MOST_FLAT_INSTANCES`, the instances of a module share their code.
+const FLAT: &str = "-O3";
+const SHARED: &str = "-fno-inline -fno-gate -fno-dfg";
+const MOST_FLAT_INSTANCES: usize = 100;
 const CXX_FLAGS: &str = "-std=c++17 -w -fPIC -fvisibility=hidden -pthread";
 
 type Failure = *const c_char;
@@ -151,7 +157,16 @@ fn build(rtl: &Rtl, layout: &Layout, traced: bool) -> Result<PathBuf> {
     let bench = bench(&rtl.top, layout);
     let (mut compile, compiler_key) = compiler(traced)?;
     let level = if traced { "-O0" } else { "-O1" };
-    let key = cache::key([&rtl.cache_key(), &bench, &compiler_key, MODEL, VERILATOR_FLAGS, level]);
+    let key = cache::key([
+        &rtl.cache_key(),
+        &bench,
+        &compiler_key,
+        MODEL,
+        VERILATOR_FLAGS,
+        FLAT,
+        SHARED,
+        level,
+    ]);
     let entry = cache::entry(&format!("verilator/{}-{key}", rtl.top), |entry| {
         let _spinner = progress::spinner(format_args!("building {} with Verilator", rtl.top));
         let work = Scratch::new()?;
@@ -162,6 +177,8 @@ fn build(rtl: &Rtl, layout: &Layout, traced: bool) -> Result<PathBuf> {
             .args(VERILATOR_FLAGS.split_whitespace())
             .args(traced.then_some("--trace-vcd"))
             .arg("bench.v");
+        let is_small = instances(&rtl.modules()?, &rtl.top, MOST_FLAT_INSTANCES).is_some();
+        verilate.args(if is_small && !traced { FLAT } else { SHARED }.split(' '));
         verilate.args(rtl.files.keys().map(|name| format!("rtl/{name}")));
         process::run(verilate.current_dir(work.path()), LIMIT)?;
 
@@ -172,6 +189,17 @@ fn build(rtl: &Rtl, layout: &Layout, traced: bool) -> Result<PathBuf> {
             .map(drop)
     });
     Ok(entry?.join("model.so"))
+}
+
+/// How many instances a module flattens to, itself included; `None` if that is over `most`.
+fn instances(modules: &[Module], name: &str, most: usize) -> Option<usize> {
+    let inner =
+        modules.iter().filter(|module| module.name == name).flat_map(|module| &module.instances);
+    let mut count = 1;
+    for instance in inner {
+        count += instances(modules, &instance.module, most.checked_sub(count)?)?;
+    }
+    (count <= most).then_some(count)
 }
 
 /// All the generated C++ as one file, so that Verilator's headers are read once. Code that runs only
