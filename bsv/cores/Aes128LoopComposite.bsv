@@ -1,0 +1,21 @@
+// aes128_loop_composite: one round of eight levels, on composite-field S-boxes (Standaert).
+package Aes128LoopComposite;
+
+import Engine :: *;
+import Loop :: *;
+import Pins :: *;
+
+export mkAes128LoopCompositeEngine, mkAes128LoopComposite;
+
+Module#(KeyedEngine) mkAes128LoopCompositeEngine = mkLoop(Loop {
+   round: RoundConfig { sbox: tagged Composite 5, shiftStage: False, addition: TwoLevels },
+   feedbackStage: True, ends: Outside, backpressure: True });
+
+(* synthesize, default_clock_osc = "clk", default_reset = "rst_n" *)
+module [Module] mkAes128LoopComposite(KeyedPins#(1));
+   (* hide *) let _engine <- mkAes128LoopCompositeEngine;
+   let pins <- mkKeyedPins(_engine);
+   return pins;
+endmodule
+
+endpackage

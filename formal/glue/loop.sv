@@ -1,0 +1,72 @@
+// Ties the loop generator to the trace. The parameters after the first three restate the core's
+// configuration, as counts of register levels.
+module loop_glue #(
+  int KEY_BITS = 128, int BLOCK_BITS = 128, bit DECRYPT = 0,
+  int SBOX = 1, int SHIFT = 0, int MIX = 0, int FEEDBACK = 0,
+  bit MERGED = 0, bit INSIDE = 0
+);
+  localparam int ENTRY = !MERGED;
+  localparam int SHIFTED = ENTRY + SBOX + SHIFT;  // levels up to MixColumns
+  localparam int LEVELS = SHIFTED + MIX + FEEDBACK;
+
+  // The followed block is in this round, at this level of the ring. Both count from 1.
+  wire [3:0] round, level;
+  loop_marks #(LEVELS, INSIDE ? 1 : SHIFTED, INSIDE ? 11 : 10) marks (round, level);
+
+  wire [127:0] state[1:LEVELS], key[1:LEVELS];  // what each level holds
+
+  // The calls that the gate feeds see the next lap: the first, if the block is only now coming in.
+  wire [3:0] next_round = check.tracked ? round + 1 : 1;
+  facts::sub_fact [0:3] key_facts[1:10];
+  for (genvar r = 1; r <= 10; r++) assign key_facts[r] = spec.key_facts[4*r];
+
+  if (SBOX == 0) begin : single_cycle
+    // A result that has had to wait is in the key register.
+    wire parked = check.was_stalled;
+    assign state[1] = parked ? spec.state[9] : dut.state;
+    assign key[1] = parked ? spec.round_key[10] : dut.key;
+    claim parks_result (parked && check.tracked -> dut.state == {16{8'h52}} && dut.key == spec.result);
+    sbox_root root (dut.sub.model.call.fact);
+    same_sub #(4) sub_word (dut.subWord.model.call.fact, key_facts[next_round]);
+    same_sub sub_bytes (dut.sub.model.call.fact, spec.sub_facts[round]);
+    same_mix mix (dut.mix.model.call.fact, spec.mix_facts[round]);
+  end else begin : pipelined
+    same_sub #(4) sub_word (dut.keyRound_step.model.call.fact, key_facts[next_round]);
+    for (genvar k = 1; k <= SBOX; k++) assign key[k] = dut.keyRound_step.model.level[k];
+    if (ENTRY) assign key[SBOX+1] = dut.keyRound_made_held_0;
+    if (SHIFT) assign key[SHIFTED] = dut.keyRound_made_held_1;
+    if (MIX) assign key[SHIFTED+1] = dut.keyMix_held_0;
+    if (FEEDBACK) assign key[LEVELS] = dut.keyBack_held_0;
+
+    if (INSIDE) begin : inside_ends
+      assign state[1] = dut.state;
+      for (genvar k = 1; k <= SBOX; k++) assign state[1+k] = dut.sub.model.level[k];
+      same_sub sub_bytes (dut.sub.model.call.fact, spec.sub_facts[round]);
+      same_mix mix (dut.mix.model.call.fact, spec.mix_facts[round]);
+    end else begin : outside_ends
+      if (ENTRY) assign state[1] = dut.round_entry_held_0;
+      for (genvar k = 1; k <= SBOX; k++) assign state[ENTRY+k] = dut.round_sub.model.level[k];
+      if (SHIFT) assign state[SHIFTED] = dut.round_shift_held_0;
+      if (MIX) assign state[SHIFTED+1] = dut.round_mix.model.level[1];
+      if (FEEDBACK) assign state[LEVELS] = dut.stateBack_held_0;
+      same_sub sub_bytes (dut.round_sub.model.call.fact, spec.sub_facts[MERGED ? next_round : round]);
+      same_mix mix (dut.round_mix.model.call.fact, spec.mix_facts[round]);
+    end
+  end
+
+  // A claim for each place, so that the solver meets one round at a time.
+  for (genvar r = 1; r <= 10; r++) begin : in_round
+    for (genvar k = 1; k <= (r < 10 || INSIDE ? LEVELS : SHIFTED); k++) begin : at_level
+      wire [127:0] expected = k <= ENTRY ? spec.state[r-1]
+                            : k <= ENTRY + SBOX ? spec.substituted[r]
+                            : k <= SHIFTED ? spec.shifted[r]
+                            : k <= SHIFTED + MIX ? spec.mixed[r] : spec.state[r];
+      wire here = check.tracked && round == r && level == k;
+      claim holds_state (here -> state[k] == expected);
+      claim holds_round_key (here -> key[k] == spec.round_key[r]);
+    end
+  end
+  if (INSIDE) begin : eleventh_lap
+    claim holds_result (check.tracked && round == 11 -> state[1] == spec.result);
+  end
+endmodule

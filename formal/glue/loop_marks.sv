@@ -1,0 +1,42 @@
+// The loop generator's control: which levels hold a block, how old each is, and so where the
+// followed one is. A block leaves from level EXIT of lap LAPS.
+module loop_marks #(int LEVELS = 1, int EXIT = 1, int LAPS = 10) (output logic [3:0] round, level);
+  wire [1:LEVELS] circling, leaving;
+  wire [7:0] constant[1:LEVELS];
+
+  // bsc numbers these registers from the second on.
+  assign {circling[1], leaving[1], constant[1]} = {dut.circling, dut.leaving, dut.constants};
+  `define LOOP_LEVEL(i) \
+    if (i < LEVELS) assign {circling[i+1], constant[i+1]} = {dut.circling_``i, dut.constants_``i}; \
+    if (i < EXIT) assign leaving[i+1] = dut.leaving_``i; \
+    else if (i < LEVELS) assign leaving[i+1] = 0;
+  `LOOP_LEVEL(1) `LOOP_LEVEL(2) `LOOP_LEVEL(3) `LOOP_LEVEL(4) `LOOP_LEVEL(5)
+  `LOOP_LEVEL(6) `LOOP_LEVEL(7) `LOOP_LEVEL(8) `LOOP_LEVEL(9) `LOOP_LEVEL(10)
+  `undef LOOP_LEVEL
+
+  wire [1:LEVELS] occupied = circling | leaving;
+  logic [3:0] lap[1:LEVELS];  // from 1, or 0 if the level's constant is no round constant
+  logic [7:0] age[1:LEVELS];
+  logic [1:LEVELS] followed, older;
+
+  for (genvar k = 1; k <= LEVELS; k++) begin : at_level
+    always_comb begin
+      {lap[k], age[k]} = '0;
+      for (int r = 1; r <= LAPS; r++)
+        if (constant[k] == fips197::rcon(r)) {lap[k], age[k]} = {4'(r), 8'(LEVELS * (r - 1) + k)};
+    end
+    assign followed[k] = occupied[k] && age[k] == check.age;
+    assign older[k] = occupied[k] && age[k] > check.age;
+    claim counts_laps ((circling[k] -> lap[k] != 0 && lap[k] < LAPS) && (leaving[k] -> lap[k] == LAPS));
+  end
+
+  always_comb begin
+    {round, level} = {4'd1, 4'd1};
+    for (int r = 1; r <= LAPS; r++)
+      for (int k = 1; k <= LEVELS; k++)
+        if (check.age == LEVELS * (r - 1) + k) {round, level} = {4'(r), 4'(k)};
+  end
+
+  claim marks_every_block (check.in_flight == $countones(occupied));
+  claim marks_followed_block (check.tracked -> followed != 0 && check.ahead == $countones(older));
+endmodule
