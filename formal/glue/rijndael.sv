@@ -10,10 +10,10 @@ module rijndael_glue #(int KEY_BITS = 128, int BLOCK_BITS = 128, bit DECRYPT = 0
   wire [3:0] round;
   round_sequence #(KEY_BITS, BLOCK_BITS, DECRYPT, 256, '1, 256) sequencing (window, round);
 
-  same_sub #(4) stretch (dut.schedule_loadSubWord.model.call.fact, spec.key_facts[NK]);
+  same_sub_late #(4) stretch (dut.schedule_loadSubWord.model.call.fact, spec.key_facts[NK]);
   for (genvar i = NK; i < NB * NR + 8; i += STRIDE) begin : word
-    same_sub #(4) nearer (dut.schedule_subWord_0.model.call.fact, spec.key_facts[i]);
-    same_sub #(4) further (dut.schedule_subWord_1.model.call.fact, spec.key_facts[i]);
+    same_sub_late #(4) nearer (dut.schedule_subWord_0.model.call.fact, spec.key_facts[i]);
+    same_sub_late #(4) further (dut.schedule_subWord_1.model.call.fact, spec.key_facts[i]);
   end
 
   // Lane 1 has the first four columns. The core shifts rows before it substitutes.
@@ -22,10 +22,13 @@ module rijndael_glue #(int KEY_BITS = 128, int BLOCK_BITS = 128, bit DECRYPT = 0
   assign sub_facts = {dut.data_subBytes_lane_1.model.call.fact, dut.data_subBytes_lane_0.model.call.fact};
   assign mix_facts = {dut.data_mix_lane_1.model.call.fact, dut.data_mix_lane_0.model.call.fact};
 
-  facts::sub_fact [0:4*NB-1] unshifted;
-  assign unshifted = spec.sub_facts[round];
+  facts::sub_fact [0:4*NB-1] inner, last;
+  assign inner = spec.sub_facts[round];
+  assign last = spec.sub_facts[NR];
   for (genvar i = 0; i < 4 * NB; i++) begin : place
-    same_sub #(1) sub_byte (sub_facts[i], unshifted[fips197::shift_source(DECRYPT, NB, i)]);
+    localparam int SOURCE = fips197::shift_source(DECRYPT, NB, i);
+    same_sub_late #(1) inner_round (sub_facts[i], inner[SOURCE]);
+    same_sub #(1) last_round (sub_facts[i], last[SOURCE]);
   end
-  same_mix #(NB) mix (mix_facts[0:NB-1], spec.mix_facts[round]);
+  same_mix_late #(NB) mix (mix_facts[0:NB-1], spec.mix_facts[round]);
 endmodule

@@ -35,14 +35,19 @@ module round_sequence #(
   claim wait_is_the_expansion (dut.status == UNEXPANDED -> check.waited <= (expanding ? run.done : 0));
 
   claim first_window (check.key_match -> holds(dut.firstWindow, 0));
-  claim expanding_window (check.key_match && expanding -> holds(dut.current, round));
   claim last_window (check.key_match && dut.status == READY -> holds(dut.lastWindow, NR));
 
   claim block_is_on_time (check.tracked -> {run.key, run.block} == SIZES && run.decrypt == DECRYPT && check.age == run.done);
-  claim block_window (check.tracked -> holds(dut.current, DECRYPT ? NR - round : round));
+
+  // The solver's time grows with each wide comparison and each selection among the rounds. So one
+  // claim serves the expansion and the block, and `entering` is selected as the trace's facts are.
+  claim current_window (check.tracked || check.key_match && expanding
+                        -> holds(dut.current, DECRYPT && ciphering ? 4'(NR) - round : round));
 
   logic [0:BLOCK_BITS/8-1][7:0] state, kept;
-  assign state = spec.state[round-1];
+  wire [BLOCK_BITS-1:0] entering[1:NR];
+  for (genvar r = 1; r <= NR; r++) assign entering[r] = spec.state[r-1];
+  assign state = entering[round];
   for (genvar i = 0; i < BLOCK_BITS / 8; i++)
     assign kept[i] = state[SHIFTED ? fips197::shift_source(DECRYPT, BLOCK_BITS / 32, i) : i];
   claim block_state (check.tracked -> dut.state[STATE_BITS-1-:BLOCK_BITS] == kept);
