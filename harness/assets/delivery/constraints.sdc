@@ -8,7 +8,7 @@
 set period {{ period_ns or 10.0 }}
 
 create_clock -name {{ clock }} -period $period [get_ports {{ clock }}]
-{% set asynchronous = ["op_req", "in_req", "out_ack"] if core.bus is defined and core.bus == "kuo" else [] %}
+{% set asynchronous = ["op_req", "in_req", "out_req"] if core.bus is defined and core.bus == "kuo" else [] %}
 # The reset is synchronous, and is timed like any other input. There is no multicycle path.
 {%- for inputs, command in [(true, "set_input_delay"), (false, "set_output_delay")] %}
 {{ command }} -clock {{ clock }} [expr {0.1 * $period}] [get_ports {
