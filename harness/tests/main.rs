@@ -8,6 +8,7 @@ mod generated;
 mod lint;
 mod measure;
 mod messages;
+mod mode_unit;
 mod peripherals;
 mod proofs;
 mod rijndael;
