@@ -62,6 +62,6 @@ module cell_sequence #(
   claim followed_block_has_the_key (in_match || tracked && running -> key_match && in_slot);
   claim followed_block_has_the_direction ((in_match -> direction == DECRYPT) && (tracked && running -> facing == DECRYPT));
 
-  cell_keys #(KEY_BITS, SBOXES, STORES, WIDE) keys (.*);
+  cell_keys #(KEY_BITS, DECRYPT, SBOXES, STORES, WIDE) keys (.*);
   cell_state #(KEY_BITS, DECRYPT, SBOXES) state (.*);
 endmodule

@@ -20,7 +20,7 @@ module cell_state #(int KEY_BITS = 128, bit DECRYPT = 0, int SBOXES = 4) (
 
   // This round of the trace, by rows.
   wire [3:0] at = round >= 1 && round <= NR ? round : 1;
-  wire [0:15][7:0] shifted_state = spec.shifted[at];
+  wire [0:15][7:0] shifted_state;
   facts::sub_fact [0:15] all_facts;
   assign all_facts = spec.sub_facts[at];
   facts::sub_fact [0:3] row_facts[4];
@@ -29,13 +29,14 @@ module cell_state #(int KEY_BITS = 128, bit DECRYPT = 0, int SBOXES = 4) (
     for (genvar c = 0; c < 4; c++) begin : by_row
       assign row_facts[r][c] = all_facts[4*c+r];
       assign {given[r][c], substituted[r][c]} = {all_facts[4*c+r].x, all_facts[4*c+r].y};
-      assign shifted[r][c] = shifted_state[4*c+r];
+      assign shifted[r][c] = all_facts[fips197::shift_source(DECRYPT, 4, 4*c+r)].y;
+      assign shifted_state[4*c+r] = shifted[r][c];
     end
 
   wire followed = tracked && running;
-  claim round_begins (followed && phase == 0 -> columns == spec.state[at-1]);
+  for (genvar r = 0; r < 4; r++) claim round_begins (followed && phase == 0 -> probe.rows[r] == given[r]);
   claim round_is_to_mix (followed && phase == LAST_PHASE -> columns == (shifted_state ^ (DECRYPT ? spec.round_key[at] : '0)));
-  same_mix mix (probe.mix_facts, spec.mix_facts[at]);
+  same_mix_late mix (probe.mix_facts, spec.mix_facts[at]);
 
   if (SBOXES == 4) begin : rotating
     // The rows and the S-boxes' register form a ring of five, with the gap at row p - 1.
@@ -47,11 +48,11 @@ module cell_state #(int KEY_BITS = 128, bit DECRYPT = 0, int SBOXES = 4) (
         else if (r < p - 1) claim is_back (now -> probe.rows[r] == (r == 0 ? substituted[5-p] : shifted[5-p+r]));
       end
     end
-    same_sub #(4) sub_row (probe.sub_facts[0], row_facts[2'(3 - phase)]);
+    same_sub_late #(4) sub_row (probe.sub_facts[0], row_facts[2'(3 - phase)]);
   end else begin : at_once
     for (genvar r = 0; r < 4; r++) begin : row
       claim is_in_the_sboxes (followed && phase == 1 -> probe.piped[r] == substituted[r]);
-      same_sub #(4) sub_row (probe.sub_facts[r], row_facts[r]);
+      same_sub_late #(4) sub_row (probe.sub_facts[r], row_facts[r]);
     end
   end
 endmodule
