@@ -113,8 +113,11 @@ module [Module] mkStoredKeys#(Unrolled core)(KeyHolder);
 
    method Action wipe;
       window <= 0;
+      windowSize <= Bits128;
+      windowRound <= 0;
       for (Integer r = 0; r <= rounds(core); r = r + 1)
          stored[r] <= roundKey;
+      storedSize <= Bits128;
    endmethod
 
    method wipeSteps = 2;

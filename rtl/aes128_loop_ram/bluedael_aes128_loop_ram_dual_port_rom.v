@@ -9,11 +9,11 @@ module bluedael_aes128_loop_ram_dual_port_rom #(
   input [15:0] addresses,
   output reg [31:0] words
 );
-  (* rom_style = "block" *) reg [15:0] rom[0:255];
+  (* rom_style = "block" *) reg [15:0] memory[0:255];
 
   integer i;
-  initial for (i = 0; i < 256; i = i + 1) rom[i] = CONTENTS[16*i+:16];
+  initial for (i = 0; i < 256; i = i + 1) memory[i] = CONTENTS[16*i+:16];
 
-  always @(posedge clk) if (en) words[15:0] <= rom[addresses[7:0]];
-  always @(posedge clk) if (en) words[31:16] <= rom[addresses[15:8]];
+  always @(posedge clk) if (en) words[15:0] <= memory[addresses[7:0]];
+  always @(posedge clk) if (en) words[31:16] <= memory[addresses[15:8]];
 endmodule

@@ -532,7 +532,8 @@ module bluedael_aes_unrolled_axi_aes_unrolled(clk,
        MUX_occupied_level_3_write_1__VAL_1,
        MUX_status_write_1__SEL_1,
        MUX_status_write_1__SEL_2,
-       MUX_window_write_1__SEL_1;
+       MUX_window_write_1__SEL_1,
+       MUX_windowRound_write_1__SEL_2;
 
   // remaining internal signals
   reg [7 : 0] CASE_windowRound_0_1_1_0_2_2_3_0_4_4_5_0_6_8_7_ETC__q3,
@@ -568,19 +569,19 @@ module bluedael_aes_unrolled_axi_aes_unrolled(clk,
 		 v__h119505,
 		 v__h119941,
 		 whitened__h117566;
-  wire [63 : 0] for256__h146892,
+  wire [63 : 0] for256__h146989,
 		window_36_BITS_191_TO_160_69_XOR_IF_NOT_window_ETC___d777;
-  wire [31 : 0] beforeFirst__h129554,
-		beforeThird__h129555,
-		intoFirst__h129558,
-		intoThird__h129559,
-		sum2__h129560,
-		temp__h129557,
+  wire [31 : 0] beforeFirst__h129651,
+		beforeThird__h129652,
+		intoFirst__h129655,
+		intoThird__h129656,
+		sum2__h129657,
+		temp__h129654,
 		window_36_BITS_255_TO_224_22_XOR_IF_windowSize_ETC___d765,
 		window_36_BITS_255_TO_224_22_XOR_window_36_BIT_ETC___d766,
-		x__h146870,
-		y__h132104,
-		y__h146695;
+		x__h146967,
+		y__h132201,
+		y__h146792;
   wire [7 : 0] done_38_PLUS_1___d640;
   wire NOT_occupied_level_0_read__10_55_AND_NOT_occup_ETC___d669,
        NOT_occupied_level_8_read__21_70_AND_NOT_occup_ETC___d680;
@@ -767,6 +768,8 @@ module bluedael_aes_unrolled_axi_aes_unrolled(clk,
 		   ((done == 8'd3) ?
 		      windowSize != 2'd0 :
 		      done != 8'd1 || windowSize == 2'd2))) ;
+  assign MUX_windowRound_write_1__SEL_2 =
+	     WILL_FIRE_RL_load_key || WILL_FIRE_RL_wipe ;
   assign MUX_done_write_1__VAL_1 =
 	     (done == 8'd16) ? 8'd0 : done_38_PLUS_1___d640 ;
   assign MUX_done_write_1__VAL_2 =
@@ -794,7 +797,7 @@ module bluedael_aes_unrolled_axi_aes_unrolled(clk,
 		 window[127:0] :
 		 IF_windowSize_99_BIT_0_20_THEN_window_36_BITS__ETC___d779,
 	       windowSize[1] ?
-		 for256__h146892 :
+		 for256__h146989 :
 		 window_36_BITS_191_TO_160_69_XOR_IF_NOT_window_ETC___d777,
 	       window_36_BITS_191_TO_160_69_XOR_IF_NOT_window_ETC___d777 } ;
   assign MUX_windowRound_write_1__VAL_1 = windowRound + 4'd1 ;
@@ -1046,8 +1049,8 @@ module bluedael_aes_unrolled_axi_aes_unrolled(clk,
 	     zeroize ;
 
   // register storedSize
-  assign storedSize_D_IN = windowSize ;
-  assign storedSize_EN = WILL_FIRE_RL_expand ;
+  assign storedSize_D_IN = WILL_FIRE_RL_expand ? windowSize : 2'd0 ;
+  assign storedSize_EN = WILL_FIRE_RL_expand || WILL_FIRE_RL_wipe ;
 
   // register stored_0
   assign stored_0_D_IN = window[255:128] ;
@@ -1143,11 +1146,14 @@ module bluedael_aes_unrolled_axi_aes_unrolled(clk,
 	     MUX_window_write_1__SEL_1 ?
 	       MUX_windowRound_write_1__VAL_1 :
 	       4'd0 ;
-  assign windowRound_EN = MUX_window_write_1__SEL_1 || WILL_FIRE_RL_load_key ;
+  assign windowRound_EN =
+	     MUX_window_write_1__SEL_1 || WILL_FIRE_RL_load_key ||
+	     WILL_FIRE_RL_wipe ;
 
   // register windowSize
-  assign windowSize_D_IN = newKey_wget[259:258] ;
-  assign windowSize_EN = WILL_FIRE_RL_load_key ;
+  assign windowSize_D_IN =
+	     WILL_FIRE_RL_load_key ? newKey_wget[259:258] : 2'd0 ;
+  assign windowSize_EN = MUX_windowRound_write_1__SEL_2 ;
 
   // submodule round_0_mix
   assign round_0_mix_inverse = decrypting_level_0 ;
@@ -1274,15 +1280,15 @@ module bluedael_aes_unrolled_axi_aes_unrolled(clk,
   assign subWord_x =
 	     (!windowSize[1] && windowSize[0] &&
 	      SEL_ARR_0_1_0_0_1_0_0_1_0_0_1_0_0_0_0_0_36_win_ETC___d737) ?
-	       beforeThird__h129555 :
-	       beforeFirst__h129554 ;
+	       beforeThird__h129652 :
+	       beforeFirst__h129651 ;
 
   // remaining internal signals
   assign IF_NOT_entering_whas_6_OR_NOT_entering_wget_BI_ETC___d41 =
 	     (!entering_whas || !entering_wget[128]) ? stored_0 : stored_14 ;
   assign IF_windowSize_99_BIT_0_20_THEN_window_36_BITS__ETC___d779 =
 	     windowSize[0] ?
-	       { window[127:64], for256__h146892 } :
+	       { window[127:64], for256__h146989 } :
 	       { window_36_BITS_255_TO_224_22_XOR_IF_windowSize_ETC___d765,
 		 window_36_BITS_255_TO_224_22_XOR_window_36_BIT_ETC___d766,
 		 window_36_BITS_191_TO_160_69_XOR_IF_NOT_window_ETC___d777 } ;
@@ -1306,27 +1312,27 @@ module bluedael_aes_unrolled_axi_aes_unrolled(clk,
 	     round_10_mix_y ^ (decrypting_level_10 ? 128'd0 : stored_11) ;
   assign _c___result__h120238 =
 	     round_12_mix_y ^ (decrypting_level_12 ? 128'd0 : stored_13) ;
-  assign beforeFirst__h129554 =
+  assign beforeFirst__h129651 =
 	     windowSize[1] ?
 	       window[31:0] :
 	       (windowSize[0] ? window[95:64] : window[159:128]) ;
-  assign beforeThird__h129555 = window[95:64] ^ y__h132104 ;
+  assign beforeThird__h129652 = window[95:64] ^ y__h132201 ;
   assign block_data__h114762 = entering_whas ? entering_wget[127:0] : 128'd0 ;
   assign done_38_PLUS_1___d640 = done + 8'd1 ;
-  assign for256__h146892 =
+  assign for256__h146989 =
 	     { window_36_BITS_255_TO_224_22_XOR_IF_windowSize_ETC___d765,
 	       window_36_BITS_255_TO_224_22_XOR_window_36_BIT_ETC___d766 } ;
-  assign intoFirst__h129558 =
+  assign intoFirst__h129655 =
 	     (windowSize[1] || !windowSize[0] ||
 	      CASE_windowRound_0_1_1_0_2_0_3_1_4_0_5_0_6_1_7_ETC__q6) ?
-	       temp__h129557 :
-	       beforeFirst__h129554 ;
-  assign intoThird__h129559 =
+	       temp__h129654 :
+	       beforeFirst__h129651 ;
+  assign intoThird__h129656 =
 	     (windowSize[1] || !windowSize[0] ||
 	      CASE_windowRound_0_1_1_0_2_0_3_1_4_0_5_0_6_1_7_ETC__q6 ||
 	      SEL_ARR_0_1_0_0_1_0_0_1_0_0_1_0_0_0_0_0_36_win_ETC___d737) ?
-	       temp__h129557 :
-	       beforeFirst__h129554 ;
+	       temp__h129654 :
+	       beforeFirst__h129651 ;
   assign state__h101157 =
 	     { round_13_sub_y[127:120],
 	       decrypting_level_13 ?
@@ -1751,8 +1757,8 @@ module bluedael_aes_unrolled_axi_aes_unrolled(clk,
 	       decrypting_level_12 ?
 		 round_12_sub_y[103:96] :
 		 round_12_sub_y[39:32] } ;
-  assign sum2__h129560 = window[191:160] ^ y__h146695 ;
-  assign temp__h129557 =
+  assign sum2__h129657 = window[191:160] ^ y__h146792 ;
+  assign temp__h129654 =
 	     ((windowSize[1] ?
 		 CASE_windowRound_0_1_1_0_2_1_3_0_4_1_5_0_6_1_7_ETC__q1 :
 		 !windowSize[0] ||
@@ -1775,19 +1781,19 @@ module bluedael_aes_unrolled_axi_aes_unrolled(clk,
 	     block_data__h114762 ^
 	     IF_NOT_entering_whas_6_OR_NOT_entering_wget_BI_ETC___d41 ;
   assign window_36_BITS_191_TO_160_69_XOR_IF_NOT_window_ETC___d777 =
-	     { sum2__h129560 ^ intoThird__h129559,
-	       x__h146870 ^ intoThird__h129559 } ;
+	     { sum2__h129657 ^ intoThird__h129656,
+	       x__h146967 ^ intoThird__h129656 } ;
   assign window_36_BITS_255_TO_224_22_XOR_IF_windowSize_ETC___d765 =
-	     window[255:224] ^ intoFirst__h129558 ;
+	     window[255:224] ^ intoFirst__h129655 ;
   assign window_36_BITS_255_TO_224_22_XOR_window_36_BIT_ETC___d766 =
-	     y__h132104 ^ intoFirst__h129558 ;
-  assign x__h146870 = sum2__h129560 ^ window[159:128] ;
-  assign y__h132104 = window[255:224] ^ window[223:192] ;
-  assign y__h146695 =
+	     y__h132201 ^ intoFirst__h129655 ;
+  assign x__h146967 = sum2__h129657 ^ window[159:128] ;
+  assign y__h132201 = window[255:224] ^ window[223:192] ;
+  assign y__h146792 =
 	     (!windowSize[1] && windowSize[0] &&
 	      SEL_ARR_0_1_0_0_1_0_0_1_0_0_1_0_0_0_0_0_36_win_ETC___d737) ?
 	       32'd0 :
-	       y__h132104 ;
+	       y__h132201 ;
   always@*
   begin
     case (windowRound)
