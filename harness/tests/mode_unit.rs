@@ -18,23 +18,15 @@ struct Bug {
 }
 
 // unit_current is the mode's number, then a bit for decryption.
-const QUICK_BUGS: [Bug; 2] = [
-    Bug {
-        core: "aes_round_apb",
-        what: "CTR drops the carry out of the low word",
-        signal: "unit_chaining_D_IN",
-        value: "unit_current[3:1] == 3'd4 && engine_in_valid && &unit_chaining[31:0] && !engine_zeroize \
+const QUICK_BUGS: [Bug; 1] = [Bug {
+    core: "aes_round_apb",
+    what: "CTR drops the carry out of the low word",
+    signal: "unit_chaining_D_IN",
+    value: "unit_current[3:1] == 3'd4 && engine_in_valid && &unit_chaining[31:0] && !engine_zeroize \
                 ? {unit_chaining[127:32], 32'd0} : @",
-    },
-    Bug {
-        core: "aes_round_axi",
-        what: "zeroize withdraws a beat that is on offer",
-        signal: "path_out_offering_EN",
-        value: "@ || zeroize",
-    },
-];
+}];
 
-const MORE_BUGS: [Bug; 11] = [
+const MORE_BUGS: [Bug; 12] = [
     Bug {
         core: "aes_round_apb",
         what: "ECB encrypts when asked to decrypt",
@@ -83,6 +75,12 @@ const MORE_BUGS: [Bug; 11] = [
         signal: "m_axis_tdata",
         value: "@ ^ {127'd0, path_out_offered[145:18] == ~128'hdeadbeef && m_axis_tkeep[0] \
                 && unit_current == 4'd0}",
+    },
+    Bug {
+        core: "aes_round_axi",
+        what: "zeroize withdraws a beat that is on offer",
+        signal: "path_out_offering_EN",
+        value: "@ || zeroize",
     },
     Bug {
         core: "aes_round_axi",
@@ -139,7 +137,7 @@ fn plant_each(bugs: &[Bug]) -> Result<()> {
 }
 
 #[test]
-fn proofs_fail_on_planted_bugs() -> Result<()> {
+fn the_proof_fails_on_a_short_counter() -> Result<()> {
     plant_each(&QUICK_BUGS)
 }
 
