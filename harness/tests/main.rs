@@ -6,6 +6,7 @@ mod common;
 mod cosim;
 mod generated;
 mod lint;
+mod loops;
 mod measure;
 mod messages;
 mod mode_unit;

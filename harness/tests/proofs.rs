@@ -38,7 +38,7 @@ fn is_sample(core: &Core) -> bool {
 }
 
 /// A core's Verilog with the one match of `pattern` in one module replaced.
-fn planted(core: &Core, module: &str, pattern: &str, replacement: &str) -> Result<Rtl> {
+pub fn planted(core: &Core, module: &str, pattern: &str, replacement: &str) -> Result<Rtl> {
     let mut rtl = Rtl::shipped(core)?;
     let text = rtl.files.get_mut(&format!("{}{module}.v", core.top())).unwrap();
     let pattern = Regex::new(pattern).unwrap();
@@ -48,7 +48,7 @@ fn planted(core: &Core, module: &str, pattern: &str, replacement: &str) -> Resul
 }
 
 /// The first job whose name ends in `job` fails, names `property` and leaves a waveform.
-fn assert_caught(core: &Core, rtl: &Rtl, job: &str, property: &str) -> Result<()> {
+pub fn assert_caught(core: &Core, rtl: &Rtl, job: &str, property: &str) -> Result<()> {
     let job = prove::plan(core, rtl)?.into_iter().find(|one| one.name.ends_with(job)).unwrap();
     let (outcomes, _failures) = run(&[job])?;
     let outcome = &outcomes[0];
