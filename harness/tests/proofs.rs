@@ -76,7 +76,10 @@ fn a_core_of_each_generator_is_proved() -> Result<()> {
     let mut jobs = Vec::new();
     for core in cores().into_iter().filter(|core| is_sample(core)) {
         let subject = if core.is_engine() { Subject::Engine } else { Subject::Peripheral };
-        jobs.extend(shipped_jobs(core)?.into_iter().filter(|job| job.subject == subject));
+        let own = shipped_jobs(core)?.into_iter().filter(|job| job.subject == subject);
+        // Of Rijndael's nine sizes, the one in which the key is furthest from keeping up.
+        let is_wide = core.is_engine() && core.block_bits.len() > 1;
+        jobs.extend(own.filter(|job| !is_wide || job.name.ends_with("key128-block256-decrypt")));
     }
     assert_all_pass(&jobs)
 }
@@ -160,6 +163,23 @@ fn planted_bugs_break_aes_round() -> Result<()> {
     ];
     for (module, pattern, replacement, job, property) in bugs {
         assert_caught(core, &planted(core, module, pattern, replacement)?, job, property)?;
+    }
+    Ok(())
+}
+
+#[test]
+fn planted_bugs_break_rijndael_processor() -> Result<()> {
+    let core = catalogue::find("rijndael_processor")?;
+    let bugs = [
+        ("10'd999", "10'd998", "cipher_module"),
+        (
+            r"\bhost_synchronized_D_IN = host_sampled",
+            "host_synchronized_D_IN = op_req",
+            "synchroniz",
+        ),
+    ];
+    for (pattern, replacement, property) in bugs {
+        assert_caught(core, &planted(core, "", pattern, replacement)?, "pins", property)?;
     }
     Ok(())
 }

@@ -13,8 +13,24 @@ use bluedael::vectors::cavp;
 use bluedael::{Context, Direction, Mode, Result, Size, failed};
 use proptest::collection::vec;
 use proptest::prelude::*;
+use proptest::sample::select;
 
 use crate::common::{Noise, check};
+
+// Table 1 of the paper, spelled out again so that the model shares nothing with the host.
+const RESET: u8 = 0b0000;
+const KEY_128: u8 = 0b0010;
+const KEY_256: u8 = 0b0100;
+const BLOCK_128: u8 = 0b1010;
+const BLOCK_256: u8 = 0b1100;
+const INPUT_KEY: u8 = 0b0001;
+const INPUT_DATA: u8 = 0b1001;
+const ENCRYPT: u8 = 0b1101;
+const DECRYPT: u8 = 0b0101;
+const ENCRYPT_FEEDBACK: u8 = 0b1110;
+const DECRYPT_FEEDBACK: u8 = 0b0110;
+const OUTPUT_DATA: u8 = 0b0111;
+const UNDEFINED: [u8; 2] = [0b1000, 0b1111];
 
 fn is_processor(core: &Core) -> bool {
     core.bus == Some(Bus::Kuo)
@@ -109,29 +125,35 @@ impl Model {
         let input_empty = self.receiving.is_none() && self.block.is_none();
         let output_empty = self.result.is_none() && self.unsent.is_empty();
         match opcode {
-            0 => true,
-            2..=4 | 10..=12 => input_empty && output_empty,
-            1 => input_empty,
-            9 => input_empty && self.key.is_some(),
-            5 | 6 | 13 | 14 => self.block.is_some() && output_empty,
-            7 => self.result.is_some(),
+            RESET => true,
+            KEY_128..=KEY_256 | BLOCK_128..=BLOCK_256 => input_empty && output_empty,
+            INPUT_KEY => input_empty,
+            INPUT_DATA => input_empty && self.key.is_some(),
+            ENCRYPT | DECRYPT | ENCRYPT_FEEDBACK | DECRYPT_FEEDBACK => {
+                self.block.is_some() && output_empty
+            }
+            OUTPUT_DATA => self.result.is_some(),
             _ => false,
         }
     }
 
     fn execute(&mut self, opcode: u8) {
         match opcode {
-            0 => *self = Self::default(),
-            2..=4 => (self.key_size, self.key) = (usize::from(opcode - 2), None),
-            10..=12 => (self.block_size, self.key) = (usize::from(opcode - 10), None),
-            1 => (self.receiving, self.key) = (Some((true, Vec::new())), None),
-            9 => self.receiving = Some((false, Vec::new())),
-            7 => self.unsent = self.result.take().unwrap(),
+            RESET => *self = Self::default(),
+            KEY_128..=KEY_256 => (self.key_size, self.key) = (usize::from(opcode - KEY_128), None),
+            BLOCK_128..=BLOCK_256 => {
+                (self.block_size, self.key) = (usize::from(opcode - BLOCK_128), None)
+            }
+            INPUT_KEY => (self.receiving, self.key) = (Some((true, Vec::new())), None),
+            INPUT_DATA => self.receiving = Some((false, Vec::new())),
+            OUTPUT_DATA => self.unsent = self.result.take().unwrap(),
             _ => {
                 let cipher = Rijndael::new(self.key.as_ref().unwrap(), Size::ALL[self.block_size]);
                 let (cipher, mut block) = (cipher.unwrap(), self.block.take().unwrap());
-                let direction = if opcode > 8 { Direction::Encrypt } else { Direction::Decrypt };
-                for _ in 0..if opcode % 8 == 6 { FEEDBACK_PASSES } else { 1 } {
+                let forward = matches!(opcode, ENCRYPT | ENCRYPT_FEEDBACK);
+                let feedback = matches!(opcode, ENCRYPT_FEEDBACK | DECRYPT_FEEDBACK);
+                let direction = if forward { Direction::Encrypt } else { Direction::Decrypt };
+                for _ in 0..if feedback { FEEDBACK_PASSES } else { 1 } {
                     cipher.apply(direction, &mut block);
                 }
                 self.result = Some(block);
@@ -156,7 +178,10 @@ impl Model {
 
     /// An instruction that takes a block further on its way, if the transfers are finished.
     fn useful(&self, cipher: u8) -> u8 {
-        [7, cipher, 9].into_iter().find(|&opcode| self.in_order(opcode)).unwrap_or(1)
+        [OUTPUT_DATA, cipher, INPUT_DATA]
+            .into_iter()
+            .find(|&opcode| self.in_order(opcode))
+            .unwrap_or(INPUT_KEY)
     }
 }
 
@@ -174,13 +199,16 @@ enum Step {
 type Program = (u8, u8, u64, Vec<Step>);
 
 fn programs() -> impl Strategy<Value = Program> {
-    let cipher = prop_oneof![12 => Just(13), 12 => Just(5), 1 => Just(14), 1 => Just(6)];
+    let cipher = prop_oneof![
+        12 => select(&[ENCRYPT, DECRYPT][..]),
+        1 => select(&[ENCRYPT_FEEDBACK, DECRYPT_FEEDBACK][..]),
+    ];
     let step = prop_oneof![
         3 => (0..16u8).prop_map(Step::Instruct),
         2 => (0..16usize, 0..16usize).prop_map(|(given, taken)| Step::Move(given, taken)),
         6 => cipher.prop_map(Step::Proceed),
     ];
-    (2..=4u8, 10..=12u8, any::<u64>(), vec(step, 1..40))
+    (KEY_128..=KEY_256, BLOCK_128..=BLOCK_256, any::<u64>(), vec(step, 1..40))
 }
 
 struct Session {
@@ -214,7 +242,9 @@ impl Session {
     fn run(&mut self, (key_length, block_length, seed, steps): &Program) -> Result<()> {
         *self.link.pace() = OwnClock::new(*seed);
         self.noise = Noise(!seed);
-        [0, *key_length, *block_length].into_iter().try_for_each(|opcode| self.instruct(opcode))?;
+        [RESET, *key_length, *block_length]
+            .into_iter()
+            .try_for_each(|opcode| self.instruct(opcode))?;
         steps.iter().try_for_each(|step| match *step {
             Step::Instruct(opcode) => self.instruct(opcode),
             Step::Move(given, taken) => self.transfer(given, taken),
@@ -239,8 +269,8 @@ fn cosimulate(bench: Bench, cases: u32) -> Result<[[u32; 2]; 16]> {
 fn processor_follows_its_manual_in_verilator() {
     each_core(is_processor, |core| {
         let verdicts = cosimulate(sim::open(core, &Backend::Verilator.into())?, 64)?;
-        for (opcode, [refused, accepted]) in verdicts.into_iter().enumerate() {
-            let possible = (opcode != 0, opcode != 8 && opcode != 15);
+        for (opcode, [refused, accepted]) in (0..).zip(verdicts) {
+            let possible = (opcode != RESET, !UNDEFINED.contains(&opcode));
             expect(&format!("what {opcode:04b} met"), (refused > 0, accepted > 0), possible)?;
         }
         Ok(())
