@@ -51,7 +51,7 @@ pub struct Core {
     /// Parameters of the proof glue.
     #[serde(default, skip_serializing)]
     pub glue: BTreeMap<String, Parameter>,
-    /// More parameters of the glue: there is a proof for each combination of their values.
+    /// More parameters of a peripheral's glue: there is a proof for each combination of their values.
     #[serde(default, skip_serializing)]
     pub cases: BTreeMap<String, Vec<u64>>,
     /// The depth of the induction, if not 1.

@@ -8,12 +8,14 @@ use regex::Regex;
 
 use crate::{Result, refused};
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Module {
     pub name: String,
     /// In the order of their declarations.
     pub ports: Vec<Port>,
     pub instances: Vec<Instance>,
+    /// Everything declared `reg`, except memories.
+    pub registers: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -101,7 +103,7 @@ pub fn modules(text: &str) -> Result<Vec<Module>> {
 }
 
 fn module(name: &str, mut body: &[&str]) -> Result<Module> {
-    let mut module = Module { name: name.to_owned(), ports: Vec::new(), instances: Vec::new() };
+    let mut module = Module { name: name.to_owned(), ..Module::default() };
     while let [first, rest @ ..] = body {
         body = rest;
         match *first {
@@ -113,6 +115,7 @@ fn module(name: &str, mut body: &[&str]) -> Result<Module> {
             // A block's label is not a module's name.
             "begin" if rest.first() == Some(&":") => body = &rest[rest.len().min(2)..],
             "input" | "output" => module.ports.extend(declaration(*first == "input", rest)?),
+            "reg" => module.registers.extend(registers(rest)),
             _ => {
                 if let [name, "(", ..] = after_parameters(rest)
                     && is_name(first)
@@ -139,6 +142,20 @@ fn after_parameters<'a>(tokens: &'a [&'a str]) -> &'a [&'a str] {
         depth == 0
     });
     close.map_or(&[], |close| &inside[close + 1..])
+}
+
+/// The names of a `reg` declaration, without a memory's.
+fn registers(tokens: &[&str]) -> Vec<String> {
+    let range = tokens.iter().take_while(|&&token| token != "]").count() + 1;
+    let names =
+        if tokens.first() == Some(&"[") { &tokens[range.min(tokens.len())..] } else { tokens };
+    let count = names.iter().take_while(|&&token| token == "," || is_name(token)).count();
+    let names = if names.get(count) == Some(&"[") {
+        &names[..count.saturating_sub(1)]
+    } else {
+        &names[..count]
+    };
+    names.iter().filter(|&&token| token != ",").map(ToString::to_string).collect()
 }
 
 fn declaration(is_input: bool, mut tokens: &[&str]) -> Result<Vec<Port>> {

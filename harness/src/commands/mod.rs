@@ -4,6 +4,7 @@ mod check;
 mod cores;
 mod crypt;
 mod deliver;
+mod equiv;
 mod measure;
 mod prove;
 mod rebuild;
@@ -47,6 +48,7 @@ enum Command {
     Check(check::Args),
     Results(results::Args),
     Prove(prove::Args),
+    Equiv(equiv::Args),
     Rebuild(rebuild::Args),
     /// Encrypt a file on a simulated core
     ///
@@ -71,6 +73,7 @@ fn run(Cli { command, json }: Cli) -> Result<()> {
         Command::Check(args) => check::run(args, json),
         Command::Results(args) => results::run(args, json),
         Command::Prove(args) => prove::run(args, json),
+        Command::Equiv(args) => equiv::run(args, json),
         Command::Rebuild(args) => rebuild::run(args, json),
         Command::Encrypt(args) => crypt::run(args, Direction::Encrypt, json),
         Command::Decrypt(args) => crypt::run(args, Direction::Decrypt, json),

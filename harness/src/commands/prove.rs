@@ -22,6 +22,13 @@ pub struct Args {
     #[arg(long, value_name = "DIR")]
     rtl: Option<PathBuf>,
 
+    #[command(flatten)]
+    running: Running,
+}
+
+/// How jobs are chosen, run and reported.
+#[derive(clap::Args)]
+pub struct Running {
     /// List the jobs, and run none
     #[arg(long)]
     list: bool,
@@ -80,10 +87,9 @@ fn designs(args: &Args) -> Result<Vec<Design>> {
     }
 }
 
-/// The chosen jobs, each with its design's name.
-fn choose(args: &Args) -> Result<Vec<(&'static str, Job)>> {
+pub fn run(args: Args, json: bool) -> Result<()> {
     let mut jobs = Vec::new();
-    for design in designs(args)? {
+    for design in designs(&args)? {
         let planned = match (design, &args.rtl) {
             (Design::Core(core), None) => prove::plan(core, &Rtl::shipped(core)?),
             (Design::Core(core), Some(folder)) => {
@@ -94,8 +100,12 @@ fn choose(args: &Args) -> Result<Vec<(&'static str, Job)>> {
                 Err(refused!("--rtl takes cores, not the library of units"))
             }
         };
-        jobs.extend(planned?.into_iter().map(|job| (design.name(), job)));
+        jobs.extend(planned?.into_iter().map(|job| (design.name().to_owned(), job)));
     }
+    run_jobs(jobs, args.running, json)
+}
+
+fn choose(mut jobs: Vec<(String, Job)>, args: &Running) -> Result<Vec<(String, Job)>> {
     if let Some(text) = &args.only {
         jobs.retain(|(_, job)| job.name.contains(text));
         if jobs.is_empty() {
@@ -114,13 +124,14 @@ fn choose(args: &Args) -> Result<Vec<(&'static str, Job)>> {
     Ok(jobs)
 }
 
-pub fn run(args: Args, json: bool) -> Result<()> {
-    let (owners, jobs): (Vec<_>, Vec<_>) = choose(&args)?.into_iter().unzip();
+/// Lists or runs jobs, and reports them under the names that they come with.
+pub fn run_jobs(jobs: Vec<(String, Job)>, args: Running, json: bool) -> Result<()> {
+    let (owners, jobs): (Vec<_>, Vec<_>) = choose(jobs, &args)?.into_iter().unzip();
     if args.list && json {
         let rows = owners.iter().zip(&jobs).map(|(core, job)| json!({ "core": core, "job": job }));
         return output::json(&rows.collect::<Vec<_>>());
     } else if args.list {
-        let row = |(core, job): (&&str, &Job)| {
+        let row = |(core, job): (&String, &Job)| {
             vec![core.to_string(), job.name.clone(), job.statement.clone()]
         };
         return output::line(output::table(&owners.iter().zip(&jobs).map(row).collect::<Vec<_>>()));
@@ -140,7 +151,7 @@ pub fn run(args: Args, json: bool) -> Result<()> {
     for group in owners.chunk_by(|a, b| a == b) {
         let own;
         (own, rest) = rest.split_at(group.len());
-        suites.push((group[0], own));
+        suites.push((&group[0], own));
     }
     if let Some(path) = &args.junit {
         output::write(path, prove::junit(&suites)?)?;

@@ -1,5 +1,7 @@
 //! The jobs that prove an engine or a peripheral at its ports.
 
+use std::fmt::{self, Display};
+
 use minijinja::{Value, context};
 
 use super::netlist::Cut;
@@ -7,53 +9,105 @@ use super::plan::Planner;
 use super::template::{Parameters, describe, joined, parameters, render};
 use super::{Job, Subject};
 use crate::bluespec::snake_case;
-use crate::catalogue::{self, Core, Keying, Timing};
+use crate::catalogue::{self, Core, Keying};
 use crate::verilog::Module;
-use crate::{Direction, Result, refused};
+use crate::{Direction, Result, Size, refused};
+
+/// The sizes and direction of the trace in one job.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Case {
+    pub key: Size,
+    pub block: Size,
+    pub direction: Direction,
+}
+
+impl Case {
+    pub fn all(core: &Core) -> Vec<Self> {
+        let mut cases = Vec::new();
+        for &key in &core.key_bits {
+            for &block in &core.block_bits {
+                cases.extend(core.directions.iter().map(|&direction| Self {
+                    key,
+                    block,
+                    direction,
+                }));
+            }
+        }
+        cases
+    }
+
+    pub fn parameters(self) -> Parameters {
+        parameters([
+            ("KEY_BITS", self.key.bits() as u64),
+            ("BLOCK_BITS", self.block.bits() as u64),
+            ("DECRYPT", (self.direction == Direction::Decrypt).into()),
+        ])
+    }
+}
+
+impl Display for Case {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "key{}-block{}-{}", self.key, self.block, self.direction)
+    }
+}
 
 impl Planner<'_> {
-    /// One job for each size and direction, then the units' jobs.
+    /// One job for each size and direction, then those for its secrets and its units.
     pub fn engine(&self, core: &Core, top: &str) -> Result<Vec<Job>> {
-        let cut = self.netlist.cut(top, |module| self.contract(module).is_some())?;
+        let (module, cut) = self.engine_cut(core, top)?;
+        let mut jobs = Vec::new();
+        for case @ Case { key, block, direction } in Case::all(core) {
+            let text = context! {
+                side => self.side(core, module, &cut, case)?, case => joined(&case.parameters()),
+                key_bits => key, block_bits => block,
+            };
+            jobs.push(self.job(
+                format!("{}-{case}", core.name),
+                format!("{} {direction}s {block}-bit blocks under {key}-bit keys", core.name),
+                Subject::Engine,
+                (top, &cut.files),
+                render("engine.sv", text)?,
+                context! { depth => core.depth.unwrap_or(1), abstract => true },
+            )?);
+        }
+        jobs.extend(self.secrecy_jobs(core, module, &cut)?);
+        jobs.extend(self.unit_jobs(&cut.boundary)?);
+        Ok(jobs)
+    }
+
+    /// An engine's top module, and its hierarchy down to the units.
+    pub fn engine_cut(&self, core: &Core, top: &str) -> Result<(&Module, Cut<'_>)> {
         let module = self.netlist.module(top)?;
         for port in required_ports(core) {
             module.port(port).ok_or_else(|| refused!("{top} has no port {port}"))?;
         }
+        Ok((module, self.netlist.cut(top, |module| self.contract(module).is_some())?))
+    }
 
-        let mut jobs = Vec::new();
-        for &key in &core.key_bits {
-            for &block in &core.block_bits {
-                let Timing { latency, .. } = core.timing_for(key, block).ok_or_else(|| {
-                    refused!("the catalogue gives {} no timing for {key}-bit keys and {block}-bit blocks", core.name)
-                })?;
-                for &direction in &core.directions {
-                    let case = parameters([
-                        ("KEY_BITS", key.bits() as u64),
-                        ("BLOCK_BITS", block.bits() as u64),
-                        ("DECRYPT", (direction == Direction::Decrypt).into()),
-                    ]);
-                    let checker = parameters([
-                        ("LOADED", (core.keying == Keying::Loaded).into()),
-                        ("KEY_WIDTH", core.key_width.max(32) as u64),
-                        ("DATA_WIDTH", core.data_width as u64),
-                        ("ONLY_DIRECTION", (core.directions == [Direction::Decrypt]).into()),
-                        ("LATENCY", *latency),
-                        ("PATIENCE", patience(core)),
-                    ]);
-                    let details = context! { key_bits => key.bits(), block_bits => block.bits(), case => joined(&case), checker => joined(&checker), stand_ins => self.stand_ins(&cut, &Parameters::new()) };
-                    for (suffix, glue) in glue_cases(core) {
-                        jobs.push(self.design_job(
-                            format!("{}-key{key}-block{block}-{direction}{suffix}", core.name),
-                            format!("{} {direction}s {block}-bit blocks under {key}-bit keys", core.name),
-                            (core, module, &cut),
-                            context! { glue => joined(case.iter().chain(&glue)), ..details.clone() },
-                        )?);
-                    }
-                }
-            }
-        }
-        jobs.extend(self.unit_jobs(&cut.boundary)?);
-        Ok(jobs)
+    /// What a template needs to put an engine beside its checker and its glue.
+    pub fn side(&self, core: &Core, module: &Module, cut: &Cut, case: Case) -> Result<Value> {
+        let timing = core.timing_for(case.key, case.block);
+        let timing = timing
+            .ok_or_else(|| refused!("the catalogue has no timing for {}-{case}", core.name))?;
+        let mut checker = parameters([
+            ("LOADED", (core.keying == Keying::Loaded).into()),
+            ("KEY_WIDTH", core.key_width.max(32) as u64),
+            ("DATA_WIDTH", core.data_width as u64),
+            ("ONLY_DIRECTION", (core.directions == [Direction::Decrypt]).into()),
+            ("LATENCY", timing.latency),
+            ("PATIENCE", patience(core)),
+        ]);
+        checker
+            .extend(module.port("slot").map(|slot| ("SLOT_WIDTH".into(), slot.width.to_string())));
+        let case = case.parameters();
+        Ok(context! {
+            dut => describe(module),
+            generator => core.generator,
+            data_width => core.data_width,
+            checker => joined(case.iter().chain(&checker)),
+            glue => joined(case.iter().chain(&fixed_glue(core))),
+            stand_ins => self.stand_ins(cut, &Parameters::new()),
+        })
     }
 
     pub fn peripheral(&self, core: &Core) -> Result<Vec<Job>> {
@@ -71,13 +125,27 @@ impl Planner<'_> {
             let latency = engine.timing.iter().map(|row| row.latency).max().unwrap_or(0);
             parameters([("LATENCY", latency), ("PATIENCE", patience(engine))])
         });
+        let module = self.netlist.module(&self.prefix)?;
+        let port = |names: [&'static str; 3]| {
+            let found = names.into_iter().find(|name| module.port(name).is_some());
+            found.ok_or_else(|| refused!("{} has no port {}", module.name, names[0]))
+        };
+        let (clock, reset) =
+            (port(["clk", "pclk", "aclk"])?, port(["rst_n", "presetn", "aresetn"])?);
+
         let mut jobs = Vec::new();
         for (suffix, glue) in glue_cases(core) {
-            jobs.push(self.design_job(
+            let top = context! {
+                dut => describe(module), generator => core.generator, clock, reset,
+                glue => joined(glue.iter().chain(&bounds)), stand_ins => self.stand_ins(&cut, &bounds),
+            };
+            jobs.push(self.job(
                 format!("{}-pins{suffix}", core.name),
                 format!("{} keeps its protocols and computes its modes at its pins", core.name),
-                (core, self.netlist.module(&self.prefix)?, &cut),
-                context! { glue => joined(glue.iter().chain(&bounds)), stand_ins => self.stand_ins(&cut, &bounds) },
+                Subject::Peripheral,
+                (&module.name, &cut.files),
+                render("peripheral.sv", top)?,
+                context! { depth => core.depth.unwrap_or(1), abstract => true },
             )?);
         }
         if let Some((engine, inner)) = inner {
@@ -85,34 +153,6 @@ impl Planner<'_> {
         }
         jobs.extend(self.unit_jobs(&cut.boundary)?);
         Ok(jobs)
-    }
-
-    fn design_job(
-        &self,
-        name: String,
-        statement: String,
-        (core, module, cut): (&Core, &Module, &Cut),
-        details: Value,
-    ) -> Result<Job> {
-        let port = |names: [&'static str; 3]| {
-            let found = names.into_iter().find(|name| module.port(name).is_some());
-            found.ok_or_else(|| refused!("{} has no port {}", module.name, names[0]))
-        };
-        let top = context! {
-            dut => describe(module), generator => core.generator, is_engine => core.is_engine(),
-            clock => port(["clk", "pclk", "aclk"])?, reset => port(["rst_n", "presetn", "aresetn"])?,
-            ..details
-        };
-        let subject = if core.is_engine() { Subject::Engine } else { Subject::Peripheral };
-        let options = context! { depth => core.depth.unwrap_or(1), abstract => true };
-        self.job(
-            name,
-            statement,
-            subject,
-            (&module.name, &cut.files),
-            render("design.sv", top)?,
-            options,
-        )
     }
 }
 
@@ -137,10 +177,13 @@ fn required_ports(core: &Core) -> Vec<&'static str> {
     ports.into_iter().filter_map(|(port, required)| required.then_some(port)).collect()
 }
 
-/// The glue's parameters for each combination of the core's cases, with a suffix for a job's name.
+fn fixed_glue(core: &Core) -> Parameters {
+    core.glue.iter().map(|(name, value)| (name.clone(), value.to_string())).collect()
+}
+
+/// The glue's parameters for each combination of a peripheral's cases, with a suffix for a job's name.
 fn glue_cases(core: &Core) -> Vec<(String, Parameters)> {
-    let fixed = core.glue.iter().map(|(name, value)| (name.clone(), value.to_string())).collect();
-    core.cases.iter().fold(vec![(String::new(), fixed)], |cases, (name, values)| {
+    core.cases.iter().fold(vec![(String::new(), fixed_glue(core))], |cases, (name, values)| {
         let pairs = cases.iter().flat_map(|case| values.iter().map(move |value| (case, value)));
         let extend = |((suffix, chosen), value): (&(String, Parameters), &u64)| {
             let mut chosen = chosen.clone();

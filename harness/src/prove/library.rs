@@ -28,6 +28,8 @@ pub struct Contract {
 
 pub struct Library {
     pub contracts: BTreeMap<String, Contract>,
+    /// By generator: the pattern of `formal/public.toml`.
+    pub public: BTreeMap<String, String>,
     /// The code of each source without its comments, by its path in `formal/`.
     code: BTreeMap<String, String>,
     /// The path that defines each module and package.
@@ -57,12 +59,14 @@ impl Library {
     pub fn load() -> Result<Self> {
         let mut library = Self {
             contracts: BTreeMap::new(),
+            public: toml::from_str(&assets::text("formal/public.toml")?)
+                .context("formal/public.toml")?,
             code: BTreeMap::new(),
             definitions: BTreeMap::new(),
         };
         for asset in assets::list("formal")? {
             let path = &asset["formal/".len()..];
-            if path.ends_with(".toml") {
+            if path.starts_with("units/") && path.ends_with(".toml") {
                 let contracts: BTreeMap<String, Contract> =
                     toml::from_str(&assets::text(&asset)?).context(&asset)?;
                 for (unit, contract) in contracts {

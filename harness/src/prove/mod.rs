@@ -1,16 +1,19 @@
 //! The proofs: planned from the Verilog, written as SymbiYosys jobs, and run.
 
 mod designs;
+mod equivalence;
 mod library;
 mod netlist;
 mod plan;
 mod run;
+mod secrecy;
 mod template;
 mod units;
 
 use std::collections::BTreeMap;
 use std::path::Path;
 
+pub use equivalence::plan_equivalence;
 use minijinja::context;
 pub use run::{Options, Outcome, Solver, Verdict, run};
 use serde::Serialize;
@@ -25,6 +28,9 @@ use crate::{Result, assets, output};
 pub enum Subject {
     Engine,
     Peripheral,
+    /// Constant time or Zeroize.
+    Secrecy,
+    Equivalence,
     Unit,
     Lemma,
 }

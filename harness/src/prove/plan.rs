@@ -17,34 +17,28 @@ use crate::verilog::Module;
 use crate::{Result, cache};
 
 pub struct Planner<'a> {
-    library: Library,
+    pub library: Library,
     pub netlist: Netlist<'a>,
     /// What every module's name starts with.
     pub prefix: String,
-    jobs: Vec<Job>,
 }
 
 impl<'a> Planner<'a> {
     pub fn new(prefix: String, files: &'a BTreeMap<String, String>) -> Result<Self> {
-        Ok(Self {
-            library: Library::load()?,
-            netlist: Netlist::read(files)?,
-            prefix,
-            jobs: Vec::new(),
+        Ok(Self { library: Library::load()?, netlist: Netlist::read(files)?, prefix })
+    }
+
+    pub fn core(&self, core: &Core) -> Result<Vec<Job>> {
+        self.with_lemmas(if core.is_engine() {
+            self.engine(core, &self.prefix)?
+        } else {
+            self.peripheral(core)?
         })
     }
 
-    pub fn core(mut self, core: &Core) -> Result<Vec<Job>> {
-        let top = self.prefix.clone();
-        self.jobs =
-            if core.is_engine() { self.engine(core, &top)? } else { self.peripheral(core)? };
-        self.with_lemmas()
-    }
-
     /// A job for each module that has a contract.
-    pub fn units(mut self) -> Result<Vec<Job>> {
-        self.jobs = self.unit_jobs(&self.netlist.modules().collect::<Vec<_>>())?;
-        self.with_lemmas()
+    pub fn units(&self) -> Result<Vec<Job>> {
+        self.with_lemmas(self.unit_jobs(&self.netlist.modules().collect::<Vec<_>>())?)
     }
 
     pub fn contract(&self, module: &str) -> Option<(&String, &Contract)> {
@@ -67,11 +61,11 @@ impl<'a> Planner<'a> {
     }
 
     /// Adds a job for each lemma that some job's sources include, and drops repeated jobs.
-    fn with_lemmas(mut self) -> Result<Vec<Job>> {
-        let sources = self.jobs.iter().flat_map(|job| &job.sources);
+    pub fn with_lemmas(&self, mut jobs: Vec<Job>) -> Result<Vec<Job>> {
+        let sources = jobs.iter().flat_map(|job| &job.sources);
         let lemmas = sources.filter_map(|path| path.strip_prefix("lemmas/")?.strip_suffix(".sv"));
         for lemma in lemmas.map(str::to_owned).collect::<BTreeSet<_>>() {
-            self.jobs.push(self.job(
+            jobs.push(self.job(
                 format!("lemma-{lemma}"),
                 format!("the lemma {lemma} holds for the real functions"),
                 Subject::Lemma,
@@ -81,8 +75,8 @@ impl<'a> Planner<'a> {
             )?);
         }
         let mut seen = BTreeSet::new();
-        self.jobs.retain(|job| seen.insert(job.name.clone()));
-        Ok(self.jobs)
+        jobs.retain(|job| seen.insert(job.fingerprint.clone()));
+        Ok(jobs)
     }
 
     pub fn job(
