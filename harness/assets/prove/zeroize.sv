@@ -1,15 +1,14 @@
 {% from "verilog.sv" import declare, empty, go_live, two_copies %}
 // Two copies start in any states that agree on what the constant-time proof shows to be public, so
-// this covers the last edge of a zeroize or a reset at any time. From the next cycle, they get the
-// same inputs.
-module top ({{ declare(dut.ports | selectattr("input") | list) }});
+// this covers the last edge of a zeroize at any time. From the next cycle, they get the same inputs.
+module top ({{ declare(dut.ports | selectattr("input") | rejectattr("name", "in", ["zeroize", "rst_n"]) | list) }}, input wire also_reset);
 {{ go_live() }}
   logic [15:0] cycle = 0;
   always_ff @(posedge clk) cycle <= cycle + 1;
   wire wiped = cycle == {{ cycles }};
+  wire zeroize = !live, rst_n = live || !also_reset;
 
 {{ two_copies(dut, "!live") }}
-  always_comb assume ((zeroize || !rst_n) == !live);
 {% for path in public %}
   always_comb if (!live) assume (a{{ path }} == b{{ path }});
 {% endfor %}
