@@ -76,10 +76,14 @@ fn a_core_of_each_generator_is_proved() -> Result<()> {
     let mut jobs = Vec::new();
     for core in cores().into_iter().filter(|core| is_sample(core)) {
         let subject = if core.is_engine() { Subject::Engine } else { Subject::Peripheral };
-        let own = shipped_jobs(core)?.into_iter().filter(|job| job.subject == subject);
         // Of Rijndael's nine sizes, the one in which the key is furthest from keeping up.
         let is_wide = core.is_engine() && core.block_bits.len() > 1;
-        jobs.extend(own.filter(|job| !is_wide || job.name.ends_with("key128-block256-decrypt")));
+        jobs.extend(shipped_jobs(core)?.into_iter().filter(|job| match job.subject {
+            Subject::Secrecy => core.is_engine(),
+            other => {
+                other == subject && (!is_wide || job.name.ends_with("key128-block256-decrypt"))
+            }
+        }));
     }
     assert_all_pass(&jobs)
 }
@@ -211,5 +215,50 @@ fn a_timeout_is_a_failure() -> Result<()> {
     };
     let outcomes = prove::run(&shipped_jobs(catalogue::find("aes_round")?)?[..1], &options)?;
     assert_eq!(outcomes[0].verdict, Verdict::Timeout);
+    Ok(())
+}
+
+#[test]
+fn leaks_break_the_secrecy_proofs() -> Result<()> {
+    let core = catalogue::find("aes_round")?;
+    let slow = "assign key_ready = state != 128'h00112233445566778899aabbccddeeff;";
+    assert_caught(
+        core,
+        &planted(core, "", "assign key_ready =[^;]*;", slow)?,
+        "constant-time",
+        "constant_time_key_ready",
+    )?;
+    let kept = "if (!wiping) lastWindow <= lastWindow_D_IN;";
+    assert_caught(
+        core,
+        &planted(core, "", "lastWindow <= lastWindow_D_IN;", kept)?,
+        "zeroize",
+        "zeroize_wipes_lastWindow",
+    )?;
+
+    let core = catalogue::find("aes128_cell4")?;
+    let stuck = "halfway <= halfway == 12'd5 ? halfway : halfway_D_IN;";
+    assert_caught(
+        core,
+        &planted(core, "_cell_sboxes", "halfway <= halfway_D_IN;", stuck)?,
+        "forgets",
+        "forgets_halfway",
+    )
+}
+
+#[test]
+fn equivalence_needs_something_in_common() -> Result<()> {
+    let plan = |a, b| prove::plan_equivalence([catalogue::find(a)?, catalogue::find(b)?]);
+    let miters =
+        |jobs: Vec<Job>| jobs.iter().filter(|job| job.subject == Subject::Equivalence).count();
+    assert_eq!(miters(plan("aes_round", "rijndael_round")?), 6);
+    assert_eq!(miters(plan("aes128_cell4", "aes128_round_enc")?), 1);
+    assert!(
+        plan("aes128_staged_enc", "aes128_staged_dec")
+            .unwrap_err()
+            .to_string()
+            .contains("in common")
+    );
+    assert!(plan("aes_round", "aes_round_apb").unwrap_err().to_string().contains("peripheral"));
     Ok(())
 }
