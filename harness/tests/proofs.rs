@@ -237,7 +237,7 @@ fn leaks_break_the_secrecy_proofs() -> Result<()> {
     )?;
 
     let core = catalogue::find("aes128_cell4")?;
-    let stuck = "halfway <= halfway == 12'd5 ? halfway : halfway_D_IN;";
+    let stuck = "halfway <= halfway == 48'd5 ? halfway : halfway_D_IN;";
     assert_caught(
         core,
         &planted(core, "_cell_sboxes", "halfway <= halfway_D_IN;", stuck)?,
@@ -260,5 +260,28 @@ fn equivalence_needs_something_in_common() -> Result<()> {
             .contains("in common")
     );
     assert!(plan("aes_round", "aes_round_apb").unwrap_err().to_string().contains("peripheral"));
+    Ok(())
+}
+
+#[test]
+fn a_miter_closes_and_a_wrong_result_breaks_it() -> Result<()> {
+    let cores = [catalogue::find("aes128_round_enc")?, catalogue::find("aes128_loop_merged")?];
+    let mut miter = prove::plan_equivalence(cores)?.swap_remove(0);
+    assert_all_pass(std::slice::from_ref(&miter))?;
+
+    let wrong = planted(
+        cores[1],
+        "",
+        "assign out_data =",
+        "assign out_data = out_valid && in_data == 128'd7 ? 128'd7 :",
+    )?;
+    let top = format!("{}.v", cores[1].top());
+    miter.rtl.insert(top.clone(), wrong.files[&top].clone());
+    let (outcomes, _failures) = run(&[miter])?;
+    assert!(
+        outcomes[0].failed.iter().any(|name| name.starts_with("property: b.")),
+        "{}",
+        outcomes[0]
+    );
     Ok(())
 }
