@@ -211,7 +211,9 @@ module bluedael_aes128_cell16_apb_aes128_cell16_cbc(clk,
 			     .RDY_request_put(array_RDY_request_put),
 			     .response_get(array_response_get),
 			     .RDY_response_get(array_RDY_response_get),
-			     .RDY_zeroize(),
+			     // verilator lint_off PINCONNECTEMPTY
+			     .RDY_zeroize(),  // a method that is not used here
+			     // verilator lint_on PINCONNECTEMPTY
 			     .occupancy(array_occupancy),
 			     .leftColumn(array_leftColumn));
 

@@ -147,9 +147,15 @@ module bluedael_aes128_cell4_slots(clk,
 				 .RDY_request_put(array_RDY_request_put),
 				 .response_get(array_response_get),
 				 .RDY_response_get(array_RDY_response_get),
-				 .RDY_zeroize(),
-				 .occupancy(),
-				 .leftColumn());
+				 // verilator lint_off PINCONNECTEMPTY
+				 .RDY_zeroize(),  // a method that is not used here
+				 // verilator lint_on PINCONNECTEMPTY
+				 // verilator lint_off PINCONNECTEMPTY
+				 .occupancy(),  // a method that is not used here
+				 // verilator lint_on PINCONNECTEMPTY
+				 // verilator lint_off PINCONNECTEMPTY
+				 .leftColumn());  // a method that is not used here
+				 // verilator lint_on PINCONNECTEMPTY
 
   // inlined wires
   assign shell_results_shown_wget = { 1'd1, array_response_get } ;

@@ -18,6 +18,11 @@ const EDITS: &[(&str, &str)] = &[
     (r"always@\((?:[A-Za-z0-9_]+\s+or\s+)*[A-Za-z0-9_]+\)", "always@*"),
     (r"(?-u:\b)CLK(?-u:\b)", "clk"),
     (r"(?-u:\b)RST_N(?-u:\b)", "rst_n"),
+    // A lint waiver around each output that is left open.
+    (
+        r"(?m)^([ \t]*)(\.[A-Za-z0-9_]+\(\).*)$",
+        "$1// verilator lint_off PINCONNECTEMPTY\n$1$2  // a method that is not used here\n$1// verilator lint_on PINCONNECTEMPTY",
+    ),
 ];
 
 const LICENCE: &str = "// SPDX-License-Identifier: Apache-2.0\n";
