@@ -27,11 +27,11 @@ module loop_glue #(
     assign key[1] = parked ? spec.round_key[10] : dut.key;
     claim parks_result (parked && check.tracked -> dut.state == {16{8'h52}} && dut.key == spec.result);
     sbox_root root (dut.sub.model.call.fact);
-    same_sub #(4) sub_word (dut.subWord.model.call.fact, key_facts[next_round]);
+    same_sub_late #(4) sub_word (dut.subWord.model.call.fact, key_facts[next_round]);
     same_sub sub_bytes (dut.sub.model.call.fact, spec.sub_facts[round]);
-    same_mix mix (dut.mix.model.call.fact, spec.mix_facts[round]);
+    same_mix_late mix (dut.mix.model.call.fact, spec.mix_facts[round]);
   end else begin : pipelined
-    same_sub #(4) sub_word (dut.keyRound_step.model.call.fact, key_facts[next_round]);
+    same_sub_late #(4) sub_word (dut.keyRound_step.model.call.fact, key_facts[next_round]);
     for (genvar k = 1; k <= SBOX; k++) assign key[k] = dut.keyRound_step.model.level[k];
     if (ENTRY) assign key[SBOX+1] = dut.keyRound_made_held_0;
     if (SHIFT) assign key[SHIFTED] = dut.keyRound_made_held_1;
@@ -41,30 +41,32 @@ module loop_glue #(
     if (INSIDE) begin : inside_ends
       assign state[1] = dut.state;
       for (genvar k = 1; k <= SBOX; k++) assign state[1+k] = dut.sub.model.level[k];
-      same_sub sub_bytes (dut.sub.model.call.fact, spec.sub_facts[round]);
-      same_mix mix (dut.mix.model.call.fact, spec.mix_facts[round]);
+      same_sub_late sub_bytes (dut.sub.model.call.fact, spec.sub_facts[round]);
+      same_mix_late mix (dut.mix.model.call.fact, spec.mix_facts[round]);
     end else begin : outside_ends
       if (ENTRY) assign state[1] = dut.round_entry_held_0;
       for (genvar k = 1; k <= SBOX; k++) assign state[ENTRY+k] = dut.round_sub.model.level[k];
       if (SHIFT) assign state[SHIFTED] = dut.round_shift_held_0;
       if (MIX) assign state[SHIFTED+1] = dut.round_mix.model.level[1];
       if (FEEDBACK) assign state[LEVELS] = dut.stateBack_held_0;
-      same_sub sub_bytes (dut.round_sub.model.call.fact, spec.sub_facts[MERGED ? next_round : round]);
-      same_mix mix (dut.round_mix.model.call.fact, spec.mix_facts[round]);
+      same_sub_late sub_bytes (dut.round_sub.model.call.fact, spec.sub_facts[MERGED ? next_round : round]);
+      same_mix_late mix (dut.round_mix.model.call.fact, spec.mix_facts[round]);
     end
   end
 
-  // A claim for each place, so that the solver meets one round at a time.
-  for (genvar r = 1; r <= 10; r++) begin : in_round
-    for (genvar k = 1; k <= (r < 10 || INSIDE ? LEVELS : SHIFTED); k++) begin : at_level
-      wire [127:0] expected = k <= ENTRY ? spec.state[r-1]
-                            : k <= ENTRY + SBOX ? spec.substituted[r]
-                            : k <= SHIFTED ? spec.shifted[r]
-                            : k <= SHIFTED + MIX ? spec.mixed[r] : spec.state[r];
-      wire here = check.tracked && round == r && level == k;
-      claim holds_state (here -> state[k] == expected);
-      claim holds_round_key (here -> key[k] == spec.round_key[r]);
-    end
+  // One wide comparison for each register: the solver's time grows with their number.
+  wire [127:0] entering[1:10], leaving[1:10], round_keys[1:10];
+  for (genvar r = 1; r <= 10; r++)
+    assign {entering[r], leaving[r], round_keys[r]} = {spec.state[r-1], spec.state[r], spec.round_key[r]};
+
+  for (genvar k = 1; k <= LEVELS; k++) begin : at_level
+    wire [127:0] expected = k <= ENTRY ? entering[round]
+                          : k <= ENTRY + SBOX ? spec.substituted[round]
+                          : k <= SHIFTED ? spec.shifted[round]
+                          : k <= SHIFTED + MIX ? spec.mixed[round] : leaving[round];
+    wire here = check.tracked && round <= 10 && level == k;
+    claim holds_state (here -> state[k] == expected);
+    claim holds_round_key (here -> key[k] == round_keys[round]);
   end
   if (INSIDE) begin : eleventh_lap
     claim holds_result (check.tracked && round == 11 -> state[1] == spec.result);
