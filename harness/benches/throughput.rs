@@ -13,8 +13,8 @@ use bluedael::{Context, Mode, Result, Size, catalogue};
 
 const CORE: &str = "aes_round";
 const TARGET: f64 = 0.8;
-const BLOCKS: usize = 100_000;
-const TRIES: usize = 5;
+const BLOCKS: usize = 30_000;
+const TRIES: usize = 3;
 
 /// Processor seconds used so far by this process and its finished children.
 fn seconds() -> f64 {

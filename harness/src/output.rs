@@ -52,7 +52,7 @@ fn parent(path: &Path) -> &Path {
 }
 
 /// A file that takes its name on `commit`. Until then, an earlier file of that name is untouched.
-/// A device or a pipe, which cannot be replaced, is written directly.
+/// What cannot be replaced is written directly: a device, a pipe, or a link to no named file.
 pub struct AtomicFile {
     file: File,
     path: PathBuf,
@@ -62,12 +62,12 @@ pub struct AtomicFile {
 impl AtomicFile {
     pub fn create(path: &Path) -> Result<Self> {
         let earlier = fs::metadata(path).ok();
-        if earlier.as_ref().is_some_and(|earlier| !earlier.is_file()) {
-            let file = File::options().write(true).open(path).cannot("write", path)?;
-            return Ok(Self { file, path: path.to_owned(), draft: None });
-        }
         // Write through a symbolic link, and keep the permissions of a file that is replaced.
         let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+        if target.is_symlink() || earlier.as_ref().is_some_and(|earlier| !earlier.is_file()) {
+            let file = File::create(path).cannot("write", path)?;
+            return Ok(Self { file, path: target, draft: None });
+        }
         let permissions =
             earlier.map_or(Permissions::from_mode(0o666), |earlier| earlier.permissions());
         fs::metadata(parent(&target)).cannot("write", path)?;

@@ -256,6 +256,18 @@ fn bad_input_gets_one_line_and_changes_no_file() -> Result<()> {
 }
 
 #[test]
+fn a_link_is_written_through_and_never_replaced() -> Result<()> {
+    let folder = Scratch::new()?;
+    std::os::unix::fs::symlink("real", folder.path().join("link")).unwrap();
+    for _ in ["dangling", "leading to a file"] {
+        succeed(&folder, "encrypt --core aes_round --mode ecb --key KEY -o link")?;
+        assert!(folder.path().join("link").is_symlink());
+        assert_eq!(read(&folder, "real").len(), 16);
+    }
+    Ok(())
+}
+
+#[test]
 fn output_begins_before_the_input_ends() -> Result<()> {
     let folder = Scratch::new()?;
     let mut command = bluedael(&folder, "encrypt --core aes_round --mode ctr --key KEY --iv IV");
