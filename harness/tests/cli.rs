@@ -95,6 +95,17 @@ fn cores_and_rtl_need_no_tool() -> Result<()> {
 }
 
 #[test]
+fn setup_reports_a_version_for_every_pinned_tool() -> Result<()> {
+    let report: Value = serde_json::from_str(&succeed(&Scratch::new()?, "setup --json")?).unwrap();
+    for tool in tools::PINNED {
+        let version = report["tools"][tool].as_str().unwrap();
+        assert!(version.contains(|c: char| c.is_ascii_digit()), "{tool}: {version}");
+    }
+    assert!(Path::new(report["liberty"].as_str().unwrap()).is_file());
+    Ok(())
+}
+
+#[test]
 fn missing_tools_are_named() -> Result<()> {
     let folder = Scratch::new()?;
     let encrypt = "encrypt --core aes_round --mode ecb --key KEY";
