@@ -22,27 +22,27 @@ const IV: &str = "fffffffffffffffffffffffffffffffe";
 const CHUNK: usize = 96 * 1024;
 
 /// The command in a folder. In `line`, KEY and IV stand for the constants.
-fn bluedael(folder: &Scratch, line: &str) -> Command {
+pub fn bluedael(folder: &Scratch, line: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_bluedael"));
     command.args(line.replace("KEY", KEY).replace("IV", IV).split(' ')).current_dir(folder.path());
     command
 }
 
-fn succeed(folder: &Scratch, line: &str) -> Result<String> {
+pub fn succeed(folder: &Scratch, line: &str) -> Result<String> {
     process::run(&mut bluedael(folder, line), minutes(20))
 }
 
-fn folder_with(files: &[(&str, &[u8])]) -> Result<Scratch> {
+pub fn folder_with(files: &[(&str, &[u8])]) -> Result<Scratch> {
     let folder = Scratch::new()?;
     files.iter().try_for_each(|(name, bytes)| output::write(folder.path().join(name), bytes))?;
     Ok(folder)
 }
 
-fn read(folder: &Scratch, name: &str) -> Vec<u8> {
+pub fn read(folder: &Scratch, name: &str) -> Vec<u8> {
     fs::read(folder.path().join(name)).unwrap()
 }
 
-fn names(folder: &Path) -> Vec<String> {
+pub fn names(folder: &Path) -> Vec<String> {
     let entries = fs::read_dir(folder).unwrap();
     let mut names: Vec<_> =
         entries.map(|entry| entry.unwrap().file_name().display().to_string()).collect();
@@ -51,7 +51,7 @@ fn names(folder: &Path) -> Vec<String> {
 }
 
 #[track_caller]
-fn assert_error(command: &mut Command, status: i32, words: &str) {
+pub fn assert_error(command: &mut Command, status: i32, words: &str) {
     let Finished { status: ended, stdout, stderr, .. } =
         process::capture(command, minutes(20)).unwrap();
     assert_eq!(ended.and_then(|ended| ended.code()), Some(status), "{command:?}: {stderr}");

@@ -4,6 +4,7 @@
 mod cli;
 mod common;
 mod cosim;
+mod delivery;
 mod generated;
 mod lint;
 mod loops;
@@ -12,7 +13,9 @@ mod messages;
 mod mode_unit;
 mod peripherals;
 mod proofs;
+mod results;
 mod rijndael;
 mod specification;
 mod timing;
 mod vector_files;
+mod vectors;

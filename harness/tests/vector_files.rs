@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 const KEY: &str = "2b7e151628aed2a6abf7158809cf4f3c";
 
 /// SP 800-38A, F.2.1 and F.2.2, cut to a block.
-const RSP: &str = "# AESVS MMT test data for CBC
+pub const RSP: &str = "# AESVS MMT test data for CBC
 
 [ENCRYPT]
 
@@ -51,7 +51,7 @@ fn run(core: &Core, sheet: Sheet) -> Result<(Report, String)> {
     Ok((sheets[0].report(core, &answers[0]), sheets[0].response(&answers[0])))
 }
 
-fn request_of(response: &str) -> String {
+pub fn request_of(response: &str) -> String {
     let without_answer = |record: &str| match record.starts_with("COUNT") {
         true => record.rsplit_once('\n').unwrap().0.to_owned(),
         false => record.to_owned(),

@@ -13,7 +13,7 @@ use crate::{Context, Result, assets, template};
 /// What each port is for, by its name.
 const MEANINGS: &str = "harness/assets/delivery/ports.toml";
 
-fn meanings(core: &Core) -> Result<BTreeMap<String, String>> {
+pub fn port_meanings(core: &Core) -> Result<BTreeMap<String, String>> {
     let mut tables: BTreeMap<String, BTreeMap<String, String>> =
         toml::from_str(&assets::text(MEANINGS)?).context(MEANINGS)?;
     let own = core.bus.map_or("engine".to_owned(), |bus| format!("{bus:?}").to_lowercase());
@@ -28,7 +28,7 @@ pub fn render(
     paths: &BTreeMap<String, Vec<String>>,
 ) -> Result<String> {
     let (module, meanings, figures) =
-        (rtl.top_module()?, meanings(core)?, &manifest.results.figures);
+        (rtl.top_module()?, port_meanings(core)?, &manifest.results.figures);
     let ports: Vec<_> = (module.ports.iter())
         .map(|port| context! { name => port.name, input => port.is_input, width => port.width, meaning => meanings.get(&port.name) })
         .collect();

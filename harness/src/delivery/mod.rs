@@ -13,6 +13,7 @@ mod wave;
 use std::path::Path;
 
 pub use check::{Checked, check};
+pub use datasheet::port_meanings;
 pub use manifest::{Manifest, Proof, Results, Simulation};
 pub use package::{Files, fixed_files};
 pub use trace::Trace;

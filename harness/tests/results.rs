@@ -1,0 +1,38 @@
+//! `docs/results.md` and the store of measurements behind it.
+
+use std::fs;
+
+use bluedael::measure::{Figures, Flow, Mapping};
+use bluedael::output::{self, Scratch};
+use bluedael::results::{self, Record, Store};
+use bluedael::rtl::Rtl;
+use bluedael::{Result, assets, catalogue, testing};
+
+#[test]
+fn figures_count_only_for_the_verilog_that_was_measured() -> Result<()> {
+    let (checkout, core) = (Scratch::new()?, catalogue::find("aes_round")?);
+    let root = checkout.path();
+    for name in ["results/flows.toml", "results/published.toml"] {
+        output::write(root.join(name), fs::read(testing::root().join(name)).unwrap())?;
+    }
+    assets::extract("rtl", &root.join("rtl"))?;
+    let mut rtl = Rtl::shipped(core)?;
+    let asic =
+        [(Flow::Area, Mapping { ge: 20_000, period_ps: Some(2000), critical_path: Vec::new() })]
+            .into();
+    let figures = Figures { cycles: core.timing.clone(), asic, ..Figures::default() };
+    let record = Record { verilog_sha256: results::verilog_sha256(&rtl), figures };
+    output::write(root.join("results/aes_round.json"), serde_json::to_string(&record).unwrap())?;
+
+    let store = Store::open(root.to_owned())?;
+    let row = "| 10 / 12 / 14 | 20,000 | **area** | 20,000 | 2,000 | 6.40 | 0.320 |";
+    assert_eq!(store.missing(core, &[Flow::Area, Flow::Xc7])?, [Flow::Xc7]);
+    let [(_, page), (_, plot)] = results::render(&store)?;
+    assert!(page.contains(row) && plot.contains(">aes_round<"), "{page}");
+
+    rtl.files.values_mut().for_each(|text| text.push('\n'));
+    rtl.write(&root.join("rtl/aes_round"))?;
+    assert_eq!(store.missing(core, &[Flow::Area])?, [Flow::Area]);
+    assert!(!results::render(&store)?[0].1.contains(row));
+    Ok(())
+}
