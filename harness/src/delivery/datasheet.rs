@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use minijinja::context;
 
-use super::{Manifest, Trace, wave};
+use super::{Manifest, Trace, package, wave};
 use crate::catalogue::Core;
 use crate::measure::{bits_a_cycle, rate};
 use crate::rtl::Rtl;
@@ -48,6 +48,6 @@ pub fn render(
         .collect();
     let example = context! { title => trace.scenes[0].title, values => trace.scenes[0].values };
     let base_rate = figures.base_cycles().map(rate);
-    let values = context! { core, manifest, ports, paths, diagrams, cycles, mappings, example, base_rate, modes => figures.mode_rows(), clock => trace.layout.clock };
+    let values = context! { core, manifest, ports, paths, diagrams, cycles, mappings, example, base_rate, manuals => package::manuals(core), modes => figures.mode_rows(), clock => trace.layout.clock };
     template::render("delivery/datasheet.html", values)
 }

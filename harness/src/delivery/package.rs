@@ -8,7 +8,7 @@ use minijinja::context;
 use super::evidence::Evidence;
 use super::manifest::{self, Manifest};
 use super::{datasheet, folder, testbench};
-use crate::catalogue::Core;
+use crate::catalogue::{Bus, Core};
 use crate::measure::Flow;
 use crate::output::Scratch;
 use crate::prove::{self, Job};
@@ -27,7 +27,7 @@ pub fn fixed_files(core: &Core, rtl: &Rtl, jobs: &[Job], bench_vectors: &str) ->
     let top = &rtl.top;
     let sources: Vec<_> = rtl.files.keys().map(|name| format!("rtl/{name}")).collect();
     let (bench, bench_data) = (testbench::source_path(top), testbench::vectors_path(top));
-    let values = context! { core, top, sources, bench, vectors => bench_data, release => RELEASE };
+    let values = context! { core, top, sources, bench, vectors => bench_data, release => RELEASE, manuals => manuals(core) };
     let mut texts: Vec<_> = sources.iter().cloned().zip(rtl.files.values().cloned()).collect();
     texts.extend([
         ("LICENSE".into(), assets::text("LICENSE")?),
@@ -65,6 +65,15 @@ pub fn fixed_files(core: &Core, rtl: &Rtl, jobs: &[Job], bench_vectors: &str) ->
     Ok(files)
 }
 
+/// The pages of the project's documentation that someone who programs the core needs.
+pub fn manuals(core: &Core) -> &'static [&'static str] {
+    match core.bus {
+        None => &[],
+        Some(Bus::Kuo) => &["docs/rijndael.md"],
+        Some(Bus::Apb | Bus::Axi) => &["docs/programming.md"],
+    }
+}
+
 pub fn assemble(core: &Core, rtl: &Rtl, evidence: Evidence) -> Result<(Files, Manifest)> {
     let Evidence { results, jobs, trace, suites, paths } = evidence;
     let mut files =
@@ -72,6 +81,10 @@ pub fn assemble(core: &Core, rtl: &Rtl, evidence: Evidence) -> Result<(Files, Ma
     files.extend(
         suites.into_iter().map(|(name, text)| (format!("vectors/{name}"), text.into_bytes())),
     );
+
+    for path in manuals(core) {
+        files.insert(path.to_string(), assets::bytes(path)?);
+    }
 
     let mut tools = TOOLS
         .into_iter()

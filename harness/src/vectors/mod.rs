@@ -226,7 +226,8 @@ fn read_text(path: &Path) -> Result<String> {
 /// A CAVP file can open with a bracket too, but its sections hold no braces.
 fn is_json(text: &str) -> bool {
     let text = text.trim_start();
-    text.strip_prefix('[').unwrap_or(text).trim_start().starts_with('{') || text.contains("\"testGroups\"")
+    text.strip_prefix('[').unwrap_or(text).trim_start().starts_with('{')
+        || text.contains("\"testGroups\"")
 }
 
 /// A mode by NIST's name for it, in which `CFB` has a segment size.
