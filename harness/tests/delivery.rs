@@ -5,14 +5,16 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
+use bluedael::catalogue::Core;
 use bluedael::delivery::testbench::{self, Simulator};
-use bluedael::delivery::{self, Files, Trace};
+use bluedael::delivery::{self, Files, Manifest, Trace, datasheet};
 use bluedael::output::{self, Scratch};
 use bluedael::process::{self, minutes};
 use bluedael::rtl::Rtl;
 use bluedael::testing::{self, have};
-use bluedael::{Result, cache, catalogue, prove, tools};
-use serde_json::Value;
+use bluedael::verilog::Port;
+use bluedael::{Result, cache, catalogue, measure, prove, tools};
+use serde_json::{Value, json};
 
 use crate::cli::{assert_error, bluedael, folder_with, names, read, succeed};
 
@@ -174,11 +176,10 @@ fn a_failure_or_an_interruption_leaves_it(work: &Scratch, deliver: &str) -> Resu
 
     let mut child = bluedael(work, deliver).stderr(Stdio::null()).spawn().unwrap();
     std::thread::sleep(Duration::from_secs(2));
-    process::run(
-        Command::new("sh").args(["-c", &format!("kill -INT {0}; kill {0} || true", child.id())]),
-        minutes(1),
-    )?;
+    let signals = format!("kill -INT {0}; kill {0} || true", child.id());
+    let sent = process::run(Command::new("sh").args(["-c", &signals]), minutes(1));
     assert!(!child.wait().unwrap().success());
+    sent?;
     assert_eq!(names(work.path()), ["ip"]);
     Ok(())
 }
@@ -214,19 +215,42 @@ fn what_is_not_a_delivery_is_neither_replaced_nor_checked() -> Result<()> {
     Ok(())
 }
 
+/// Enough for a datasheet, with no tool run but the simulator.
+fn unproved_manifest(core: &Core) -> Result<Manifest> {
+    let mut figures = json!(measure::simulate(core, &Default::default())?);
+    figures["asic"] = json!({ "area": { "ge": 1 } });
+    let manifest = json!({
+        "format": "", "version": 1, "core": core.name, "top": core.top(), "bluedael": "", "rtl_edited": false, "tools": {}, "files": {},
+        "results": { "proofs": [], "vectors": [], "simulations": [], "figures": figures },
+    });
+    Ok(serde_json::from_value(manifest).unwrap())
+}
+
 #[test]
-fn every_cores_testbench_passes_its_known_answers_and_every_port_is_described() {
+fn every_core_has_a_passing_testbench_a_datasheet_and_constraints() {
     testing::each_core(
         |core| core.listed,
         |core| {
             let rtl = Rtl::shipped(core)?;
             let trace = Trace::record(core, &rtl)?;
-            let meanings = delivery::port_meanings(core)?;
-            for (port, _) in &trace.layout.ports {
+            let page = datasheet::render(
+                core,
+                &rtl,
+                &unproved_manifest(core)?,
+                &trace,
+                &Default::default(),
+            )?;
+            let constraints = delivery::constraints(core, &trace.layout, None)?;
+            let meanings = datasheet::port_meanings(core)?;
+            for (Port { name, .. }, _) in &trace.layout.ports {
                 assert!(
-                    meanings.contains_key(&port.name),
-                    "{} of {} is not in ports.toml",
-                    port.name,
+                    meanings.contains_key(name),
+                    "{name} of {} is not in ports.toml",
+                    core.name
+                );
+                assert!(
+                    page.contains(&format!("<code>{name}</code>")) && constraints.contains(name),
+                    "{name} of {}",
                     core.name
                 );
             }

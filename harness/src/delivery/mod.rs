@@ -1,7 +1,7 @@
 //! A core's IP package with its evidence: making one, and checking one.
 
 mod check;
-mod datasheet;
+pub mod datasheet;
 mod evidence;
 mod folder;
 mod manifest;
@@ -13,9 +13,8 @@ mod wave;
 use std::path::Path;
 
 pub use check::{Checked, check};
-pub use datasheet::port_meanings;
 pub use manifest::{Manifest, Proof, Results, Simulation};
-pub use package::{Files, fixed_files};
+pub use package::{Files, constraints, fixed_files};
 pub use trace::Trace;
 
 use crate::catalogue::Core;

@@ -121,7 +121,8 @@ pub fn assemble(core: &Core, rtl: &Rtl, evidence: Evidence) -> Result<(Files, Ma
     Ok((files, manifest))
 }
 
-fn constraints(core: &Core, layout: &Layout, period_ps: Option<u64>) -> Result<String> {
+/// The SDC file, for a core whose period was measured or not.
+pub fn constraints(core: &Core, layout: &Layout, period_ps: Option<u64>) -> Result<String> {
     let ports: Vec<_> = layout
         .ports
         .iter()
