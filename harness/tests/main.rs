@@ -1,6 +1,7 @@
 //! Every integration test, in one binary: each module is a topic. `CORES=a,b` narrows the tests that
 //! walk the catalogue, and `STRICT=1` turns a skipped test into a failure.
 
+mod cell;
 mod cli;
 mod common;
 mod cosim;
