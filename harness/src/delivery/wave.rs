@@ -39,8 +39,8 @@ struct Span {
     label: String,
 }
 
-/// The ports that are ever other than zero in the scene, in the module's order. Stretches in which no
-/// handshake moves are cut short.
+/// The ports that are ever other than zero in the scene, in the module's order. Stretches in which
+/// nothing changes are cut short.
 pub fn strips(module: &Module, layout: &Layout, scene: &Scene, first_cycle: usize) -> Vec<Strip> {
     let frames = &scene.frames[first_cycle..];
     let is_active =
@@ -50,14 +50,7 @@ pub fn strips(module: &Module, layout: &Layout, scene: &Scene, first_cycle: usiz
         .iter()
         .filter_map(|port| Some((port, layout.find(&port.name).filter(is_active)?)));
     let ports: Vec<_> = ports.filter(|(_, pin)| *pin != layout.reset).collect();
-    let watched: Vec<_> = ports
-        .iter()
-        .filter(|(port, _)| port.width == 1 || !port.is_input)
-        .map(|(_, pin)| pin.words())
-        .collect();
-    let is_same = |&a: &usize, &b: &usize| {
-        watched.iter().all(|words| frames[a][words.clone()] == frames[b][words.clone()])
-    };
+    let is_same = |&a: &usize, &b: &usize| frames[a] == frames[b];
 
     let cycles: Vec<_> = (0..frames.len()).collect();
     let shorten = |run: &[usize]| match *run {
