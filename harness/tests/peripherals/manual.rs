@@ -1,6 +1,7 @@
-//! The worked examples of `docs/programming.md`, read from the page.
+//! The examples of `docs/programming.md` and the tests that `docs/pitfalls.md` names, read from the pages.
 
-use std::fs;
+use std::process::Command;
+use std::{env, fs};
 
 use bluedael::output::Scratch;
 use bluedael::process::{self, minutes};
@@ -43,4 +44,15 @@ fn the_c_example_compiles() -> Result<()> {
     let mut cc = tools::command("cc")?;
     cc.current_dir(scratch.path()).args(super::driver::STRICT_C99).args(["-c", "example.c", "-I"]);
     process::run(cc.arg(testing::root().join("driver")), minutes(2)).map(drop)
+}
+
+#[test]
+fn every_test_that_the_pitfalls_name_exists() -> Result<()> {
+    let mut list = Command::new(env::current_exe().context("the tests")?);
+    let (tests, page) =
+        (process::run(list.arg("--list"), minutes(1))?, assets::text("docs/pitfalls.md")?);
+    let named: Vec<_> =
+        page.split('`').skip(1).step_by(2).filter(|code| code.contains("::")).collect();
+    let missing = named.iter().filter(|name| !tests.contains(&format!("{name}: test")));
+    same((named.is_empty(), missing.collect::<Vec<_>>()), (false, Vec::new()))
 }

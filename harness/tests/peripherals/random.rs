@@ -1,7 +1,5 @@
 //! Random register traffic, beats, stalls, zeroize and reset, with the monitor as the judge.
 
-use std::cell::RefCell;
-
 use bluedael::catalogue::Core;
 use bluedael::host::registers::*;
 use bluedael::host::{Access, Beat, Noise};
@@ -9,9 +7,9 @@ use bluedael::sim::Backend;
 use bluedael::{Result, failed, testing};
 use proptest::prelude::*;
 use proptest::sample::select;
-use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 
 use super::{Session, has_five_modes, on_a_bus, on_apb};
+use crate::common::check;
 
 #[derive(Clone, Debug)]
 enum Step {
@@ -158,27 +156,19 @@ impl Session {
     }
 }
 
-/// `$PROPTEST_CASES` asks for a longer run.
 fn co_simulate(backend: Backend, cases: u32) {
-    let cases = std::env::var("PROPTEST_CASES").map_or(cases, |cases| cases.parse().unwrap());
     testing::each_core(on_a_bus, |core| {
-        let session = RefCell::new(Session::open(core, backend)?);
-        let config =
-            Config { cases, failure_persistence: None, max_shrink_iters: 600, ..Config::default() };
-        let rng = TestRng::from_seed(RngAlgorithm::ChaCha, &[backend as u8; 32]);
+        let mut session = Session::open(core, backend)?;
         let steps = prop::collection::vec(step(core), 1..80);
-        let scripts = (any::<u64>(), select(&[0, 20, 70][..]), steps);
-        let ran = TestRunner::new_with_rng(config, rng).run(&scripts, |(seed, stalls, steps)| {
-            let session = &mut *session.borrow_mut();
+        check(cases, (any::<u64>(), select(&[0, 20, 70][..]), steps), |(seed, stalls, steps)| {
             // What a failed case left unchecked belongs to that case.
             let _ = session.monitor.catch_up();
             session.host.reset()?;
-            session.host.noise = Noise::new(seed, stalls);
+            session.host.noise = Noise::new(*seed, *stalls);
             steps.iter().try_for_each(|step| session.play(step))?;
-            Ok(session.finish()?)
-        });
-        ran.map_err(|failure| failed!("{failure:x?}"))?;
-        let tally = session.borrow().monitor.tally;
+            session.finish()
+        })?;
+        let tally = session.monitor.tally;
         let enough = tally.blocks >= 5 * cases && tally.refusals >= 5 * cases;
         if enough { Ok(()) } else { Err(failed!("the traffic checked too little: {tally:?}")) }
     });
