@@ -10,7 +10,7 @@ from peakrdl_cheader.c_standards import CStandard
 from peakrdl_cheader.exporter import CHeaderExporter
 from peakrdl_ipxact import IPXACTExporter
 from peakrdl_markdown.exporter import MarkdownExporter
-from systemrdl import RDLCompiler
+from systemrdl.compiler import RDLCompiler
 
 SOURCE = Path(__file__).resolve().with_name("bluedael.rdl")
 PERIPHERAL_MAPS = ("cell_apb", "modes_apb", "modes_axi")

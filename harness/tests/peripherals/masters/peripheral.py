@@ -1,4 +1,4 @@
-"""A peripheral under bus masters from cocotbext, with every offset and bit taken from the SystemRDL."""
+"""A peripheral under bus masters from cocotbext. Offsets and bits come from the SystemRDL."""
 
 import itertools
 import json
@@ -8,6 +8,7 @@ from typing import Any
 
 import cocotb
 from cocotb.clock import Clock
+from cocotb.handle import HierarchyObject, LogicObject
 from cocotb.triggers import ClockCycles, FallingEdge
 from cocotbext.apb import ApbBus, ApbHost
 from cocotbext.axi import (
@@ -49,9 +50,9 @@ def reset_value(register: RegNode) -> int:
 
 
 class Apb:
-    """`read` and `write` fail unless the access is refused exactly when they are told it will be."""
+    """`read` and `write` fail unless `refused` says what the peripheral does."""
 
-    def __init__(self, dut: Any) -> None:
+    def __init__(self, dut: HierarchyObject) -> None:
         self.clock, self.reset = dut.pclk, dut.presetn
         dut.psel.value = 0
         self.host = ApbHost(ApbBus.from_entity(dut), dut.pclk)
@@ -73,7 +74,7 @@ class Apb:
 
 
 class Axi:
-    def __init__(self, dut: Any) -> None:
+    def __init__(self, dut: HierarchyObject) -> None:
         self.clock, self.reset = dut.aclk, dut.aresetn
         logging.getLogger(f"cocotb.{dut._name}").setLevel(logging.WARNING)
         timing = (dut.aclk, dut.aresetn, False)
@@ -111,7 +112,7 @@ async def put(bus: Apb | Axi, port: str, data: bytes) -> None:
         await assign(bus, port, WORD=int.from_bytes(data[start : start + 4], "big"))
 
 
-async def no_unknown_outputs(dut: Any, clock: Any) -> None:
+async def no_unknown_outputs(dut: HierarchyObject, clock: LogicObject) -> None:
     outputs = [getattr(dut, name) for name in PLAN["outputs"]]
     while True:
         await FallingEdge(clock)
@@ -119,7 +120,7 @@ async def no_unknown_outputs(dut: Any, clock: Any) -> None:
             assert output.value.is_resolvable, output._name
 
 
-async def start(dut: Any) -> Apb | Axi:
+async def start(dut: HierarchyObject) -> Apb | Axi:
     for name in PLAN["inputs"]:
         getattr(dut, name).value = 0
     bus = Apb(dut) if PLAN["bus"] == "apb" else Axi(dut)
@@ -132,7 +133,7 @@ async def start(dut: Any) -> Apb | Axi:
 
 
 @cocotb.test(timeout_time=200, timeout_unit="us")
-async def every_address_is_as_described(dut: Any) -> None:
+async def every_address_is_as_described(dut: HierarchyObject) -> None:
     bus = await start(dut)
     at = {register.absolute_address: register for register in REGISTERS.values()}
     for address in range(0, 256, 4):
@@ -164,7 +165,7 @@ async def every_address_is_as_described(dut: Any) -> None:
 
 
 @cocotb.test(timeout_time=200, timeout_unit="us")
-async def messages_and_status_are_as_described(dut: Any) -> None:
+async def messages_and_status_are_as_described(dut: HierarchyObject) -> None:
     bus = await start(dut)
     for job in PLAN["jobs"]:
         key, iv, text, answer = (
