@@ -18,5 +18,6 @@ mod results;
 mod rijndael;
 mod specification;
 mod timing;
+mod unrolled;
 mod vector_files;
 mod vectors;
