@@ -19,7 +19,7 @@ typedef struct {
    Bool third;  // at the third of the four words, not the first
    Bool rotates;
    Byte rcon;
-} Plan;
+} Plan deriving (Bits);
 
 // For the words from w[first] on.
 function Plan planFrom(Integer nk, Integer first);
@@ -30,16 +30,18 @@ function Plan planFrom(Integer nk, Integer first);
                  rcon: rotates ? roundConstant(div(i, nk)) : 0 };
 endfunction
 
-// For the round `ahead` rounds from now.
+// For the round `ahead` rounds from now. At most one entry matches, so they are ORed, not chained.
 function Plan plan(Moment now, Integer ahead);
-   Plan found = planFrom(4, 4);
+   Bit#(SizeOf#(Plan)) found = 0;
    for (Integer nk = 4; nk <= 8; nk = nk + 2) begin
       Integer rounds = nk + 6;
-      for (Integer r = 1; r <= rounds; r = r + 1)
-         if (pack(now.size) == fromInteger(div(nk - 4, 2)) && now.round == fromInteger(r - ahead))
-            found = now.direction == Encrypt ? planFrom(nk, nk + 4 * (r - 1)) : planFrom(nk, nk + 4 * (rounds - r));
+      for (Integer r = 1; r <= rounds; r = r + 1) begin
+         Bool due = pack(now.size) == fromInteger(div(nk - 4, 2)) && now.round == fromInteger(r - ahead);
+         let entry = now.direction == Encrypt ? planFrom(nk, nk + 4 * (r - 1)) : planFrom(nk, nk + 4 * (rounds - r));
+         found = found | (due ? pack(entry) : 0);
+      end
    end
-   return found;
+   return unpack(found);
 endfunction
 
 (* synthesize, default_clock_osc = "clk", no_default_reset *)

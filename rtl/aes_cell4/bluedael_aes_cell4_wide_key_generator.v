@@ -129,10 +129,10 @@ module bluedael_aes_cell4_wide_key_generator(clk,
   wire MUX_appended_wset_1__SEL_1;
 
   // remaining internal signals
-  reg [31 : 0] last__h31288, previous__h31420, x__h9469;
-  wire [31 : 0] IF_step_now_BITS_9_TO_8_40_EQ_2_41_AND_step_no_ETC___d583,
-		IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_THE_ETC___d272,
-		IF_toSubstitute_now_BITS_9_TO_8_44_EQ_1_47_AND_ETC___d271,
+  reg [31 : 0] last__h49855, previous__h49987, x__h9469;
+  wire [31 : 0] IF_IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_ETC___d685,
+		IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_THE_ETC___d448,
+		IF_toSubstitute_now_BITS_9_TO_8_44_EQ_1_47_AND_ETC___d447,
 		IF_word_0_inputs_0_whas_THEN_word_0_inputs_0_w_ETC___d7,
 		IF_word_1_inputs_0_whas__7_THEN_word_1_inputs__ETC___d33,
 		IF_word_2_inputs_0_whas__3_THEN_word_2_inputs__ETC___d59,
@@ -141,20 +141,20 @@ module bluedael_aes_cell4_wide_key_generator(clk,
 		IF_word_5_inputs_0_whas__31_THEN_word_5_inputs_ETC___d137,
 		IF_word_6_inputs_0_whas__57_THEN_word_6_inputs_ETC___d163,
 		IF_word_7_inputs_0_whas__83_THEN_word_7_inputs_ETC___d189,
-		x__h11312,
 		x__h1446,
 		x__h1448,
 		x__h2133,
 		x__h2135,
 		x__h2820,
 		x__h2822,
-		x__h31941,
+		x__h29737,
 		x__h3507,
 		x__h3509,
 		x__h4194,
 		x__h4196,
 		x__h4881,
 		x__h4883,
+		x__h50404,
 		x__h5568,
 		x__h5570,
 		x__h6126,
@@ -165,65 +165,144 @@ module bluedael_aes_cell4_wide_key_generator(clk,
 		x_wget__h3830,
 		x_wget__h535,
 		x_wget__h5930,
-		y__h11313,
 		y__h1449,
 		y__h2136,
 		y__h2823,
-		y__h31943,
+		y__h29738,
 		y__h3510,
 		y__h4197,
 		y__h4884,
+		y__h50406,
 		y__h5571,
 		y__h6129,
 		y__h760,
 		y__h9470;
-  wire [7 : 0] IF_step_now_BITS_9_TO_8_40_EQ_0_37_AND_step_no_ETC___d459,
-	       IF_step_now_BITS_9_TO_8_40_EQ_0_37_AND_step_no_ETC___d461,
-	       IF_step_now_BITS_9_TO_8_40_EQ_0_37_AND_step_no_ETC___d463,
-	       IF_step_now_BITS_9_TO_8_40_EQ_0_37_AND_step_no_ETC___d465,
-	       IF_step_now_BITS_9_TO_8_40_EQ_0_37_AND_step_no_ETC___d467,
-	       IF_step_now_BITS_9_TO_8_40_EQ_1_73_AND_step_no_ETC___d469,
-	       IF_step_now_BITS_9_TO_8_40_EQ_1_73_AND_step_no_ETC___d471,
-	       IF_step_now_BITS_9_TO_8_40_EQ_1_73_AND_step_no_ETC___d473,
-	       IF_step_now_BITS_9_TO_8_40_EQ_1_73_AND_step_no_ETC___d475,
-	       IF_step_now_BITS_9_TO_8_40_EQ_1_73_AND_step_no_ETC___d477,
-	       IF_step_now_BITS_9_TO_8_40_EQ_1_73_AND_step_no_ETC___d479,
-	       IF_step_now_BITS_9_TO_8_40_EQ_2_41_AND_step_no_ETC___d481,
-	       IF_step_now_BITS_9_TO_8_40_EQ_2_41_AND_step_no_ETC___d483,
-	       IF_step_now_BITS_9_TO_8_40_EQ_2_41_AND_step_no_ETC___d485,
-	       IF_step_now_BITS_9_TO_8_40_EQ_2_41_AND_step_no_ETC___d487,
-	       IF_step_now_BITS_9_TO_8_40_EQ_2_41_AND_step_no_ETC___d489,
-	       IF_step_now_BITS_9_TO_8_40_EQ_2_41_AND_step_no_ETC___d491,
-	       IF_step_now_BITS_9_TO_8_40_EQ_2_41_AND_step_no_ETC___d493,
-	       found_rcon__h11514,
-	       found_rcon__h11541,
-	       found_rcon__h11622,
-	       found_rcon__h11649,
-	       found_rcon__h11730,
-	       found_rcon__h11757,
-	       found_rcon__h11918,
-	       found_rcon__h11945,
-	       found_rcon__h11972,
-	       found_rcon__h11999,
-	       found_rcon__h12026,
-	       found_rcon__h12053,
-	       found_rcon__h12080,
-	       found_rcon__h12107,
-	       found_rcon__h12134,
-	       found_rcon__h12161,
-	       found_rcon__h12188,
-	       found_rcon__h12215,
-	       found_rcon__h12310,
-	       found_rcon__h12337,
-	       found_rcon__h12364,
-	       found_rcon__h12391,
-	       found_rcon__h12418,
-	       found_rcon__h12445,
-	       found_rcon__h12472,
-	       found_rcon__h12499,
-	       found_rcon__h12526,
-	       found_rcon__h12553;
-  wire IF_step_now_BITS_9_TO_8_40_EQ_1_73_AND_step_no_ETC___d398;
+  wire [10 : 0] IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d470,
+		IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d476,
+		IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d482,
+		IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d488,
+		IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d494,
+		IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d500,
+		IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d506,
+		IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d512,
+		IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d518,
+		IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d526,
+		IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d531,
+		IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d537,
+		IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d543,
+		IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d548,
+		IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d554,
+		IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d560,
+		IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d565,
+		IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d571,
+		IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d577,
+		IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d583,
+		IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d590,
+		IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d595,
+		IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d599,
+		IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d604,
+		IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d609,
+		IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d613,
+		IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d617,
+		IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d622,
+		IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d627,
+		IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d631,
+		IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d635,
+		IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d640,
+		IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d645,
+		IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d650,
+		IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d655,
+		IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d259,
+		IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d265,
+		IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d271,
+		IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d277,
+		IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d283,
+		IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d289,
+		IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d295,
+		IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d301,
+		IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d307,
+		IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d314,
+		IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d319,
+		IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d325,
+		IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d331,
+		IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d336,
+		IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d342,
+		IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d348,
+		IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d353,
+		IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d359,
+		IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d365,
+		IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d371,
+		IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d378,
+		IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d383,
+		IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d387,
+		IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d392,
+		IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d397,
+		IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d401,
+		IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d405,
+		IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d410,
+		IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d415,
+		IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d419,
+		IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d423,
+		IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d428,
+		IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d433,
+		IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d438,
+		IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d443;
+  wire [7 : 0] entry_rcon__h10848,
+	       entry_rcon__h11755,
+	       entry_rcon__h12662,
+	       entry_rcon__h13569,
+	       entry_rcon__h14476,
+	       entry_rcon__h15383,
+	       entry_rcon__h16290,
+	       entry_rcon__h17197,
+	       entry_rcon__h18104,
+	       entry_rcon__h19057,
+	       entry_rcon__h20732,
+	       entry_rcon__h22407,
+	       entry_rcon__h24082,
+	       entry_rcon__h24943,
+	       entry_rcon__h24988,
+	       entry_rcon__h25610,
+	       entry_rcon__h25751,
+	       entry_rcon__h26277,
+	       entry_rcon__h26514,
+	       entry_rcon__h26944,
+	       entry_rcon__h27277,
+	       entry_rcon__h27611,
+	       entry_rcon__h28040,
+	       entry_rcon__h28278,
+	       entry_rcon__h28803,
+	       entry_rcon__h28945,
+	       entry_rcon__h29566,
+	       entry_rcon__h30155,
+	       entry_rcon__h31062,
+	       entry_rcon__h31969,
+	       entry_rcon__h32876,
+	       entry_rcon__h33783,
+	       entry_rcon__h34690,
+	       entry_rcon__h35597,
+	       entry_rcon__h36504,
+	       entry_rcon__h37411,
+	       entry_rcon__h38318,
+	       entry_rcon__h39271,
+	       entry_rcon__h40946,
+	       entry_rcon__h42621,
+	       entry_rcon__h44296,
+	       entry_rcon__h45157,
+	       entry_rcon__h45202,
+	       entry_rcon__h45824,
+	       entry_rcon__h45965,
+	       entry_rcon__h46491,
+	       entry_rcon__h46728,
+	       entry_rcon__h47158,
+	       entry_rcon__h47491,
+	       entry_rcon__h47825,
+	       entry_rcon__h48254,
+	       entry_rcon__h48492,
+	       entry_rcon__h49017,
+	       entry_rcon__h49159,
+	       entry_rcon__h49780,
+	       entry_rcon__h9922;
 
   // value method window
   assign window =
@@ -239,14 +318,14 @@ module bluedael_aes_cell4_wide_key_generator(clk,
   // value method toSubstitute
   assign toSubstitute =
 	     toSubstitute_now[7] ?
-	       IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_THE_ETC___d272 :
+	       IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_THE_ETC___d448 :
 	       x__h9469 ^ y__h9470 ;
 
   // inputs to muxes for submodule ports
   assign MUX_appended_wset_1__SEL_1 =
 	     EN_step && !step_now[7] && step_now[2:0] != 3'd0 &&
 	     step_now[2:0] <= 3'd4 ;
-  assign MUX_appended_wset_1__VAL_1 = { step_now[9:8], x__h31941 } ;
+  assign MUX_appended_wset_1__VAL_1 = { step_now[9:8], x__h50404 } ;
   assign MUX_appended_wset_1__VAL_2 = { shiftIn_size, shiftIn_word } ;
 
   // inlined wires
@@ -296,168 +375,435 @@ module bluedael_aes_cell4_wide_key_generator(clk,
   assign word_7_value_EN = 1'd1 ;
 
   // remaining internal signals
-  assign IF_step_now_BITS_9_TO_8_40_EQ_0_37_AND_step_no_ETC___d459 =
-	     (step_now[9:8] == 2'd0 && step_now[6:3] == 4'd2) ?
-	       found_rcon__h12526 :
-	       ((step_now[9:8] == 2'd0 && step_now[6:3] == 4'd1) ?
-		  found_rcon__h12553 :
-		  8'd1) ;
-  assign IF_step_now_BITS_9_TO_8_40_EQ_0_37_AND_step_no_ETC___d461 =
-	     (step_now[9:8] == 2'd0 && step_now[6:3] == 4'd4) ?
-	       found_rcon__h12472 :
-	       ((step_now[9:8] == 2'd0 && step_now[6:3] == 4'd3) ?
-		  found_rcon__h12499 :
-		  IF_step_now_BITS_9_TO_8_40_EQ_0_37_AND_step_no_ETC___d459) ;
-  assign IF_step_now_BITS_9_TO_8_40_EQ_0_37_AND_step_no_ETC___d463 =
-	     (step_now[9:8] == 2'd0 && step_now[6:3] == 4'd6) ?
-	       found_rcon__h12418 :
-	       ((step_now[9:8] == 2'd0 && step_now[6:3] == 4'd5) ?
-		  found_rcon__h12445 :
-		  IF_step_now_BITS_9_TO_8_40_EQ_0_37_AND_step_no_ETC___d461) ;
-  assign IF_step_now_BITS_9_TO_8_40_EQ_0_37_AND_step_no_ETC___d465 =
-	     (step_now[9:8] == 2'd0 && step_now[6:3] == 4'd8) ?
-	       found_rcon__h12364 :
-	       ((step_now[9:8] == 2'd0 && step_now[6:3] == 4'd7) ?
-		  found_rcon__h12391 :
-		  IF_step_now_BITS_9_TO_8_40_EQ_0_37_AND_step_no_ETC___d463) ;
-  assign IF_step_now_BITS_9_TO_8_40_EQ_0_37_AND_step_no_ETC___d467 =
-	     (step_now[9:8] == 2'd0 && step_now[6:3] == 4'd10) ?
-	       found_rcon__h12310 :
-	       ((step_now[9:8] == 2'd0 && step_now[6:3] == 4'd9) ?
-		  found_rcon__h12337 :
-		  IF_step_now_BITS_9_TO_8_40_EQ_0_37_AND_step_no_ETC___d465) ;
-  assign IF_step_now_BITS_9_TO_8_40_EQ_1_73_AND_step_no_ETC___d398 =
-	     (step_now[9:8] == 2'd1 && step_now[6:3] == 4'd12) ?
-	       step_now[7] :
-	       ((step_now[9:8] == 2'd1 && step_now[6:3] == 4'd10) ?
-		  !step_now[7] :
-		  ((step_now[9:8] == 2'd1 && step_now[6:3] == 4'd9) ?
-		     step_now[7] :
-		     ((step_now[9:8] == 2'd1 && step_now[6:3] == 4'd7) ?
-			!step_now[7] :
-			((step_now[9:8] == 2'd1 && step_now[6:3] == 4'd6) ?
-			   step_now[7] :
-			   ((step_now[9:8] == 2'd1 && step_now[6:3] == 4'd4) ?
-			      !step_now[7] :
-			      ((step_now[9:8] == 2'd1 &&
-				step_now[6:3] == 4'd3) ?
-				 step_now[7] :
-				 step_now[9:8] != 2'd1 ||
-				 step_now[6:3] != 4'd1 ||
-				 !step_now[7])))))) ;
-  assign IF_step_now_BITS_9_TO_8_40_EQ_1_73_AND_step_no_ETC___d469 =
-	     (step_now[9:8] == 2'd1 && step_now[6:3] == 4'd2) ?
-	       found_rcon__h12188 :
-	       ((step_now[9:8] == 2'd1 && step_now[6:3] == 4'd1) ?
-		  found_rcon__h12215 :
-		  IF_step_now_BITS_9_TO_8_40_EQ_0_37_AND_step_no_ETC___d467) ;
-  assign IF_step_now_BITS_9_TO_8_40_EQ_1_73_AND_step_no_ETC___d471 =
-	     (step_now[9:8] == 2'd1 && step_now[6:3] == 4'd4) ?
-	       found_rcon__h12134 :
-	       ((step_now[9:8] == 2'd1 && step_now[6:3] == 4'd3) ?
-		  found_rcon__h12161 :
-		  IF_step_now_BITS_9_TO_8_40_EQ_1_73_AND_step_no_ETC___d469) ;
-  assign IF_step_now_BITS_9_TO_8_40_EQ_1_73_AND_step_no_ETC___d473 =
-	     (step_now[9:8] == 2'd1 && step_now[6:3] == 4'd6) ?
-	       found_rcon__h12080 :
-	       ((step_now[9:8] == 2'd1 && step_now[6:3] == 4'd5) ?
-		  found_rcon__h12107 :
-		  IF_step_now_BITS_9_TO_8_40_EQ_1_73_AND_step_no_ETC___d471) ;
-  assign IF_step_now_BITS_9_TO_8_40_EQ_1_73_AND_step_no_ETC___d475 =
-	     (step_now[9:8] == 2'd1 && step_now[6:3] == 4'd8) ?
-	       found_rcon__h12026 :
-	       ((step_now[9:8] == 2'd1 && step_now[6:3] == 4'd7) ?
-		  found_rcon__h12053 :
-		  IF_step_now_BITS_9_TO_8_40_EQ_1_73_AND_step_no_ETC___d473) ;
-  assign IF_step_now_BITS_9_TO_8_40_EQ_1_73_AND_step_no_ETC___d477 =
-	     (step_now[9:8] == 2'd1 && step_now[6:3] == 4'd10) ?
-	       found_rcon__h11972 :
-	       ((step_now[9:8] == 2'd1 && step_now[6:3] == 4'd9) ?
-		  found_rcon__h11999 :
-		  IF_step_now_BITS_9_TO_8_40_EQ_1_73_AND_step_no_ETC___d475) ;
-  assign IF_step_now_BITS_9_TO_8_40_EQ_1_73_AND_step_no_ETC___d479 =
-	     (step_now[9:8] == 2'd1 && step_now[6:3] == 4'd12) ?
-	       found_rcon__h11918 :
-	       ((step_now[9:8] == 2'd1 && step_now[6:3] == 4'd11) ?
-		  found_rcon__h11945 :
-		  IF_step_now_BITS_9_TO_8_40_EQ_1_73_AND_step_no_ETC___d477) ;
-  assign IF_step_now_BITS_9_TO_8_40_EQ_2_41_AND_step_no_ETC___d481 =
-	     (step_now[9:8] == 2'd2 && step_now[6:3] == 4'd2) ?
-	       found_rcon__h12161 :
-	       ((step_now[9:8] == 2'd2 && step_now[6:3] == 4'd1) ?
-		  found_rcon__h12215 :
-		  IF_step_now_BITS_9_TO_8_40_EQ_1_73_AND_step_no_ETC___d479) ;
-  assign IF_step_now_BITS_9_TO_8_40_EQ_2_41_AND_step_no_ETC___d483 =
-	     (step_now[9:8] == 2'd2 && step_now[6:3] == 4'd4) ?
-	       found_rcon__h11730 :
-	       ((step_now[9:8] == 2'd2 && step_now[6:3] == 4'd3) ?
-		  found_rcon__h11757 :
-		  IF_step_now_BITS_9_TO_8_40_EQ_2_41_AND_step_no_ETC___d481) ;
-  assign IF_step_now_BITS_9_TO_8_40_EQ_2_41_AND_step_no_ETC___d485 =
-	     (step_now[9:8] == 2'd2 && step_now[6:3] == 4'd6) ?
-	       found_rcon__h12080 :
-	       ((step_now[9:8] == 2'd2 && step_now[6:3] == 4'd5) ?
-		  found_rcon__h12134 :
-		  IF_step_now_BITS_9_TO_8_40_EQ_2_41_AND_step_no_ETC___d483) ;
-  assign IF_step_now_BITS_9_TO_8_40_EQ_2_41_AND_step_no_ETC___d487 =
-	     (step_now[9:8] == 2'd2 && step_now[6:3] == 4'd8) ?
-	       found_rcon__h11622 :
-	       ((step_now[9:8] == 2'd2 && step_now[6:3] == 4'd7) ?
-		  found_rcon__h11649 :
-		  IF_step_now_BITS_9_TO_8_40_EQ_2_41_AND_step_no_ETC___d485) ;
-  assign IF_step_now_BITS_9_TO_8_40_EQ_2_41_AND_step_no_ETC___d489 =
-	     (step_now[9:8] == 2'd2 && step_now[6:3] == 4'd10) ?
-	       found_rcon__h11999 :
-	       ((step_now[9:8] == 2'd2 && step_now[6:3] == 4'd9) ?
-		  found_rcon__h12053 :
-		  IF_step_now_BITS_9_TO_8_40_EQ_2_41_AND_step_no_ETC___d487) ;
-  assign IF_step_now_BITS_9_TO_8_40_EQ_2_41_AND_step_no_ETC___d491 =
-	     (step_now[9:8] == 2'd2 && step_now[6:3] == 4'd12) ?
-	       found_rcon__h11514 :
-	       ((step_now[9:8] == 2'd2 && step_now[6:3] == 4'd11) ?
-		  found_rcon__h11541 :
-		  IF_step_now_BITS_9_TO_8_40_EQ_2_41_AND_step_no_ETC___d489) ;
-  assign IF_step_now_BITS_9_TO_8_40_EQ_2_41_AND_step_no_ETC___d493 =
-	     (step_now[9:8] == 2'd2 && step_now[6:3] == 4'd14) ?
-	       found_rcon__h11918 :
-	       ((step_now[9:8] == 2'd2 && step_now[6:3] == 4'd13) ?
-		  found_rcon__h11972 :
-		  IF_step_now_BITS_9_TO_8_40_EQ_2_41_AND_step_no_ETC___d491) ;
-  assign IF_step_now_BITS_9_TO_8_40_EQ_2_41_AND_step_no_ETC___d583 =
-	     ((step_now[9:8] == 2'd2 && step_now[6:3] == 4'd14 ||
-	       step_now[9:8] == 2'd2 && step_now[6:3] == 4'd13 ||
-	       step_now[9:8] == 2'd2 && step_now[6:3] == 4'd12 ||
-	       step_now[9:8] == 2'd2 && step_now[6:3] == 4'd11 ||
-	       step_now[9:8] == 2'd2 && step_now[6:3] == 4'd10 ||
-	       step_now[9:8] == 2'd2 && step_now[6:3] == 4'd9 ||
-	       step_now[9:8] == 2'd2 && step_now[6:3] == 4'd8 ||
-	       step_now[9:8] == 2'd2 && step_now[6:3] == 4'd7 ||
-	       step_now[9:8] == 2'd2 && step_now[6:3] == 4'd6 ||
-	       step_now[9:8] == 2'd2 && step_now[6:3] == 4'd5 ||
-	       step_now[9:8] == 2'd2 && step_now[6:3] == 4'd4 ||
-	       step_now[9:8] == 2'd2 && step_now[6:3] == 4'd3 ||
-	       step_now[9:8] == 2'd2 && step_now[6:3] == 4'd2 ||
-	       step_now[9:8] == 2'd2 && step_now[6:3] == 4'd1 ||
-	       IF_step_now_BITS_9_TO_8_40_EQ_1_73_AND_step_no_ETC___d398) &&
+  assign IF_IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_ETC___d685 =
+	     (IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d655[10] &&
 	      step_now[2:0] ==
-	      ((step_now[9:8] == 2'd1 && step_now[6:3] == 4'd11 ||
-		step_now[9:8] == 2'd1 && step_now[6:3] == 4'd8 ||
-		step_now[9:8] == 2'd1 &&
-		(step_now[6:3] == 4'd5 || step_now[6:3] == 4'd2)) ?
+	      (IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d655[9] ?
 		 3'd1 :
 		 3'd3)) ?
 	       temp_value :
-	       previous__h31420 ;
-  assign IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_THE_ETC___d272 =
+	       previous__h49987 ;
+  assign IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d470 =
+	     ((step_now[9:8] == 2'd0 && step_now[6:3] == 4'd1) ?
+		{ 3'd5, entry_rcon__h30155 } :
+		11'd0) |
+	     ((step_now[9:8] == 2'd0 && step_now[6:3] == 4'd2) ?
+		{ 3'd5, entry_rcon__h31062 } :
+		11'd0) ;
+  assign IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d476 =
+	     IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d470 |
+	     ((step_now[9:8] == 2'd0 && step_now[6:3] == 4'd3) ?
+		{ 3'd5, entry_rcon__h31969 } :
+		11'd0) ;
+  assign IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d482 =
+	     IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d476 |
+	     ((step_now[9:8] == 2'd0 && step_now[6:3] == 4'd4) ?
+		{ 3'd5, entry_rcon__h32876 } :
+		11'd0) ;
+  assign IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d488 =
+	     IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d482 |
+	     ((step_now[9:8] == 2'd0 && step_now[6:3] == 4'd5) ?
+		{ 3'd5, entry_rcon__h33783 } :
+		11'd0) ;
+  assign IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d494 =
+	     IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d488 |
+	     ((step_now[9:8] == 2'd0 && step_now[6:3] == 4'd6) ?
+		{ 3'd5, entry_rcon__h34690 } :
+		11'd0) ;
+  assign IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d500 =
+	     IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d494 |
+	     ((step_now[9:8] == 2'd0 && step_now[6:3] == 4'd7) ?
+		{ 3'd5, entry_rcon__h35597 } :
+		11'd0) ;
+  assign IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d506 =
+	     IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d500 |
+	     ((step_now[9:8] == 2'd0 && step_now[6:3] == 4'd8) ?
+		{ 3'd5, entry_rcon__h36504 } :
+		11'd0) ;
+  assign IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d512 =
+	     IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d506 |
+	     ((step_now[9:8] == 2'd0 && step_now[6:3] == 4'd9) ?
+		{ 3'd5, entry_rcon__h37411 } :
+		11'd0) ;
+  assign IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d518 =
+	     IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d512 |
+	     ((step_now[9:8] == 2'd0 && step_now[6:3] == 4'd10) ?
+		{ 3'd5, entry_rcon__h38318 } :
+		11'd0) ;
+  assign IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d526 =
+	     IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d518 |
+	     ((step_now[9:8] == 2'd1 && step_now[6:3] == 4'd1) ?
+		{ !step_now[7], 1'd0, !step_now[7], entry_rcon__h45157 } :
+		11'd0) ;
+  assign IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d531 =
+	     IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d526 |
+	     ((step_now[9:8] == 2'd1 && step_now[6:3] == 4'd2) ?
+		{ 3'd7, entry_rcon__h39271 } :
+		11'd0) ;
+  assign IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d537 =
+	     IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d531 |
+	     ((step_now[9:8] == 2'd1 && step_now[6:3] == 4'd3) ?
+		{ step_now[7], 1'd0, step_now[7], entry_rcon__h45202 } :
+		11'd0) ;
+  assign IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d543 =
+	     IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d537 |
+	     ((step_now[9:8] == 2'd1 && step_now[6:3] == 4'd4) ?
+		{ !step_now[7], 1'd0, !step_now[7], entry_rcon__h46491 } :
+		11'd0) ;
+  assign IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d548 =
+	     IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d543 |
+	     ((step_now[9:8] == 2'd1 && step_now[6:3] == 4'd5) ?
+		{ 3'd7, entry_rcon__h40946 } :
+		11'd0) ;
+  assign IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d554 =
+	     IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d548 |
+	     ((step_now[9:8] == 2'd1 && step_now[6:3] == 4'd6) ?
+		{ step_now[7], 1'd0, step_now[7], entry_rcon__h46728 } :
+		11'd0) ;
+  assign IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d560 =
+	     IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d554 |
+	     ((step_now[9:8] == 2'd1 && step_now[6:3] == 4'd7) ?
+		{ !step_now[7], 1'd0, !step_now[7], entry_rcon__h47825 } :
+		11'd0) ;
+  assign IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d565 =
+	     IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d560 |
+	     ((step_now[9:8] == 2'd1 && step_now[6:3] == 4'd8) ?
+		{ 3'd7, entry_rcon__h42621 } :
+		11'd0) ;
+  assign IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d571 =
+	     IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d565 |
+	     ((step_now[9:8] == 2'd1 && step_now[6:3] == 4'd9) ?
+		{ step_now[7], 1'd0, step_now[7], entry_rcon__h48254 } :
+		11'd0) ;
+  assign IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d577 =
+	     IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d571 |
+	     ((step_now[9:8] == 2'd1 && step_now[6:3] == 4'd10) ?
+		{ !step_now[7], 1'd0, !step_now[7], entry_rcon__h49159 } :
+		11'd0) ;
+  assign IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d583 =
+	     IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d577 |
+	     ((step_now[9:8] == 2'd1 && step_now[6:3] == 4'd11) ?
+		{ 3'd7, entry_rcon__h44296 } :
+		11'd0) ;
+  assign IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d590 =
+	     IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d583 |
+	     ((step_now[9:8] == 2'd1 && step_now[6:3] == 4'd12) ?
+		{ step_now[7], 1'd0, step_now[7], entry_rcon__h49780 } :
+		11'd0) ;
+  assign IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d595 =
+	     IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d590 |
+	     ((step_now[9:8] == 2'd2 && step_now[6:3] == 4'd1) ?
+		{ 2'd2, !step_now[7], entry_rcon__h45157 } :
+		11'd0) ;
+  assign IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d599 =
+	     IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d595 |
+	     ((step_now[9:8] == 2'd2 && step_now[6:3] == 4'd2) ?
+		{ 2'd2, step_now[7], entry_rcon__h45202 } :
+		11'd0) ;
+  assign IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d604 =
+	     IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d599 |
+	     ((step_now[9:8] == 2'd2 && step_now[6:3] == 4'd3) ?
+		{ 2'd2, !step_now[7], entry_rcon__h45824 } :
+		11'd0) ;
+  assign IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d609 =
+	     IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d604 |
+	     ((step_now[9:8] == 2'd2 && step_now[6:3] == 4'd4) ?
+		{ 2'd2, step_now[7], entry_rcon__h45965 } :
+		11'd0) ;
+  assign IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d613 =
+	     IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d609 |
+	     ((step_now[9:8] == 2'd2 && step_now[6:3] == 4'd5) ?
+		{ 2'd2, !step_now[7], entry_rcon__h46491 } :
+		11'd0) ;
+  assign IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d617 =
+	     IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d613 |
+	     ((step_now[9:8] == 2'd2 && step_now[6:3] == 4'd6) ?
+		{ 2'd2, step_now[7], entry_rcon__h46728 } :
+		11'd0) ;
+  assign IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d622 =
+	     IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d617 |
+	     ((step_now[9:8] == 2'd2 && step_now[6:3] == 4'd7) ?
+		{ 2'd2, !step_now[7], entry_rcon__h47158 } :
+		11'd0) ;
+  assign IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d627 =
+	     IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d622 |
+	     ((step_now[9:8] == 2'd2 && step_now[6:3] == 4'd8) ?
+		{ 2'd2, step_now[7], entry_rcon__h47491 } :
+		11'd0) ;
+  assign IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d631 =
+	     IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d627 |
+	     ((step_now[9:8] == 2'd2 && step_now[6:3] == 4'd9) ?
+		{ 2'd2, !step_now[7], entry_rcon__h47825 } :
+		11'd0) ;
+  assign IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d635 =
+	     IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d631 |
+	     ((step_now[9:8] == 2'd2 && step_now[6:3] == 4'd10) ?
+		{ 2'd2, step_now[7], entry_rcon__h48254 } :
+		11'd0) ;
+  assign IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d640 =
+	     IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d635 |
+	     ((step_now[9:8] == 2'd2 && step_now[6:3] == 4'd11) ?
+		{ 2'd2, !step_now[7], entry_rcon__h48492 } :
+		11'd0) ;
+  assign IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d645 =
+	     IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d640 |
+	     ((step_now[9:8] == 2'd2 && step_now[6:3] == 4'd12) ?
+		{ 2'd2, step_now[7], entry_rcon__h49017 } :
+		11'd0) ;
+  assign IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d650 =
+	     IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d645 |
+	     ((step_now[9:8] == 2'd2 && step_now[6:3] == 4'd13) ?
+		{ 2'd2, !step_now[7], entry_rcon__h49159 } :
+		11'd0) ;
+  assign IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d655 =
+	     IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d650 |
+	     ((step_now[9:8] == 2'd2 && step_now[6:3] == 4'd14) ?
+		{ 2'd2, step_now[7], entry_rcon__h49780 } :
+		11'd0) ;
+  assign IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d259 =
+	     ((toSubstitute_now[9:8] == 2'd0 &&
+	       toSubstitute_now[6:3] == 4'd0) ?
+		{ 3'd5, entry_rcon__h9922 } :
+		11'd0) |
+	     ((toSubstitute_now[9:8] == 2'd0 &&
+	       toSubstitute_now[6:3] == 4'd1) ?
+		{ 3'd5, entry_rcon__h10848 } :
+		11'd0) ;
+  assign IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d265 =
+	     IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d259 |
+	     ((toSubstitute_now[9:8] == 2'd0 &&
+	       toSubstitute_now[6:3] == 4'd2) ?
+		{ 3'd5, entry_rcon__h11755 } :
+		11'd0) ;
+  assign IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d271 =
+	     IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d265 |
+	     ((toSubstitute_now[9:8] == 2'd0 &&
+	       toSubstitute_now[6:3] == 4'd3) ?
+		{ 3'd5, entry_rcon__h12662 } :
+		11'd0) ;
+  assign IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d277 =
+	     IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d271 |
+	     ((toSubstitute_now[9:8] == 2'd0 &&
+	       toSubstitute_now[6:3] == 4'd4) ?
+		{ 3'd5, entry_rcon__h13569 } :
+		11'd0) ;
+  assign IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d283 =
+	     IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d277 |
+	     ((toSubstitute_now[9:8] == 2'd0 &&
+	       toSubstitute_now[6:3] == 4'd5) ?
+		{ 3'd5, entry_rcon__h14476 } :
+		11'd0) ;
+  assign IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d289 =
+	     IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d283 |
+	     ((toSubstitute_now[9:8] == 2'd0 &&
+	       toSubstitute_now[6:3] == 4'd6) ?
+		{ 3'd5, entry_rcon__h15383 } :
+		11'd0) ;
+  assign IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d295 =
+	     IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d289 |
+	     ((toSubstitute_now[9:8] == 2'd0 &&
+	       toSubstitute_now[6:3] == 4'd7) ?
+		{ 3'd5, entry_rcon__h16290 } :
+		11'd0) ;
+  assign IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d301 =
+	     IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d295 |
+	     ((toSubstitute_now[9:8] == 2'd0 &&
+	       toSubstitute_now[6:3] == 4'd8) ?
+		{ 3'd5, entry_rcon__h17197 } :
+		11'd0) ;
+  assign IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d307 =
+	     IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d301 |
+	     ((toSubstitute_now[9:8] == 2'd0 &&
+	       toSubstitute_now[6:3] == 4'd9) ?
+		{ 3'd5, entry_rcon__h18104 } :
+		11'd0) ;
+  assign IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d314 =
+	     IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d307 |
+	     ((toSubstitute_now[9:8] == 2'd1 &&
+	       toSubstitute_now[6:3] == 4'd0) ?
+		{ !toSubstitute_now[7],
+		  1'd0,
+		  !toSubstitute_now[7],
+		  entry_rcon__h24943 } :
+		11'd0) ;
+  assign IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d319 =
+	     IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d314 |
+	     ((toSubstitute_now[9:8] == 2'd1 &&
+	       toSubstitute_now[6:3] == 4'd1) ?
+		{ 3'd7, entry_rcon__h19057 } :
+		11'd0) ;
+  assign IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d325 =
+	     IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d319 |
+	     ((toSubstitute_now[9:8] == 2'd1 &&
+	       toSubstitute_now[6:3] == 4'd2) ?
+		{ toSubstitute_now[7],
+		  1'd0,
+		  toSubstitute_now[7],
+		  entry_rcon__h24988 } :
+		11'd0) ;
+  assign IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d331 =
+	     IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d325 |
+	     ((toSubstitute_now[9:8] == 2'd1 &&
+	       toSubstitute_now[6:3] == 4'd3) ?
+		{ !toSubstitute_now[7],
+		  1'd0,
+		  !toSubstitute_now[7],
+		  entry_rcon__h26277 } :
+		11'd0) ;
+  assign IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d336 =
+	     IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d331 |
+	     ((toSubstitute_now[9:8] == 2'd1 &&
+	       toSubstitute_now[6:3] == 4'd4) ?
+		{ 3'd7, entry_rcon__h20732 } :
+		11'd0) ;
+  assign IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d342 =
+	     IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d336 |
+	     ((toSubstitute_now[9:8] == 2'd1 &&
+	       toSubstitute_now[6:3] == 4'd5) ?
+		{ toSubstitute_now[7],
+		  1'd0,
+		  toSubstitute_now[7],
+		  entry_rcon__h26514 } :
+		11'd0) ;
+  assign IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d348 =
+	     IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d342 |
+	     ((toSubstitute_now[9:8] == 2'd1 &&
+	       toSubstitute_now[6:3] == 4'd6) ?
+		{ !toSubstitute_now[7],
+		  1'd0,
+		  !toSubstitute_now[7],
+		  entry_rcon__h27611 } :
+		11'd0) ;
+  assign IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d353 =
+	     IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d348 |
+	     ((toSubstitute_now[9:8] == 2'd1 &&
+	       toSubstitute_now[6:3] == 4'd7) ?
+		{ 3'd7, entry_rcon__h22407 } :
+		11'd0) ;
+  assign IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d359 =
+	     IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d353 |
+	     ((toSubstitute_now[9:8] == 2'd1 &&
+	       toSubstitute_now[6:3] == 4'd8) ?
+		{ toSubstitute_now[7],
+		  1'd0,
+		  toSubstitute_now[7],
+		  entry_rcon__h28040 } :
+		11'd0) ;
+  assign IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d365 =
+	     IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d359 |
+	     ((toSubstitute_now[9:8] == 2'd1 &&
+	       toSubstitute_now[6:3] == 4'd9) ?
+		{ !toSubstitute_now[7],
+		  1'd0,
+		  !toSubstitute_now[7],
+		  entry_rcon__h28945 } :
+		11'd0) ;
+  assign IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d371 =
+	     IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d365 |
+	     ((toSubstitute_now[9:8] == 2'd1 &&
+	       toSubstitute_now[6:3] == 4'd10) ?
+		{ 3'd7, entry_rcon__h24082 } :
+		11'd0) ;
+  assign IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d378 =
+	     IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d371 |
+	     ((toSubstitute_now[9:8] == 2'd1 &&
+	       toSubstitute_now[6:3] == 4'd11) ?
+		{ toSubstitute_now[7],
+		  1'd0,
+		  toSubstitute_now[7],
+		  entry_rcon__h29566 } :
+		11'd0) ;
+  assign IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d383 =
+	     IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d378 |
+	     ((toSubstitute_now[9:8] == 2'd2 &&
+	       toSubstitute_now[6:3] == 4'd0) ?
+		{ 2'd2, !toSubstitute_now[7], entry_rcon__h24943 } :
+		11'd0) ;
+  assign IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d387 =
+	     IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d383 |
+	     ((toSubstitute_now[9:8] == 2'd2 &&
+	       toSubstitute_now[6:3] == 4'd1) ?
+		{ 2'd2, toSubstitute_now[7], entry_rcon__h24988 } :
+		11'd0) ;
+  assign IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d392 =
+	     IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d387 |
+	     ((toSubstitute_now[9:8] == 2'd2 &&
+	       toSubstitute_now[6:3] == 4'd2) ?
+		{ 2'd2, !toSubstitute_now[7], entry_rcon__h25610 } :
+		11'd0) ;
+  assign IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d397 =
+	     IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d392 |
+	     ((toSubstitute_now[9:8] == 2'd2 &&
+	       toSubstitute_now[6:3] == 4'd3) ?
+		{ 2'd2, toSubstitute_now[7], entry_rcon__h25751 } :
+		11'd0) ;
+  assign IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d401 =
+	     IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d397 |
+	     ((toSubstitute_now[9:8] == 2'd2 &&
+	       toSubstitute_now[6:3] == 4'd4) ?
+		{ 2'd2, !toSubstitute_now[7], entry_rcon__h26277 } :
+		11'd0) ;
+  assign IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d405 =
+	     IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d401 |
+	     ((toSubstitute_now[9:8] == 2'd2 &&
+	       toSubstitute_now[6:3] == 4'd5) ?
+		{ 2'd2, toSubstitute_now[7], entry_rcon__h26514 } :
+		11'd0) ;
+  assign IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d410 =
+	     IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d405 |
+	     ((toSubstitute_now[9:8] == 2'd2 &&
+	       toSubstitute_now[6:3] == 4'd6) ?
+		{ 2'd2, !toSubstitute_now[7], entry_rcon__h26944 } :
+		11'd0) ;
+  assign IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d415 =
+	     IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d410 |
+	     ((toSubstitute_now[9:8] == 2'd2 &&
+	       toSubstitute_now[6:3] == 4'd7) ?
+		{ 2'd2, toSubstitute_now[7], entry_rcon__h27277 } :
+		11'd0) ;
+  assign IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d419 =
+	     IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d415 |
+	     ((toSubstitute_now[9:8] == 2'd2 &&
+	       toSubstitute_now[6:3] == 4'd8) ?
+		{ 2'd2, !toSubstitute_now[7], entry_rcon__h27611 } :
+		11'd0) ;
+  assign IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d423 =
+	     IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d419 |
+	     ((toSubstitute_now[9:8] == 2'd2 &&
+	       toSubstitute_now[6:3] == 4'd9) ?
+		{ 2'd2, toSubstitute_now[7], entry_rcon__h28040 } :
+		11'd0) ;
+  assign IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d428 =
+	     IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d423 |
+	     ((toSubstitute_now[9:8] == 2'd2 &&
+	       toSubstitute_now[6:3] == 4'd10) ?
+		{ 2'd2, !toSubstitute_now[7], entry_rcon__h28278 } :
+		11'd0) ;
+  assign IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d433 =
+	     IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d428 |
+	     ((toSubstitute_now[9:8] == 2'd2 &&
+	       toSubstitute_now[6:3] == 4'd11) ?
+		{ 2'd2, toSubstitute_now[7], entry_rcon__h28803 } :
+		11'd0) ;
+  assign IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d438 =
+	     IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d433 |
+	     ((toSubstitute_now[9:8] == 2'd2 &&
+	       toSubstitute_now[6:3] == 4'd12) ?
+		{ 2'd2, !toSubstitute_now[7], entry_rcon__h28945 } :
+		11'd0) ;
+  assign IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d443 =
+	     IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d438 |
+	     ((toSubstitute_now[9:8] == 2'd2 &&
+	       toSubstitute_now[6:3] == 4'd13) ?
+		{ 2'd2, toSubstitute_now[7], entry_rcon__h29566 } :
+		11'd0) ;
+  assign IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_THE_ETC___d448 =
 	     (toSubstitute_now[9:8] == 2'd0) ?
 	       word_3_value ^ word_2_value :
-	       IF_toSubstitute_now_BITS_9_TO_8_44_EQ_1_47_AND_ETC___d271 ;
-  assign IF_toSubstitute_now_BITS_9_TO_8_44_EQ_1_47_AND_ETC___d271 =
+	       IF_toSubstitute_now_BITS_9_TO_8_44_EQ_1_47_AND_ETC___d447 ;
+  assign IF_toSubstitute_now_BITS_9_TO_8_44_EQ_1_47_AND_ETC___d447 =
 	     (toSubstitute_now[9:8] == 2'd1 &&
-	      toSubstitute_now[6:3] != 4'd10 &&
-	      toSubstitute_now[6:3] != 4'd7 &&
-	      toSubstitute_now[6:3] != 4'd4 &&
-	      toSubstitute_now[6:3] != 4'd1) ?
+	      !IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d443[9]) ?
 	       word_1_value :
 	       word_3_value ;
   assign IF_word_0_inputs_0_whas_THEN_word_0_inputs_0_w_ETC___d7 =
@@ -484,75 +830,62 @@ module bluedael_aes_cell4_wide_key_generator(clk,
   assign IF_word_7_inputs_0_whas__83_THEN_word_7_inputs_ETC___d189 =
 	     (word_0_inputs_0_whas ? appended_wget[31:0] : 32'd0) |
 	     (EN_load ? load_saved[31:0] : 32'd0) ;
-  assign found_rcon__h11514 = step_now[7] ? 8'd2 : 8'd0 ;
-  assign found_rcon__h11541 = step_now[7] ? 8'd0 : 8'd32 ;
-  assign found_rcon__h11622 = step_now[7] ? 8'd8 : 8'd0 ;
-  assign found_rcon__h11649 = step_now[7] ? 8'd0 : 8'd8 ;
-  assign found_rcon__h11730 = step_now[7] ? 8'd32 : 8'd0 ;
-  assign found_rcon__h11757 = step_now[7] ? 8'd0 : 8'd2 ;
-  assign found_rcon__h11918 = step_now[7] ? 8'd1 : 8'd0 ;
-  assign found_rcon__h11945 = step_now[7] ? 8'd2 : 8'd128 ;
-  assign found_rcon__h11972 = step_now[7] ? 8'd0 : 8'd64 ;
-  assign found_rcon__h11999 = step_now[7] ? 8'd4 : 8'd0 ;
-  assign found_rcon__h12026 = step_now[7] ? 8'd8 : 8'd32 ;
-  assign found_rcon__h12053 = step_now[7] ? 8'd0 : 8'd16 ;
-  assign found_rcon__h12080 = step_now[7] ? 8'd16 : 8'd0 ;
-  assign found_rcon__h12107 = step_now[7] ? 8'd32 : 8'd8 ;
-  assign found_rcon__h12134 = step_now[7] ? 8'd0 : 8'd4 ;
-  assign found_rcon__h12161 = step_now[7] ? 8'd64 : 8'd0 ;
-  assign found_rcon__h12188 = step_now[7] ? 8'd128 : 8'd2 ;
-  assign found_rcon__h12215 = step_now[7] ? 8'd0 : 8'd1 ;
-  assign found_rcon__h12310 = step_now[7] ? 8'd1 : 8'd54 ;
-  assign found_rcon__h12337 = step_now[7] ? 8'd2 : 8'd27 ;
-  assign found_rcon__h12364 = step_now[7] ? 8'd4 : 8'd128 ;
-  assign found_rcon__h12391 = step_now[7] ? 8'd8 : 8'd64 ;
-  assign found_rcon__h12418 = step_now[7] ? 8'd16 : 8'd32 ;
-  assign found_rcon__h12445 = step_now[7] ? 8'd32 : 8'd16 ;
-  assign found_rcon__h12472 = step_now[7] ? 8'd64 : 8'd8 ;
-  assign found_rcon__h12499 = step_now[7] ? 8'd128 : 8'd4 ;
-  assign found_rcon__h12526 = step_now[7] ? 8'd27 : 8'd2 ;
-  assign found_rcon__h12553 = step_now[7] ? 8'd54 : 8'd1 ;
-  assign x__h11312 =
-	     ((step_now[9:8] == 2'd2 && step_now[6:3] == 4'd14) ?
-		step_now[7] :
-		((step_now[9:8] == 2'd2 && step_now[6:3] == 4'd13) ?
-		   !step_now[7] :
-		   ((step_now[9:8] == 2'd2 && step_now[6:3] == 4'd12) ?
-		      step_now[7] :
-		      ((step_now[9:8] == 2'd2 && step_now[6:3] == 4'd11) ?
-			 !step_now[7] :
-			 ((step_now[9:8] == 2'd2 && step_now[6:3] == 4'd10) ?
-			    step_now[7] :
-			    ((step_now[9:8] == 2'd2 &&
-			      step_now[6:3] == 4'd9) ?
-			       !step_now[7] :
-			       ((step_now[9:8] == 2'd2 &&
-				 step_now[6:3] == 4'd8) ?
-				  step_now[7] :
-				  ((step_now[9:8] == 2'd2 &&
-				    step_now[6:3] == 4'd7) ?
-				     !step_now[7] :
-				     ((step_now[9:8] == 2'd2 &&
-				       step_now[6:3] == 4'd6) ?
-					step_now[7] :
-					((step_now[9:8] == 2'd2 &&
-					  step_now[6:3] == 4'd5) ?
-					   !step_now[7] :
-					   ((step_now[9:8] == 2'd2 &&
-					     step_now[6:3] == 4'd4) ?
-					      step_now[7] :
-					      ((step_now[9:8] == 2'd2 &&
-						step_now[6:3] == 4'd3) ?
-						 !step_now[7] :
-						 ((step_now[9:8] == 2'd2 &&
-						   step_now[6:3] == 4'd2) ?
-						    step_now[7] :
-						    ((step_now[9:8] == 2'd2 &&
-						      step_now[6:3] == 4'd1) ?
-						       !step_now[7] :
-						       IF_step_now_BITS_9_TO_8_40_EQ_1_73_AND_step_no_ETC___d398)))))))))))))) ?
-	       { step_substituted[23:0], step_substituted[31:24] } :
-	       step_substituted ;
+  assign entry_rcon__h10848 = toSubstitute_now[7] ? 8'd27 : 8'd2 ;
+  assign entry_rcon__h11755 = toSubstitute_now[7] ? 8'd128 : 8'd4 ;
+  assign entry_rcon__h12662 = toSubstitute_now[7] ? 8'd64 : 8'd8 ;
+  assign entry_rcon__h13569 = toSubstitute_now[7] ? 8'd32 : 8'd16 ;
+  assign entry_rcon__h14476 = toSubstitute_now[7] ? 8'd16 : 8'd32 ;
+  assign entry_rcon__h15383 = toSubstitute_now[7] ? 8'd8 : 8'd64 ;
+  assign entry_rcon__h16290 = toSubstitute_now[7] ? 8'd4 : 8'd128 ;
+  assign entry_rcon__h17197 = toSubstitute_now[7] ? 8'd2 : 8'd27 ;
+  assign entry_rcon__h18104 = toSubstitute_now[7] ? 8'd1 : 8'd54 ;
+  assign entry_rcon__h19057 = toSubstitute_now[7] ? 8'd128 : 8'd2 ;
+  assign entry_rcon__h20732 = toSubstitute_now[7] ? 8'd32 : 8'd8 ;
+  assign entry_rcon__h22407 = toSubstitute_now[7] ? 8'd8 : 8'd32 ;
+  assign entry_rcon__h24082 = toSubstitute_now[7] ? 8'd2 : 8'd128 ;
+  assign entry_rcon__h24943 = toSubstitute_now[7] ? 8'd0 : 8'd1 ;
+  assign entry_rcon__h24988 = toSubstitute_now[7] ? 8'd64 : 8'd0 ;
+  assign entry_rcon__h25610 = toSubstitute_now[7] ? 8'd0 : 8'd2 ;
+  assign entry_rcon__h25751 = toSubstitute_now[7] ? 8'd32 : 8'd0 ;
+  assign entry_rcon__h26277 = toSubstitute_now[7] ? 8'd0 : 8'd4 ;
+  assign entry_rcon__h26514 = toSubstitute_now[7] ? 8'd16 : 8'd0 ;
+  assign entry_rcon__h26944 = toSubstitute_now[7] ? 8'd0 : 8'd8 ;
+  assign entry_rcon__h27277 = toSubstitute_now[7] ? 8'd8 : 8'd0 ;
+  assign entry_rcon__h27611 = toSubstitute_now[7] ? 8'd0 : 8'd16 ;
+  assign entry_rcon__h28040 = toSubstitute_now[7] ? 8'd4 : 8'd0 ;
+  assign entry_rcon__h28278 = toSubstitute_now[7] ? 8'd0 : 8'd32 ;
+  assign entry_rcon__h28803 = toSubstitute_now[7] ? 8'd2 : 8'd0 ;
+  assign entry_rcon__h28945 = toSubstitute_now[7] ? 8'd0 : 8'd64 ;
+  assign entry_rcon__h29566 = toSubstitute_now[7] ? 8'd1 : 8'd0 ;
+  assign entry_rcon__h30155 = step_now[7] ? 8'd54 : 8'd1 ;
+  assign entry_rcon__h31062 = step_now[7] ? 8'd27 : 8'd2 ;
+  assign entry_rcon__h31969 = step_now[7] ? 8'd128 : 8'd4 ;
+  assign entry_rcon__h32876 = step_now[7] ? 8'd64 : 8'd8 ;
+  assign entry_rcon__h33783 = step_now[7] ? 8'd32 : 8'd16 ;
+  assign entry_rcon__h34690 = step_now[7] ? 8'd16 : 8'd32 ;
+  assign entry_rcon__h35597 = step_now[7] ? 8'd8 : 8'd64 ;
+  assign entry_rcon__h36504 = step_now[7] ? 8'd4 : 8'd128 ;
+  assign entry_rcon__h37411 = step_now[7] ? 8'd2 : 8'd27 ;
+  assign entry_rcon__h38318 = step_now[7] ? 8'd1 : 8'd54 ;
+  assign entry_rcon__h39271 = step_now[7] ? 8'd128 : 8'd2 ;
+  assign entry_rcon__h40946 = step_now[7] ? 8'd32 : 8'd8 ;
+  assign entry_rcon__h42621 = step_now[7] ? 8'd8 : 8'd32 ;
+  assign entry_rcon__h44296 = step_now[7] ? 8'd2 : 8'd128 ;
+  assign entry_rcon__h45157 = step_now[7] ? 8'd0 : 8'd1 ;
+  assign entry_rcon__h45202 = step_now[7] ? 8'd64 : 8'd0 ;
+  assign entry_rcon__h45824 = step_now[7] ? 8'd0 : 8'd2 ;
+  assign entry_rcon__h45965 = step_now[7] ? 8'd32 : 8'd0 ;
+  assign entry_rcon__h46491 = step_now[7] ? 8'd0 : 8'd4 ;
+  assign entry_rcon__h46728 = step_now[7] ? 8'd16 : 8'd0 ;
+  assign entry_rcon__h47158 = step_now[7] ? 8'd0 : 8'd8 ;
+  assign entry_rcon__h47491 = step_now[7] ? 8'd8 : 8'd0 ;
+  assign entry_rcon__h47825 = step_now[7] ? 8'd0 : 8'd16 ;
+  assign entry_rcon__h48254 = step_now[7] ? 8'd4 : 8'd0 ;
+  assign entry_rcon__h48492 = step_now[7] ? 8'd0 : 8'd32 ;
+  assign entry_rcon__h49017 = step_now[7] ? 8'd2 : 8'd0 ;
+  assign entry_rcon__h49159 = step_now[7] ? 8'd0 : 8'd64 ;
+  assign entry_rcon__h49780 = step_now[7] ? 8'd1 : 8'd0 ;
+  assign entry_rcon__h9922 = toSubstitute_now[7] ? 8'd54 : 8'd1 ;
   assign x__h1446 = x__h1448 | y__h1449 ;
   assign x__h1448 =
 	     IF_word_1_inputs_0_whas__7_THEN_word_1_inputs__ETC___d33 |
@@ -565,7 +898,10 @@ module bluedael_aes_cell4_wide_key_generator(clk,
   assign x__h2822 =
 	     IF_word_3_inputs_0_whas__9_THEN_word_3_inputs__ETC___d85 |
 	     (word_0_inputs_2_whas ? word_2_value : 32'd0) ;
-  assign x__h31941 = word_0_value ^ y__h31943 ;
+  assign x__h29737 =
+	     IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d655[8] ?
+	       { step_substituted[23:0], step_substituted[31:24] } :
+	       step_substituted ;
   assign x__h3507 = x__h3509 | y__h3510 ;
   assign x__h3509 =
 	     IF_word_4_inputs_0_whas__05_THEN_word_4_inputs_ETC___d111 |
@@ -578,6 +914,7 @@ module bluedael_aes_cell4_wide_key_generator(clk,
   assign x__h4883 =
 	     IF_word_6_inputs_0_whas__57_THEN_word_6_inputs_ETC___d163 |
 	     (word_0_inputs_2_whas ? word_5_value : 32'd0) ;
+  assign x__h50404 = word_0_value ^ y__h50406 ;
   assign x__h5568 = x__h5570 | y__h5571 ;
   assign x__h5570 =
 	     IF_word_7_inputs_0_whas__83_THEN_word_7_inputs_ETC___d189 |
@@ -597,12 +934,9 @@ module bluedael_aes_cell4_wide_key_generator(clk,
 	       appended_wget[31:0] :
 	       word_6_value ;
   assign x_wget__h535 =
-	     last__h31288 ^
-	     IF_step_now_BITS_9_TO_8_40_EQ_2_41_AND_step_no_ETC___d583 ;
-  assign x_wget__h5930 = x__h11312 ^ y__h11313 ;
-  assign y__h11313 =
-	     { IF_step_now_BITS_9_TO_8_40_EQ_2_41_AND_step_no_ETC___d493,
-	       24'b0 } ;
+	     last__h49855 ^
+	     IF_IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_ETC___d685 ;
+  assign x_wget__h5930 = x__h29737 ^ y__h29738 ;
   assign y__h1449 =
 	     (!EN_clear && !word_0_inputs_0_whas && !EN_load &&
 	      !word_0_inputs_2_whas) ?
@@ -618,31 +952,9 @@ module bluedael_aes_cell4_wide_key_generator(clk,
 	      !word_0_inputs_2_whas) ?
 	       word_3_value :
 	       32'd0 ;
-  assign y__h31943 =
-	     ((step_now[9:8] == 2'd2 && step_now[6:3] == 4'd14 ||
-	       step_now[9:8] == 2'd2 && step_now[6:3] == 4'd13 ||
-	       step_now[9:8] == 2'd2 && step_now[6:3] == 4'd12 ||
-	       step_now[9:8] == 2'd2 && step_now[6:3] == 4'd11 ||
-	       step_now[9:8] == 2'd2 && step_now[6:3] == 4'd10 ||
-	       step_now[9:8] == 2'd2 && step_now[6:3] == 4'd9 ||
-	       step_now[9:8] == 2'd2 && step_now[6:3] == 4'd8 ||
-	       step_now[9:8] == 2'd2 && step_now[6:3] == 4'd7 ||
-	       step_now[9:8] == 2'd2 && step_now[6:3] == 4'd6 ||
-	       step_now[9:8] == 2'd2 && step_now[6:3] == 4'd5 ||
-	       step_now[9:8] == 2'd2 && step_now[6:3] == 4'd4 ||
-	       step_now[9:8] == 2'd2 && step_now[6:3] == 4'd3 ||
-	       step_now[9:8] == 2'd2 && step_now[6:3] == 4'd2 ||
-	       step_now[9:8] == 2'd2 && step_now[6:3] == 4'd1 ||
-	       IF_step_now_BITS_9_TO_8_40_EQ_1_73_AND_step_no_ETC___d398) &&
-	      step_now[2:0] ==
-	      ((step_now[9:8] == 2'd1 && step_now[6:3] == 4'd11 ||
-		step_now[9:8] == 2'd1 && step_now[6:3] == 4'd8 ||
-		step_now[9:8] == 2'd1 &&
-		(step_now[6:3] == 4'd5 || step_now[6:3] == 4'd2)) ?
-		 3'd3 :
-		 3'd1)) ?
-	       temp_value :
-	       last__h31288 ;
+  assign y__h29738 =
+	     { IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d655[7:0],
+	       24'b0 } ;
   assign y__h3510 =
 	     (!EN_clear && !word_0_inputs_0_whas && !EN_load &&
 	      !word_0_inputs_2_whas) ?
@@ -658,6 +970,14 @@ module bluedael_aes_cell4_wide_key_generator(clk,
 	      !word_0_inputs_2_whas) ?
 	       word_6_value :
 	       32'd0 ;
+  assign y__h50406 =
+	     (IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d655[10] &&
+	      step_now[2:0] ==
+	      (IF_step_now_BITS_9_TO_8_56_EQ_0_57_AND_step_no_ETC___d655[9] ?
+		 3'd3 :
+		 3'd1)) ?
+	       temp_value :
+	       last__h49855 ;
   assign y__h5571 =
 	     (!EN_clear && !word_0_inputs_0_whas && !EN_load &&
 	      !word_0_inputs_2_whas) ?
@@ -670,13 +990,7 @@ module bluedael_aes_cell4_wide_key_generator(clk,
 	       word_0_value :
 	       32'd0 ;
   assign y__h9470 =
-	     (toSubstitute_now[9:8] == 2'd1 &&
-	      toSubstitute_now[6:3] == 4'd10 ||
-	      toSubstitute_now[9:8] == 2'd1 &&
-	      toSubstitute_now[6:3] == 4'd7 ||
-	      toSubstitute_now[9:8] == 2'd1 &&
-	      (toSubstitute_now[6:3] == 4'd4 ||
-	       toSubstitute_now[6:3] == 4'd1)) ?
+	     IF_toSubstitute_now_BITS_9_TO_8_44_EQ_0_45_AND_ETC___d443[9] ?
 	       word_0_value ^ word_1_value :
 	       32'd0 ;
   always@*
@@ -690,17 +1004,17 @@ module bluedael_aes_cell4_wide_key_generator(clk,
   always@*
   begin
     case (step_now[9:8])
-      2'd0: last__h31288 = word_3_value;
-      2'd1: last__h31288 = word_5_value;
-      default: last__h31288 = word_7_value;
+      2'd0: last__h49855 = word_3_value;
+      2'd1: last__h49855 = word_5_value;
+      default: last__h49855 = word_7_value;
     endcase
   end
   always@*
   begin
     case (step_now[9:8])
-      2'd0: previous__h31420 = word_2_value;
-      2'd1: previous__h31420 = word_4_value;
-      default: previous__h31420 = word_6_value;
+      2'd0: previous__h49987 = word_2_value;
+      2'd1: previous__h49987 = word_4_value;
+      default: previous__h49987 = word_6_value;
     endcase
   end
 
