@@ -57,13 +57,15 @@ pub fn synthesize(design: &Design, flow: Flow) -> Result<Resources> {
     let synthesis = match flow {
         Flow::Ecp5 | Flow::Ecp5Routed => "synth_ecp5".to_owned(),
         Flow::Ecp5Logic | Flow::Ecp5LogicRouted => "synth_ecp5 -nobram".to_owned(),
-        family => format!("synth_xilinx -family {family} -flatten -noiopad -noclkbuf"),
+        Flow::Xc7 => "synth_xilinx -family xc7 -flatten -noiopad -noclkbuf".to_owned(),
+        // Each module is mapped once, which takes an unrolled core seconds and not many minutes.
+        family => format!("synth_xilinx -family {family} -noiopad -noclkbuf"),
     };
     let netlist = if routes { "; write_json net.json" } else { "" };
     let work = Scratch::new()?;
     design.yosys(
         work.path(),
-        &format!("{synthesis} -top {}; tee -q -o stat.json stat -json{netlist}", design.top),
+        &format!("{synthesis} -top {}; flatten; tee -q -o stat.json stat -json{netlist}", design.top),
     )?;
     let mut cells = Statistics::read(&work.path().join("stat.json"))?.num_cells_by_type;
     cells.remove("$scopeinfo");
