@@ -298,7 +298,8 @@ fn an_interrupted_run_leaves_no_file() -> Result<()> {
     let mut input = child.stdin.take().unwrap();
     input.write_all(&[0; 3 * CHUNK]).unwrap();
     assert_eq!(names(folder.path()).len(), 1, "there should be a draft by now");
-    process::run(Command::new("sh").args(["-c", &format!("kill {}", child.id())]), minutes(1))?;
+    // SAFETY: `kill` takes no pointers.
+    assert_eq!(unsafe { libc::kill(child.id() as i32, libc::SIGTERM) }, 0);
     assert_eq!(child.wait().unwrap().code(), Some(143));
     assert_eq!(names(folder.path()), [""; 0]);
     Ok(())

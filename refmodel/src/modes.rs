@@ -52,7 +52,7 @@ impl Chain {
     /// stream mode the last may end within one.
     pub fn process(&mut self, text: &mut [u8]) -> Result<(), Error> {
         let length = self.cipher.schedule().block_size().bytes();
-        let ragged = text.len() % length != 0;
+        let ragged = !text.len().is_multiple_of(length);
         if self.ended {
             return Err(Error::Ended);
         }

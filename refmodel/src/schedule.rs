@@ -99,7 +99,7 @@ impl Schedule {
 
 /// Words `i` and `i - nk` differ by a function of word `i - 1`. Given one, returns the other.
 fn other_end(mut end: Word, mut temp: Word, i: usize, nk: usize) -> Word {
-    if i % nk == 0 {
+    if i.is_multiple_of(nk) {
         temp.rotate_left(1);
         sub_bytes(&mut temp);
         temp[0] ^= power(2, i / nk - 1);

@@ -95,7 +95,7 @@ impl Cipher for Checked {
         }
         let (mode, block) =
             self.open.ok_or_else(|| refused!("no message has begun, or it has ended"))?;
-        if text.len() % block.bytes() != 0 {
+        if !text.len().is_multiple_of(block.bytes()) {
             if !mode.is_stream() {
                 return Err(refused!("{mode} mode takes whole blocks of {} bytes", block.bytes()));
             }

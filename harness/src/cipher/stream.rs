@@ -28,7 +28,7 @@ pub fn check_length(message: &Message, padding: Padding, length: u64) -> Result<
     let padded = padding == Padding::Pkcs7;
     if message.mode.is_stream() || (padded && message.direction == Direction::Encrypt) {
         Ok(())
-    } else if length % block as u64 != 0 {
+    } else if !length.is_multiple_of(block as u64) {
         Err(refused!(
             "the input has {length} bytes, which is not a whole number of {block}-byte blocks"
         ))

@@ -65,7 +65,10 @@ pub fn synthesize(design: &Design, flow: Flow) -> Result<Resources> {
     let work = Scratch::new()?;
     design.yosys(
         work.path(),
-        &format!("{synthesis} -top {}; flatten; tee -q -o stat.json stat -json{netlist}", design.top),
+        &format!(
+            "{synthesis} -top {}; flatten; tee -q -o stat.json stat -json{netlist}",
+            design.top
+        ),
     )?;
     let mut cells = Statistics::read(&work.path().join("stat.json"))?.num_cells_by_type;
     cells.remove("$scopeinfo");

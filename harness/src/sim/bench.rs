@@ -83,7 +83,11 @@ impl Bench {
     /// and zeros follow the last.
     #[inline]
     pub fn set_bytes(&mut self, pin: Pin, bytes: &[u8]) {
-        debug_assert!(pin.width % 32 == 0 && bytes.len() % 4 == 0 && 8 * bytes.len() <= pin.width);
+        debug_assert!(
+            pin.width.is_multiple_of(32)
+                && bytes.len().is_multiple_of(4)
+                && 8 * bytes.len() <= pin.width
+        );
         let mut given = bytes.as_chunks().0.iter();
         for word in self.frame[pin.words()].iter_mut().rev() {
             *word = given.next().map_or(0, |bytes| u32::from_be_bytes(*bytes));
@@ -93,7 +97,11 @@ impl Bench {
     /// Fills `bytes` from the most significant end of a port of whole words.
     #[inline]
     pub fn get_bytes(&self, pin: Pin, bytes: &mut [u8]) {
-        debug_assert!(pin.width % 32 == 0 && bytes.len() % 4 == 0 && 8 * bytes.len() <= pin.width);
+        debug_assert!(
+            pin.width.is_multiple_of(32)
+                && bytes.len().is_multiple_of(4)
+                && 8 * bytes.len() <= pin.width
+        );
         for (bytes, word) in
             bytes.as_chunks_mut().0.iter_mut().zip(self.frame[pin.words()].iter().rev())
         {

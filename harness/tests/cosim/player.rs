@@ -37,7 +37,7 @@ impl Source {
         }
         let next = self.beats.front().filter(|beat| match beat.pace {
             Pace::BackToBack => true,
-            Pace::Gaps => junk.next() % 3 == 0,
+            Pace::Gaps => junk.next().is_multiple_of(3),
             Pace::Halting => !(beat.is_second && is_owed),
         });
         self.offering = next.is_some();
@@ -220,7 +220,7 @@ impl<'a> Player<'a> {
         let output = self.ports.output;
         let wanted = match self.sink {
             Sink::Always => true,
-            Sink::OneCycleIn(cycles) => self.junk.next() % cycles == 0,
+            Sink::OneCycleIn(cycles) => self.junk.next().is_multiple_of(cycles),
             Sink::AfterValid => self.bench.is_high(output.valid) && !output.moved(self.bench),
         };
         self.bench.set_optional(output.ready, wanted && self.stall == 0);
