@@ -38,7 +38,6 @@ fn figures_count_only_for_the_verilog_that_was_measured() -> Result<()> {
 }
 
 #[test]
-#[ignore = "until every core has been measured"]
 fn the_page_belongs_to_the_shipped_verilog() -> Result<()> {
     let store = Store::open(testing::root())?;
     let mut outdated = Vec::new();

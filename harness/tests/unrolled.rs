@@ -1,4 +1,4 @@
-//! The unrolled generator and the pipelines' parts: refusals and block RAM.
+//! The unrolled generator and the pipelines' parts: refusals, block RAM, and planted bugs.
 
 use std::collections::BTreeMap;
 
@@ -10,6 +10,8 @@ use bluedael::rtl::Rtl;
 use bluedael::testing::{self, each_core};
 use bluedael::verilog::Module;
 use bluedael::{Result, failed};
+
+use crate::proofs::{assert_caught, planted};
 
 /// S-box, shift stage, addition, directions, key sizes and keying; then the reason that bsc must give.
 const IMPOSSIBLE: [(&str, &str); 9] = [
@@ -110,6 +112,36 @@ fn a_rom_is_one_block_ram_and_nothing_else() -> Result<()> {
             let used = &mapped[&flow];
             assert_eq!((used.block_rams, used.luts, used.flops), (1, 0, 0), "{rom} on {flow}");
         }
+    }
+    Ok(())
+}
+
+#[test]
+fn planted_bugs_break_the_unrolled_cores() -> Result<()> {
+    let wrong_sum = "waiting <= waiting_D_IN & {47'h7fffffffffff, x[31:0] != 32'hdb135345};";
+    let wrong_half = "memory[addresses[15:8] | 8'h80]";
+    for (name, module, pattern, replacement, job, property) in [
+        // One round moves during a stall.
+        ("aes_unrolled", "", r"if \(round_5_entry_EN\)", "", "key128-block128-encrypt", "enters"),
+        (
+            "aes128_unrolled_ram",
+            "_dual_port_rom",
+            r"memory\[addresses\[15:8\]\]",
+            wrong_half,
+            "unit-ram_sboxes",
+            "equals_model",
+        ),
+        (
+            "aes128_unrolled_lut",
+            "_mixadd",
+            "waiting <= waiting_D_IN;",
+            wrong_sum,
+            "unit-mixadd",
+            "equals_model",
+        ),
+    ] {
+        let core = catalogue::find(name)?;
+        assert_caught(core, &planted(core, module, pattern, replacement)?, job, property)?;
     }
     Ok(())
 }

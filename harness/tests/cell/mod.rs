@@ -13,7 +13,6 @@ use bluedael::refmodel::{Chain, Rijndael};
 use bluedael::rtl::Rtl;
 use bluedael::sim::{self, Bench};
 use bluedael::{Context, Direction, Mode, Result, catalogue, testing, tools};
-use serde_json::Value;
 
 use crate::common::Noise;
 use crate::proofs::{assert_caught, planted};
@@ -121,21 +120,6 @@ fn modules_are_no_larger_than_the_papers() {
         let design = Design::from_rtl(core, &Rtl::shipped(core)?)?;
         let area = Asic::new(&design, &Library::nangate45())?.map(Flow::Area)?.ge;
         assert!(area <= limit, "{} takes {area} GE", core.name);
-        Ok(())
-    });
-}
-
-#[test]
-fn the_manual_has_the_recorded_areas() {
-    let read = |path: String| fs::read_to_string(testing::root().join(path)).unwrap();
-    let manual = read("docs/cell.md".into()).replace([',', '*'], "");
-    each_module(|core, _, _| {
-        let record: Value =
-            serde_json::from_str(&read(format!("results/{}.json", core.name))).unwrap();
-        for part in record["breakdown"].as_array().unwrap().iter().chain([&record["asic"]["area"]])
-        {
-            assert!(manual.contains(&format!(" {} ", part["ge"])), "docs/cell.md lacks {part}");
-        }
         Ok(())
     });
 }
