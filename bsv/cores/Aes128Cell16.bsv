@@ -6,7 +6,10 @@ import Pins :: *;
 
 export mkAes128Cell16Engine, mkAes128Cell16;
 
+// Inlined in Bluesim, where the pins cannot peek at a `get` across a module's boundary.
+`ifndef BLUESIM
 (* synthesize, default_clock_osc = "clk", default_reset = "rst_n" *)
+`endif
 module [Module] mkAes128Cell16Engine(CellEngine#(1));
    (* hide *) let _engine <- mkCellEngine(CellConfig { sboxes: SixteenSboxes, keySizes: Only128 });
    return _engine;

@@ -12,7 +12,10 @@ interface SlotPins;
    (* always_enabled, prefix = "" *) method Action slot(Slot#(4) slot);
 endinterface
 
+// Inlined in Bluesim, where the pins cannot peek at a `get` across a module's boundary.
+`ifndef BLUESIM
 (* synthesize, default_clock_osc = "clk", default_reset = "rst_n" *)
+`endif
 module [Module] mkAes128Cell4SlotsEngine(CellEngine#(4));
    (* hide *) let _engine <- mkCellEngine(CellConfig { sboxes: FourSboxes, keySizes: Only128 });
    return _engine;

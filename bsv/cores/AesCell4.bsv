@@ -6,7 +6,10 @@ import Pins :: *;
 
 export mkAesCell4Engine, mkAesCell4;
 
+// Inlined in Bluesim, where the pins cannot peek at a `get` across a module's boundary.
+`ifndef BLUESIM
 (* synthesize, default_clock_osc = "clk", default_reset = "rst_n" *)
+`endif
 module [Module] mkAesCell4Engine(CellEngine#(2));
    (* hide *) let _engine <- mkCellEngine(CellConfig { sboxes: FourSboxes, keySizes: AllKeySizes });
    return _engine;
