@@ -1,7 +1,6 @@
 //! What is particular to Mangard's cell array: the CBC unit at full rate, key slots, and the area
 //! and balance that the paper claims.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use bluedael::catalogue::Core;
