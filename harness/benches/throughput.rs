@@ -14,7 +14,7 @@ use bluedael::{Context, Mode, Result, Size, catalogue};
 const CORE: &str = "aes_round";
 const TARGET: f64 = 0.8;
 const BLOCKS: usize = 30_000;
-const TRIES: usize = 3;
+const PAIRS: usize = 9;
 
 /// Processor seconds used so far by this process and its finished children.
 fn seconds() -> f64 {
@@ -74,16 +74,15 @@ fn main() -> Result<ExitCode> {
 
     let mut status = ExitCode::SUCCESS;
     for mode in Mode::ALL {
-        let (mut best_bare, mut best) = (0_f64, 0_f64);
-        for _ in 0..TRIES {
-            best_bare = best_bare.max(speed(|| bare(&mut driver))?);
-            best = best.max(speed(|| encrypt(&folder, mode))?);
+        // A shared machine's speed drifts, so each run is compared with the bare one before it.
+        let mut runs = Vec::new();
+        for _ in 0..PAIRS {
+            let (alone, whole) = (speed(|| bare(&mut driver))?, speed(|| encrypt(&folder, mode))?);
+            runs.push((whole / alone, whole));
         }
-        let share = best / best_bare;
-        println!(
-            "{CORE} {mode}: {best:.0} cycles/s, {:.0}% of the bare {best_bare:.0}",
-            100.0 * share
-        );
+        runs.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let (share, cycles) = runs[PAIRS / 2];
+        println!("{CORE} {mode}: {cycles:.0} cycles/s, {:.0}% of the bare model", 100.0 * share);
         if share < TARGET {
             status = ExitCode::FAILURE;
         }
