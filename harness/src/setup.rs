@@ -14,7 +14,9 @@ use crate::{Context, Result, cache, failed, process, progress, refused, tools};
 const CONDA: &str = include_str!("../assets/tools/conda.txt");
 const PIP: &str = include_str!("../assets/tools/pip.txt");
 const PIP_DEV: &str = include_str!("../assets/tools/pip-dev.txt");
-const SCRIPTS: [(&str, &str); 3] = [
+const SCRIPTS: [(&str, &str); 5] = [
+    ("bitwuzla", include_str!("../assets/tools/bitwuzla.sh")),
+    ("bitwuzla_command.py", include_str!("../assets/tools/bitwuzla_command.py")),
     ("boolector", include_str!("../assets/tools/boolector.sh")),
     ("boolector.py", include_str!("../assets/tools/boolector.py")),
     ("sby", include_str!("../assets/tools/sby.sh")),
@@ -100,7 +102,7 @@ fn install_main(prefix: &Path) -> Result<()> {
         "--prefix",
     ]);
     step("Yosys, Verilator and Icarus Verilog", create.arg(prefix).args(CONDA.lines()))?;
-    step("SymbiYosys, Boolector and Yices", pip_install(prefix).args(PIP.lines()))?;
+    step("SymbiYosys and its solvers", pip_install(prefix).args(PIP.lines()))?;
     for (name, text) in SCRIPTS {
         let path = prefix.join("bin").join(name);
         fs::write(&path, text).cannot("write", &path)?;

@@ -21,7 +21,8 @@ const OWN: &[(&str, &str)] = &[
 ];
 
 /// What `bluedael setup` installs for the commands.
-pub const PINNED: [&str; 6] = ["yosys", "sby", "boolector", "yices-smt2", "verilator", "iverilog"];
+pub const PINNED: [&str; 7] =
+    ["yosys", "sby", "boolector", "bitwuzla", "yices-smt2", "verilator", "iverilog"];
 
 /// The folders whose `bin` holds the pinned tools. `$BLUEDAEL_TOOLS` names one to use instead.
 fn prefixes() -> Result<Vec<PathBuf>> {

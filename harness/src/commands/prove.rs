@@ -33,6 +33,10 @@ pub struct Running {
     #[arg(long)]
     list: bool,
 
+    /// Write each job into a folder of its own, to be read or run by hand, and run none
+    #[arg(long, value_name = "DIR", conflicts_with = "list")]
+    write: Option<PathBuf>,
+
     /// Only the jobs whose names contain this
     #[arg(long, value_name = "TEXT")]
     only: Option<String>,
@@ -127,7 +131,14 @@ fn choose(mut jobs: Vec<(String, Job)>, args: &Running) -> Result<Vec<(String, J
 /// Lists or runs jobs, and reports them under the names that they come with.
 pub fn run_jobs(jobs: Vec<(String, Job)>, args: Running, json: bool) -> Result<()> {
     let (owners, jobs): (Vec<_>, Vec<_>) = choose(jobs, &args)?.into_iter().unzip();
-    if args.list && json {
+    if let Some(folder) = &args.write {
+        let write = |job: &Job| prove::write_alone(job, &folder.join(&job.name));
+        let scripts = jobs.iter().map(write).collect::<Result<Vec<_>>>()?;
+        return match json {
+            true => output::json(&scripts),
+            false => scripts.iter().try_for_each(|path| output::line(path.display())),
+        };
+    } else if args.list && json {
         let rows = owners.iter().zip(&jobs).map(|(core, job)| json!({ "core": core, "job": job }));
         return output::json(&rows.collect::<Vec<_>>());
     } else if args.list {

@@ -5,7 +5,7 @@ use crate::{Result, output, parallel, tools};
 
 /// Install the pinned tools in your cache folder
 ///
-/// Installs Yosys, SymbiYosys, Boolector, Yices, Verilator, Icarus Verilog and the Nangate45 cell
+/// Installs Yosys, SymbiYosys, three solvers, Verilator, Icarus Verilog and the Nangate45 cell
 /// library, without root, using micromamba, mamba or conda. It does nothing if they are there. The
 /// folder is $BLUEDAEL_CACHE, or else ~/.cache/bluedael. bsc and OpenSTA are used where you have
 /// installed them; the report says whether they were found.

@@ -11,7 +11,7 @@ mod template;
 mod units;
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub use equivalence::plan_equivalence;
 use minijinja::context;
@@ -81,6 +81,15 @@ pub fn write(jobs: &[Job], folder: &Path) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// Writes all that one job reads into `folder/formal` and `folder/rtl`. Returns its `.sby` file.
+pub fn write_alone(job: &Job, folder: &Path) -> Result<PathBuf> {
+    for (name, text) in &job.rtl {
+        output::write(folder.join("rtl").join(name), text)?;
+    }
+    write(std::slice::from_ref(job), &folder.join("formal"))?;
+    Ok(folder.join(format!("formal/{}.sby", job.name)))
 }
 
 /// Outcomes as JUnit XML, in a suite for each name.

@@ -16,7 +16,19 @@ use crate::{Context, Result, parallel, process, progress, tools};
 #[serde(rename_all = "kebab-case")]
 pub enum Solver {
     Boolector,
+    Bitwuzla,
+    /// Too slow for most engines
     Yices,
+}
+
+impl Solver {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Boolector => "boolector",
+            Self::Bitwuzla => "bitwuzla",
+            Self::Yices => "yices",
+        }
+    }
 }
 
 #[derive(Clone)]
@@ -160,9 +172,8 @@ fn solve(job: &Job, options: &Options) -> Result<Outcome> {
         output::write(scratch.path().join("rtl").join(name), text)?;
     }
     let mut job = job.clone();
-    if options.solver == Solver::Yices {
-        job.script = job.script.replacen("\nsmtbmc boolector", "\nsmtbmc yices", 1);
-    }
+    let engine = format!("\nsmtbmc {}", options.solver.name());
+    job.script = job.script.replacen("\nsmtbmc boolector", &engine, 1);
     write(std::slice::from_ref(&job), &formal)?;
 
     let mut sby = tools::command("sby")?;
