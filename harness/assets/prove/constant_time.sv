@@ -1,10 +1,13 @@
-{% from "verilog.sv" import declare, empty, go_live, two_copies %}
+{% from "verilog.sv" import agrees, declare, differs, empty, go_live, two_copies %}
 // Two copies get the same control inputs and any keys and blocks. Their units return anything.
 module top ({{ declare(dut.ports | selectattr("input") | list) }});
+{% if clock != "clk" %}
+  wire clk = {{ clock }};
+{% endif %}
 {{ go_live() }}
-  always_comb if (!live) assume (!rst_n);
+  always_comb if (!live) assume (!{{ reset }});
 
-{{ two_copies(dut, "1") }}
+{{ two_copies(dut, secrets.inputs, "1") }}
 {% for unit in units %}
 {% set index = loop.index %}
 {% for port in unit.ports if not port.input %}
@@ -13,13 +16,22 @@ module top ({{ declare(dut.ports | selectattr("input") | list) }});
 {% endfor %}
 
   // The copies power up alike, which matters for a register without a reset.
-{% for path in public %}
-  always_comb if (!live) assume (a{{ path }} == b{{ path }});
-  claim is_public{{ path | replace(".", "_") }} (a{{ path }} == b{{ path }});
+{% for register in public %}
+  always_comb if (!live) assume ({{ agrees(register) }});
+  claim is_public{{ register.path | replace(".", "_") }} ({{ agrees(register) }});
 {% endfor %}
 
-{% for port in dut.ports if not port.input and port.name != "out_data" %}
-  claim constant_time_{{ port.name }} (a.{{ port.name }} == b.{{ port.name }});
+{% if secrets.state %}
+{{ secrets.state }}
+{% endif %}
+{% for port in dut.ports if not port.input and secrets.outputs[port.name] is not true %}
+  claim constant_time_{{ port.name }} ({% if port.name in secrets.outputs %}!({{ secrets.outputs[port.name] }}) -> {% endif %}a.{{ port.name }} == b.{{ port.name }});
 {% endfor %}
+{% if witness %}
+  witness registers_differ ({{ differs(registers) }});
+{% for port in dut.ports if port.name in secrets.inputs %}
+  witness {{ port.name }}_differs (a.{{ port.name }} != b.{{ port.name }});
+{% endfor %}
+{% endif %}
 endmodule
 {{ empty(stand_ins) }}

@@ -3,4 +3,7 @@ module top (input wire clk);
   always_ff @(posedge clk) live <= 1;
 
   {{ lemma }}_proof proof ();
+{% if witness %}
+  {{ lemma }}_witness premise ();
+{% endif %}
 endmodule

@@ -1,5 +1,11 @@
-{% from "verilog.sv" import connect, declare, go_live, replace %}
+{% from "verilog.sv" import connect, declare, drive, drawn_at_random, go_live, replace %}
+{% if witness %}
+{{ drawn_at_random() }}
+module top (input wire clk);
+{{ drive(dut, clock, generator ~ "_run") }}
+{% else %}
 module top (input wire clk, {{ declare(dut.ports | rejectattr("name", "eq", clock) | list) }});
+{% endif %}
 {% if clock != "clk" %}
   wire {{ clock }} = clk;
 {% endif %}

@@ -23,5 +23,8 @@ module top (input wire clk{% for port in inputs %}, input wire [{{ port.width - 
 {% for port in outputs %}
   claim {{ port.name }}_equals_model ({{ "&moves -> " if levels }}{{ port.name }} == {{ port.name }}_of_model);
 {% endfor %}
+{% if witness %}
+  witness is_compared ({{ "&moves && " if levels }}{{ outputs[0].name }} != 0);
+{% endif %}
 endmodule
 {{ replace(stand_ins) }}

@@ -25,18 +25,37 @@ endmodule
   logic live = 0;
   always_ff @(posedge clk) live <= 1;
 {%- endmacro %}
-{# Copies a and b of an engine, which share every input but the secret ones while `apart`. A unit
-   is an empty module, whose outputs the caller drives. #}
-{% macro two_copies(dut, apart) %}
-{% set secret = ["key_data", "in_data", "in_key"] %}
+{# The wires of a design's ports, and the run of formal/witness that drives its inputs. #}
+{% macro drive(dut, clock, run) %}
+{% set ports = dut.ports | rejectattr("name", "eq", clock) | list %}
+{% for port in ports %}
+  wire {{ range(port) }}{{ port.name }};
+{% endfor %}
+  {{ run }} run ({{ connect(ports | selectattr("input") | list) }});
+{%- endmacro %}
+{% macro drawn_at_random() %}
+// What the solver would pick. A block is always picked, and a constant starts with the digit 2, which
+// gives an engine model's key a legal length.
+module free #(int WIDTH = 1, bit CONSTANT = 0) (output logic [WIDTH-1:0] value);
+  wire [WIDTH+3:0] drawn;
+  dice #(WIDTH + 4, CONSTANT) draw (drawn);
+  assign value = CONSTANT ? WIDTH'({4'h2, drawn} >> 8) : WIDTH == 1 ? '1 : WIDTH'(drawn);
+endmodule
+{% endmacro %}
+{# Copies a and b of a design. They share every input, except a secret one while `apart` and its own
+   condition hold. A unit is an empty module, whose outputs the caller drives. #}
+{% macro two_copies(dut, secret, apart) %}
 {% for port in dut.ports if port.name in secret %}
   wire {{ range(port) }}other_{{ port.name }};
   free #({{ port.width }}) {{ port.name }}_choice (other_{{ port.name }});
 {% endfor %}
 {% set inputs = dut.ports | selectattr("input") | list %}
   {{ dut.name }} a ({{ connect(inputs) }});
-  {{ dut.name }} b ({% for port in inputs %}.{{ port.name }}{% if port.name in secret %}({{ apart }} ? other_{{ port.name }} : {{ port.name }}){% endif %}{{ ", " if not loop.last }}{% endfor %});
+  {{ dut.name }} b ({% for port in inputs %}.{{ port.name }}{% if port.name in secret %}({{ apart }}{% if secret[port.name] is string %} && ({{ secret[port.name] }}){% endif %} ? other_{{ port.name }} : {{ port.name }}){% endif %}{{ ", " if not loop.last }}{% endfor %});
 {% endmacro %}
+{# That the public part of a register is the same in both copies. #}
+{% macro agrees(register) %}{% if register.bits %}((a{{ register.path }} ^ b{{ register.path }}) & {{ register.bits }}) == 0{% else %}a{{ register.path }} == b{{ register.path }}{% endif %}{% endmacro %}
+{% macro differs(registers) %}{% for path in registers %}a{{ path }} != b{{ path }}{{ " || " if not loop.last }}{% endfor %}{% endmacro %}
 {% macro empty(stand_ins) %}
 {% for inner in stand_ins %}
 

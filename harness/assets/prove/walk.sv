@@ -31,4 +31,7 @@ module top (input wire clk, input wire [{{ width - 1 }}:0] argument);
     end
 {% endfor %}
   end
+{% if witness %}
+  witness is_compared (argument != 0);
+{% endif %}
 endmodule

@@ -1,5 +1,6 @@
 use super::prove::{Running, run_jobs};
-use crate::{Result, catalogue, prove};
+use crate::prove::Purpose;
+use crate::{Result, catalogue};
 
 /// Prove two engines equivalent on the sizes and directions that they share
 ///
@@ -16,10 +17,13 @@ pub struct Args {
 }
 
 pub fn run(args: Args, json: bool) -> Result<()> {
-    let mut jobs = Vec::new();
-    for (a, b) in args.cores.iter().zip(&args.cores[1..]) {
-        let planned = prove::plan_equivalence([catalogue::find(a)?, catalogue::find(b)?])?;
-        jobs.extend(planned.into_iter().map(|job| (format!("{a} = {b}"), job)));
-    }
-    run_jobs(jobs, args.running, json)
+    let plan = |purpose: Purpose| {
+        let mut jobs = Vec::new();
+        for (a, b) in args.cores.iter().zip(&args.cores[1..]) {
+            let planned = purpose.plan_equivalence([catalogue::find(a)?, catalogue::find(b)?])?;
+            jobs.extend(planned.into_iter().map(|job| (format!("{a} = {b}"), job)));
+        }
+        Ok(jobs)
+    };
+    run_jobs(plan, args.running, json)
 }

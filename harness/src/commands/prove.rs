@@ -4,7 +4,7 @@ use std::time::Duration;
 use serde_json::json;
 
 use crate::bluespec::Design;
-use crate::prove::{self, Job, Options, Outcome, Solver};
+use crate::prove::{self, Job, Options, Outcome, Purpose, Solver, Verdict};
 use crate::rtl::Rtl;
 use crate::{Result, catalogue, failed, output, parallel, refused};
 
@@ -29,6 +29,10 @@ pub struct Args {
 /// How jobs are chosen, run and reported.
 #[derive(clap::Args)]
 pub struct Running {
+    /// Instead of the proofs, run their witnesses, which show that no property is vacuous
+    #[arg(long)]
+    witness: bool,
+
     /// List the jobs, and run none
     #[arg(long)]
     list: bool,
@@ -92,21 +96,25 @@ fn designs(args: &Args) -> Result<Vec<Design>> {
 }
 
 pub fn run(args: Args, json: bool) -> Result<()> {
-    let mut jobs = Vec::new();
-    for design in designs(&args)? {
-        let planned = match (design, &args.rtl) {
-            (Design::Core(core), None) => prove::plan(core, &Rtl::shipped(core)?),
-            (Design::Core(core), Some(folder)) => {
-                prove::plan(core, &Rtl::from_folder(core, folder)?)
-            }
-            (Design::Units, None) => prove::plan_units(),
-            (Design::Units, Some(_)) => {
-                Err(refused!("--rtl takes cores, not the library of units"))
-            }
-        };
-        jobs.extend(planned?.into_iter().map(|job| (design.name().to_owned(), job)));
-    }
-    run_jobs(jobs, args.running, json)
+    let designs = designs(&args)?;
+    let plan = |purpose: Purpose| {
+        let mut jobs = Vec::new();
+        for design in &designs {
+            let planned = match (design, &args.rtl) {
+                (Design::Core(core), None) => purpose.plan(core, &Rtl::shipped(core)?),
+                (Design::Core(core), Some(folder)) => {
+                    purpose.plan(core, &Rtl::from_folder(core, folder)?)
+                }
+                (Design::Units, None) => purpose.plan_units(),
+                (Design::Units, Some(_)) => {
+                    Err(refused!("--rtl takes cores, not the library of units"))
+                }
+            };
+            jobs.extend(planned?.into_iter().map(|job| (design.name().to_owned(), job)));
+        }
+        Ok(jobs)
+    };
+    run_jobs(plan, args.running, json)
 }
 
 fn choose(mut jobs: Vec<(String, Job)>, args: &Running) -> Result<Vec<(String, Job)>> {
@@ -129,11 +137,19 @@ fn choose(mut jobs: Vec<(String, Job)>, args: &Running) -> Result<Vec<(String, J
 }
 
 /// Lists or runs jobs, and reports them under the names that they come with.
-pub fn run_jobs(jobs: Vec<(String, Job)>, args: Running, json: bool) -> Result<()> {
-    let (owners, jobs): (Vec<_>, Vec<_>) = choose(jobs, &args)?.into_iter().unzip();
+pub fn run_jobs(
+    plan: impl Fn(Purpose) -> Result<Vec<(String, Job)>>,
+    args: Running,
+    json: bool,
+) -> Result<()> {
+    let (purpose, what) =
+        if args.witness { (Purpose::Witness, "witnesses") } else { (Purpose::Proof, "proofs") };
+    let (owners, jobs): (Vec<_>, Vec<_>) = choose(plan(purpose)?, &args)?.into_iter().unzip();
     if let Some(folder) = &args.write {
-        let write = |job: &Job| prove::write_alone(job, &folder.join(&job.name));
-        let scripts = jobs.iter().map(write).collect::<Result<Vec<_>>>()?;
+        let write = |(owner, job): (&String, &Job)| {
+            prove::write_alone(job, &folder.join(owner.replace(" = ", "-equals-")).join(&job.name))
+        };
+        let scripts = owners.iter().zip(&jobs).map(write).collect::<Result<Vec<_>>>()?;
         return match json {
             true => output::json(&scripts),
             false => scripts.iter().try_for_each(|path| output::line(path.display())),
@@ -156,7 +172,11 @@ pub fn run_jobs(jobs: Vec<(String, Job)>, args: Running, json: bool) -> Result<(
         fail_fast: args.fail_fast,
         quiet: false,
     };
-    let outcomes = prove::run(&jobs, &options)?;
+    let mut outcomes = prove::run(&jobs, &options)?;
+    if !args.witness && outcomes.iter().any(|outcome| outcome.verdict == Verdict::Induction) {
+        let witnesses: Vec<_> = plan(Purpose::Witness)?.into_iter().map(|(_, job)| job).collect();
+        prove::find_real_traces(&mut outcomes, &witnesses, &options)?;
+    }
     let mut suites: Vec<(&str, &[Outcome])> = Vec::new();
     let mut rest = outcomes.as_slice();
     for group in owners.chunk_by(|a, b| a == b) {
@@ -179,14 +199,14 @@ pub fn run_jobs(jobs: Vec<(String, Job)>, args: Running, json: bool) -> Result<(
         for (core, own) in suites {
             let passed = own.iter().filter(|outcome| outcome.passed()).count();
             let seconds: f64 = own.iter().map(|outcome| outcome.seconds).sum();
-            output::line(format!("{core}: {passed} of {} proofs pass, {seconds:.0} s", own.len()))?;
+            output::line(format!("{core}: {passed} of {} {what} pass, {seconds:.0} s", own.len()))?;
             own.iter().filter(|outcome| !outcome.passed()).try_for_each(output::line)?;
         }
     }
     match failures {
         0 => Ok(()),
         _ => Err(failed!(
-            "{failures} of {} proofs did not pass; see {}",
+            "{failures} of {} {what} did not pass; see {}",
             outcomes.len(),
             options.failures.display()
         )),

@@ -6,7 +6,7 @@ use minijinja::{Value, context};
 
 use super::netlist::Cut;
 use super::plan::Planner;
-use super::template::{Parameters, describe, joined, parameters, render};
+use super::template::{Parameters, describe, joined, parameters};
 use super::{Job, Subject};
 use crate::bluespec::snake_case;
 use crate::catalogue::{self, Core, Keying};
@@ -66,11 +66,11 @@ impl Planner<'_> {
                 format!("{} {direction}s {block}-bit blocks under {key}-bit keys", core.name),
                 Subject::Engine,
                 (top, &cut.files),
-                render("engine.sv", text)?,
-                context! { depth => core.depth.unwrap_or(1), abstract => true },
+                self.render("engine.sv", text)?,
+                self.at_ports(core.depth, run_cycles(core)),
             )?);
         }
-        jobs.extend(self.secrecy_jobs(core, module, &cut)?);
+        jobs.extend(self.secrecy_jobs(core, module, None)?);
         jobs.extend(self.unit_jobs(&cut.boundary)?);
         Ok(jobs)
     }
@@ -99,12 +99,20 @@ impl Planner<'_> {
         ]);
         checker
             .extend(module.port("slot").map(|slot| ("SLOT_WIDTH".into(), slot.width.to_string())));
+        let run = parameters([
+            ("LOADED", (core.keying == Keying::Loaded).into()),
+            ("KEY_WIDTH", core.key_width.max(32) as u64),
+            ("DATA_WIDTH", core.data_width as u64),
+            ("BACKPRESSURE", core.backpressure.into()),
+            ("CYCLES", run_cycles(core)),
+        ]);
         let case = case.parameters();
         Ok(context! {
             dut => describe(module),
             generator => core.generator,
             data_width => core.data_width,
             checker => joined(case.iter().chain(&checker)),
+            run => joined(case.iter().chain(&run)),
             glue => joined(case.iter().chain(&fixed_glue(core))),
             stand_ins => self.stand_ins(cut, &Parameters::new()),
         })
@@ -126,12 +134,7 @@ impl Planner<'_> {
             parameters([("LATENCY", latency), ("PATIENCE", patience(engine))])
         });
         let module = self.netlist.module(&self.prefix)?;
-        let port = |names: [&'static str; 3]| {
-            let found = names.into_iter().find(|name| module.port(name).is_some());
-            found.ok_or_else(|| refused!("{} has no port {}", module.name, names[0]))
-        };
-        let (clock, reset) =
-            (port(["clk", "pclk", "aclk"])?, port(["rst_n", "presetn", "aresetn"])?);
+        let (clock, reset) = clock_and_reset(module)?;
 
         let mut jobs = Vec::new();
         for (suffix, glue) in glue_cases(core) {
@@ -144,16 +147,34 @@ impl Planner<'_> {
                 format!("{} keeps its protocols and computes its modes at its pins", core.name),
                 Subject::Peripheral,
                 (&module.name, &cut.files),
-                render("peripheral.sv", top)?,
-                context! { depth => core.depth.unwrap_or(1), abstract => true },
+                self.render("peripheral.sv", top)?,
+                self.at_ports(core.depth, PERIPHERAL_RUN_CYCLES),
             )?);
         }
+        jobs.extend(self.secrecy_jobs(core, module, inner.map(|(_, inner)| *inner))?);
         if let Some((engine, inner)) = inner {
             jobs.extend(self.engine(engine, &inner.name)?);
         }
         jobs.extend(self.unit_jobs(&cut.boundary)?);
         Ok(jobs)
     }
+}
+
+pub fn clock_and_reset(module: &Module) -> Result<(&'static str, &'static str)> {
+    let port = |names: [&'static str; 3]| {
+        let found = names.into_iter().find(|name| module.port(name).is_some());
+        found.ok_or_else(|| refused!("{} has no port {}", module.name, names[0]))
+    };
+    Ok((port(["clk", "pclk", "aclk"])?, port(["rst_n", "presetn", "aresetn"])?))
+}
+
+/// Enough for the longest of the runs in `formal/witness`, which is the Rijndael processor's.
+const PERIPHERAL_RUN_CYCLES: u64 = 300;
+
+/// The length of an engine's witness: a key, a block by itself, and then some with stalls.
+pub fn run_cycles(core: &Core) -> u64 {
+    let latency = core.timing.iter().map(|row| row.latency).max().unwrap_or(0);
+    patience(core) + 2 * latency + 32
 }
 
 /// The most cycles for which an empty engine may refuse a beat.

@@ -4,16 +4,15 @@ use std::collections::BTreeMap;
 
 use minijinja::context;
 
-use super::designs::Case;
+use super::designs::{Case, run_cycles};
 use super::plan::Planner;
-use super::template::{joined, render};
-use super::{Job, Subject};
+use super::template::joined;
+use super::{Job, Purpose, Subject};
 use crate::catalogue::Core;
 use crate::rtl::Rtl;
 use crate::{Result, refused};
 
-/// A miter for each size and direction that both engines have, and the units' and lemmas' proofs.
-pub fn plan_equivalence(cores: [&Core; 2]) -> Result<Vec<Job>> {
+pub fn jobs(cores: [&Core; 2], purpose: Purpose) -> Result<Vec<Job>> {
     let [a, b] = cores.map(|core| &core.name);
     if let Some(core) = cores.iter().find(|core| !core.is_engine()) {
         let engine = core.engine.as_deref().unwrap_or("inside it");
@@ -30,8 +29,9 @@ pub fn plan_equivalence(cores: [&Core; 2]) -> Result<Vec<Job>> {
     let rtl = [Rtl::shipped(cores[0])?, Rtl::shipped(cores[1])?];
     let mut sides = Vec::new();
     for (core, rtl) in cores.into_iter().zip(&rtl) {
-        sides.push((core, Planner::new(core.top(), &rtl.files)?));
+        sides.push((core, Planner::new(core.top(), &rtl.files, purpose)?));
     }
+    let cycles = run_cycles(cores[0]).max(run_cycles(cores[1]));
     let mut jobs = Vec::new();
     for case in cases {
         let (mut files, mut described) = (BTreeMap::new(), Vec::new());
@@ -47,8 +47,8 @@ pub fn plan_equivalence(cores: [&Core; 2]) -> Result<Vec<Job>> {
             format!("{a} and {b} {direction} {block}-bit blocks under {key}-bit keys alike"),
             Subject::Equivalence,
             ("", &files),
-            render("miter.sv", top)?,
-            context! { depth => cores.iter().filter_map(|core| core.depth).max().unwrap_or(1), abstract => true },
+            sides[0].1.render("miter.sv", top)?,
+            sides[0].1.at_ports(cores[0].depth.max(cores[1].depth), cycles),
         )?);
     }
     for (core, planner) in &sides {

@@ -28,8 +28,6 @@ pub struct Contract {
 
 pub struct Library {
     pub contracts: BTreeMap<String, Contract>,
-    /// By generator: the pattern of `formal/public.toml`.
-    pub public: BTreeMap<String, String>,
     /// The code of each source without its comments, by its path in `formal/`.
     code: BTreeMap<String, String>,
     /// The path that defines each module and package.
@@ -59,8 +57,6 @@ impl Library {
     pub fn load() -> Result<Self> {
         let mut library = Self {
             contracts: BTreeMap::new(),
-            public: toml::from_str(&assets::text("formal/public.toml")?)
-                .context("formal/public.toml")?,
             code: BTreeMap::new(),
             definitions: BTreeMap::new(),
         };
@@ -92,8 +88,10 @@ impl Library {
     pub fn sources_for(&self, top: &str) -> Result<Vec<String>> {
         let mut paths = BTreeSet::new();
         let mut unread = vec![top];
+        let own = declared(top, &["module"]);
         while let Some(code) = unread.pop() {
-            for path in words(code).filter_map(|word| self.definitions.get(word)) {
+            let used = words(code).filter(|word| !own.contains(word));
+            for path in used.filter_map(|word| self.definitions.get(word)) {
                 if paths.insert(path.clone()) {
                     unread.push(&self.code[path]);
                 }
@@ -113,10 +111,27 @@ impl Library {
         Ok(paths)
     }
 
-    /// The names of the properties that the checkers among `sources` state.
-    pub fn properties(&self, sources: &[String]) -> Vec<String> {
-        let checkers = sources.iter().filter(|path| path.starts_with("checkers/"));
+    /// The names of the properties that the checkers under `top` state. A file may be among the
+    /// sources just for a package.
+    pub fn properties(&self, top: &str, sources: &[String]) -> Vec<String> {
+        let is_used = |path: &String| {
+            let modules = declared(&self.code[path], &["module"]);
+            let others = sources.iter().filter(|other| *other != path);
+            let mut code = others.map(|other| self.code[other].as_str()).chain([top]);
+            code.any(|code| words(code).any(|word| modules.contains(&word)))
+        };
+        let checkers = sources.iter().filter(|path| path.starts_with("checkers/") && is_used(path));
         let names = checkers.flat_map(|path| declared(&self.code[path], &["claim"]));
         names.map(str::to_owned).collect()
+    }
+
+    /// Fails if a property has no witness of its name among `sources`.
+    pub fn require_witnesses(&self, properties: &[String], sources: &[String]) -> Result<()> {
+        let witnessed: Vec<_> =
+            sources.iter().flat_map(|path| declared(&self.code[path], &["witness"])).collect();
+        match properties.iter().find(|name| !witnessed.contains(&name.as_str())) {
+            Some(name) => Err(failed!("the property {name} has no witness in formal/witness")),
+            None => Ok(()),
+        }
     }
 }

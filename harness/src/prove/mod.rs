@@ -9,14 +9,15 @@ mod run;
 mod secrecy;
 mod template;
 mod units;
+mod witness;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-pub use equivalence::plan_equivalence;
 use minijinja::context;
 pub use run::{Options, Outcome, Solver, Verdict, run};
 use serde::Serialize;
+pub use witness::find_real_traces;
 
 use crate::bluespec::{Design, RECORD};
 use crate::catalogue::Core;
@@ -35,6 +36,34 @@ pub enum Subject {
     Lemma,
 }
 
+/// Each proof has a witness: a job on the same design, checkers and assumptions, which reaches the
+/// situations that its properties speak of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Purpose {
+    Proof,
+    Witness,
+}
+
+impl Purpose {
+    /// A job for everything that a core rests on, for this Verilog.
+    pub fn plan(self, core: &Core, rtl: &Rtl) -> Result<Vec<Job>> {
+        plan::Planner::new(core.top(), &rtl.files, self)?.core(core)
+    }
+
+    /// A job for each unit of the library in `rtl/units`.
+    pub fn plan_units(self) -> Result<Vec<Job>> {
+        let mut files = Design::Units.committed()?;
+        files.remove(RECORD);
+        plan::Planner::new("bluedael_units".into(), &files, self)?.units()
+    }
+
+    /// A miter for each size and direction that both engines have, and their units and lemmas.
+    pub fn plan_equivalence(self, cores: [&Core; 2]) -> Result<Vec<Job>> {
+        equivalence::jobs(cores, self)
+    }
+}
+
 /// One run of SymbiYosys.
 #[derive(Clone, Debug, Serialize)]
 pub struct Job {
@@ -43,6 +72,7 @@ pub struct Job {
     /// What it proves, as a clause.
     pub statement: String,
     pub subject: Subject,
+    pub purpose: Purpose,
     /// The properties that its checkers state, without the glue's invariants.
     pub properties: Vec<String>,
     /// The `.sby` file.
@@ -61,14 +91,17 @@ pub struct Job {
 
 /// Every proof that a core rests on, for this Verilog.
 pub fn plan(core: &Core, rtl: &Rtl) -> Result<Vec<Job>> {
-    plan::Planner::new(core.top(), &rtl.files)?.core(core)
+    Purpose::Proof.plan(core, rtl)
 }
 
 /// The proofs of the library of units in `rtl/units`.
 pub fn plan_units() -> Result<Vec<Job>> {
-    let mut files = Design::Units.committed()?;
-    files.remove(RECORD);
-    plan::Planner::new("bluedael_units".into(), &files)?.units()
+    Purpose::Proof.plan_units()
+}
+
+/// The proofs that two engines are equivalent.
+pub fn plan_equivalence(cores: [&Core; 2]) -> Result<Vec<Job>> {
+    Purpose::Proof.plan_equivalence(cores)
 }
 
 /// Writes each job's `.sby` file and formal sources into a folder, the same bytes every time. They

@@ -10,7 +10,7 @@ use minijinja::{Value, context};
 use super::library::{Contract, Library};
 use super::netlist::{Cut, Netlist};
 use super::template::{Parameters, describe, joined, parameters, render};
-use super::{Job, Subject};
+use super::{Job, Purpose, Subject};
 use crate::bluespec::rename;
 use crate::catalogue::Core;
 use crate::verilog::Module;
@@ -21,11 +21,21 @@ pub struct Planner<'a> {
     pub netlist: Netlist<'a>,
     /// What every module's name starts with.
     pub prefix: String,
+    pub purpose: Purpose,
 }
 
 impl<'a> Planner<'a> {
-    pub fn new(prefix: String, files: &'a BTreeMap<String, String>) -> Result<Self> {
-        Ok(Self { library: Library::load()?, netlist: Netlist::read(files)?, prefix })
+    pub fn new(
+        prefix: String,
+        files: &'a BTreeMap<String, String>,
+        purpose: Purpose,
+    ) -> Result<Self> {
+        Ok(Self { library: Library::load()?, netlist: Netlist::read(files)?, prefix, purpose })
+    }
+
+    /// A template's text for this planner's purpose.
+    pub fn render(&self, template: &str, values: Value) -> Result<String> {
+        render(template, context! { witness => self.purpose == Purpose::Witness, ..values })
     }
 
     pub fn core(&self, core: &Core) -> Result<Vec<Job>> {
@@ -60,6 +70,12 @@ impl<'a> Planner<'a> {
         cut.boundary.iter().map(stand_in).collect()
     }
 
+    /// The options of a job that proves a design at its ports. Its witness is a run of `cycles`.
+    pub fn at_ports(&self, depth: Option<u64>, cycles: u64) -> Value {
+        let simulate = (self.purpose == Purpose::Witness).then_some(cycles);
+        context! { depth => depth.unwrap_or(1), abstract => true, simulate }
+    }
+
     /// Adds a job for each lemma that some job's sources include, and drops repeated jobs.
     pub fn with_lemmas(&self, mut jobs: Vec<Job>) -> Result<Vec<Job>> {
         let sources = jobs.iter().flat_map(|job| &job.sources);
@@ -70,7 +86,7 @@ impl<'a> Planner<'a> {
                 format!("the lemma {lemma} holds for the real functions"),
                 Subject::Lemma,
                 ("", &BTreeMap::new()),
-                render("lemma.sv", context! { lemma })?,
+                self.render("lemma.sv", context! { lemma })?,
                 context! { depth => 1 },
             )?);
         }
@@ -89,9 +105,17 @@ impl<'a> Planner<'a> {
         options: Value,
     ) -> Result<Job> {
         let sources = self.library.sources_for(&top)?;
+        let properties = self.library.properties(&top, &sources);
+        let (name, statement) = match self.purpose {
+            Purpose::Proof => (name, statement),
+            Purpose::Witness => {
+                self.library.require_witnesses(&properties, &sources)?;
+                (format!("{name}-witness"), format!("the proof {name} is not vacuous"))
+            }
+        };
         let files: Vec<_> = rtl.keys().collect();
-        let script =
-            render("job.sby", context! { statement, sources, files, top, ..options.clone() })?;
+        let values = context! { statement, sources, files, top, ..options.clone() };
+        let script = self.render("job.sby", values)?;
 
         // Two jobs that differ only in the prefix of their modules' names are one problem.
         let bare = |word: &str| {
@@ -106,12 +130,13 @@ impl<'a> Planner<'a> {
         problem.sort();
         problem.push(options.to_string());
         Ok(Job {
-            properties: self.library.properties(&sources),
+            properties,
             fingerprint: cache::key(problem),
             rtl: rtl.clone(),
             name,
             statement,
             subject,
+            purpose: self.purpose,
             script,
             sources,
         })

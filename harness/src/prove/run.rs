@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-use super::{Job, write};
+use super::{Job, Purpose, Subject, witness, write_alone};
 use crate::output::{self, Scratch};
 use crate::{Context, Result, parallel, process, progress, tools};
 
@@ -67,6 +67,8 @@ pub enum Verdict {
     Counterexample,
     /// A property fails one step from a state that meets all of them, but may not be reachable.
     Induction,
+    /// A witness does not reach what a property speaks of, or breaks an assumption on the way.
+    Vacuous,
     Timeout,
     /// The tools rejected the job, for instance because a register that it names is gone.
     Error,
@@ -80,6 +82,7 @@ impl Display for Verdict {
             Self::Pass => "PASS",
             Self::Counterexample => "FAIL (a real trace from reset)",
             Self::Induction => "FAIL (the induction does not close)",
+            Self::Vacuous => "FAIL (no witness)",
             Self::Timeout => "FAIL (out of time)",
             Self::Error => "FAIL (the tools rejected the job)",
             Self::NotRun => "not run",
@@ -93,6 +96,8 @@ pub struct Outcome {
     pub statement: String,
     pub verdict: Verdict,
     pub seconds: f64,
+    /// The processor time of its tools, as SymbiYosys counts it.
+    pub cpu_seconds: u64,
     /// The properties that failed, or the tools' complaints.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub failed: Vec<String>,
@@ -151,6 +156,11 @@ pub fn run(jobs: &[Job], options: &Options) -> Result<Vec<Outcome>> {
 }
 
 impl Job {
+    fn is_simulated(&self) -> bool {
+        self.purpose == Purpose::Witness
+            && matches!(self.subject, Subject::Engine | Subject::Peripheral | Subject::Equivalence)
+    }
+
     fn outcome(&self, verdict: Verdict) -> Outcome {
         let (name, statement) = (self.name.clone(), self.statement.clone());
         Outcome {
@@ -158,6 +168,7 @@ impl Job {
             statement,
             verdict,
             seconds: 0.0,
+            cpu_seconds: 0,
             failed: Vec::new(),
             waveform: None,
             log: String::new(),
@@ -168,13 +179,10 @@ impl Job {
 fn solve(job: &Job, options: &Options) -> Result<Outcome> {
     let scratch = Scratch::new()?;
     let formal = scratch.path().join("formal");
-    for (name, text) in &job.rtl {
-        output::write(scratch.path().join("rtl").join(name), text)?;
-    }
     let mut job = job.clone();
     let engine = format!("\nsmtbmc {}", options.solver.name());
     job.script = job.script.replacen("\nsmtbmc boolector", &engine, 1);
-    write(std::slice::from_ref(&job), &formal)?;
+    write_alone(&job, scratch.path())?;
 
     let mut sby = tools::command("sby")?;
     sby.args(["-d", "work", &format!("{}.sby", job.name)]).current_dir(&formal);
@@ -185,21 +193,31 @@ fn solve(job: &Job, options: &Options) -> Result<Outcome> {
     let verdict = match status.split_whitespace().next() {
         _ if finished.status.is_none() => Verdict::Timeout,
         Some("PASS") if finished.success() => Verdict::Pass,
+        Some("FAIL") if job.purpose == Purpose::Witness => Verdict::Vacuous,
+        // The Zeroize proof starts from any state, reachable or not.
+        Some("FAIL") if job.subject == Subject::Secrecy => Verdict::Induction,
         Some("FAIL") => Verdict::Counterexample,
-        // A unit has no state that its inputs cannot reach.
-        Some("UNKNOWN") if job.subject == super::Subject::Unit => Verdict::Counterexample,
+        // A unit or a lemma has no state that its inputs cannot reach.
+        Some("UNKNOWN") if matches!(job.subject, Subject::Unit | Subject::Lemma) => {
+            Verdict::Counterexample
+        }
         Some("UNKNOWN") => Verdict::Induction,
         _ => Verdict::Error,
     };
     let log = finished.stdout.lines().filter(|line| !line.contains("Value for anyconst"));
     let log = log.map(|line| format!("{line}\n")).collect::<String>() + &finished.stderr;
-    let mut outcome =
-        Outcome { seconds: finished.elapsed.as_secs_f64(), log, ..job.outcome(verdict) };
+    let seconds = finished.elapsed.as_secs_f64();
+    let cpu_seconds = status.split_whitespace().nth(2).and_then(|time| time.parse().ok());
+    let cpu_seconds = cpu_seconds.unwrap_or_default();
+    let mut outcome = Outcome { seconds, cpu_seconds, log, ..job.outcome(verdict) };
     if verdict == Verdict::Error {
         outcome.log += &read("model/design.log");
         let complaints =
             outcome.log.lines().filter(|line| line.contains("error: ") || line.contains("ERROR: "));
         outcome.failed = complaints.take(12).map(str::to_owned).collect();
+    } else if verdict == Verdict::Pass && job.is_simulated() {
+        (outcome.verdict, outcome.failed) =
+            witness::judge(&read("witnesses.txt"), &read("run.json"))?;
     } else {
         outcome.failed = outcome.log.lines().filter_map(failed_property).collect();
     }
@@ -210,13 +228,17 @@ fn solve(job: &Job, options: &Options) -> Result<Outcome> {
 }
 
 fn failed_property(line: &str) -> Option<String> {
+    if let Some((_, name)) = line.split_once("Unreached cover statement at top: ") {
+        return Some(witness::unreached(name.split_whitespace().next()?));
+    }
     let name = line.split_once("Assert failed in top: ")?.1.split_whitespace().next()?;
     Some(format!("property: {}", name.trim_end_matches(".claimed")))
 }
 
 fn keep_evidence(outcome: &mut Outcome, work: &Path, folder: &Path) -> Result<()> {
     output::write(folder.join(format!("{}.log", outcome.name)), &outcome.log)?;
-    let traces = ["trace.vcd", "trace_induct.vcd"].map(|name| work.join("engine_0").join(name));
+    let traces = ["engine_0/trace.vcd", "engine_0/trace_induct.vcd", "run.vcd"];
+    let traces = traces.map(|name| work.join(name));
     if let Some(trace) = traces.iter().find(|path| path.exists()) {
         let kept = folder.join(format!("{}.vcd", outcome.name));
         output::write(&kept, fs::read(trace).cannot("read", trace)?)?;

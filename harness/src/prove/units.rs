@@ -4,7 +4,7 @@ use minijinja::context;
 
 use super::library::Contract;
 use super::plan::Planner;
-use super::template::{Parameters, describe, joined, render};
+use super::template::{Parameters, describe, joined};
 use super::{Job, Subject};
 use crate::Result;
 use crate::verilog::Module;
@@ -48,7 +48,7 @@ impl Planner<'_> {
                 format!("the unit {unit} equals its model, {model}"),
                 Subject::Unit,
                 (&module.name, &cut.files),
-                render(if contract.walk && !layered { "walk.sv" } else { "unit.sv" }, top)?,
+                self.render(if contract.walk && !layered { "walk.sv" } else { "unit.sv" }, top)?,
                 context! { depth => levels.max(&1), abstract => layered, unit => true, levels, enabled },
             )?);
             jobs.extend(self.unit_jobs(&cut.boundary)?);
