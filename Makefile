@@ -1,6 +1,8 @@
 # make          builds target/release/bluedael, installs its tools, and delivers CORE into dist/
 # make test     runs the tests; STRICT=1 fails on any skip, and CORES=a,b narrows them
-# make prove    proves the whole catalogue
+# make prove    proves the whole catalogue, and runs each proof's witness
+# make equiv    proves a chain of miters that links every engine; equiv-generators links the generators
+# make mutate   plants 100 faults in a core of each generator, and requires each to be caught or harmless
 # make rtl      regenerates rtl/ from bsv/ (needs bsc)
 # make lint     checks the Rust and the Python
 # make bench    holds `encrypt` to the speed of the bare simulator
@@ -13,7 +15,7 @@ RELEASE := $(CARGO) run --locked --release --quiet --
 # A dev build reads the checkout, and so follows edits to the hardware without being rebuilt.
 DEV := $(CARGO) run --locked --quiet --
 
-.PHONY: all build setup test prove rtl lint bench clean
+.PHONY: all build setup test prove equiv equiv-generators mutate rtl lint bench clean
 .NOTPARALLEL:
 
 all: setup
@@ -32,6 +34,27 @@ test:
 
 prove: setup
 	$(RELEASE) prove
+	$(RELEASE) prove --witness
+
+# Each engine is proved against its neighbour, which shares as many sizes and directions as may be.
+CHAIN := aes_unrolled aes_round aes_cell4 aes128_cell4 aes128_cell16 aes128_staged_dec \
+    aes128_staged_duplex aes128_staged_enc aes128_unrolled_merged aes128_unrolled_ram \
+    aes128_unrolled_lut aes128_unrolled_composite aes128_unrolled_fast aes128_round_enc \
+    aes128_loop_merged aes128_loop_ram aes128_loop_lut aes128_loop_composite
+CHAIN_RIJNDAEL := rijndael_round aes_round
+GENERATORS := aes128_unrolled_merged aes128_round_enc aes128_cell4
+GENERATORS_WIDE := aes_round aes128_round_enc rijndael_round
+
+equiv: setup
+	$(RELEASE) equiv $(CHAIN)
+	$(RELEASE) equiv $(CHAIN_RIJNDAEL)
+
+equiv-generators: setup
+	$(RELEASE) equiv $(GENERATORS)
+	$(RELEASE) equiv $(GENERATORS_WIDE)
+
+mutate: setup
+	$(RELEASE) mutate
 
 rtl:
 	$(DEV) rebuild

@@ -4,20 +4,21 @@ use std::collections::BTreeSet;
 use std::fs;
 
 use bluedael::catalogue::{self, Core};
-use bluedael::output::Scratch;
-use bluedael::prove::{self, Job, Options, Outcome, Subject, Verdict};
+use bluedael::output::{self, Scratch};
+use bluedael::process::{self, minutes};
+use bluedael::prove::{self, Job, Options, Outcome, Solver, Subject, Verdict};
 use bluedael::rtl::Rtl;
 use bluedael::testing::{cores, each_core};
-use bluedael::{Result, failed};
+use bluedael::{Result, failed, tools};
 use regex::Regex;
 
-fn run(jobs: &[Job]) -> Result<(Vec<Outcome>, Scratch)> {
+pub fn run(jobs: &[Job]) -> Result<(Vec<Outcome>, Scratch)> {
     let failures = Scratch::new()?;
     let options = Options { failures: failures.path().into(), quiet: true, ..Options::default() };
     Ok((prove::run(jobs, &options)?, failures))
 }
 
-fn assert_all_pass(jobs: &[Job]) -> Result<()> {
+pub fn assert_all_pass(jobs: &[Job]) -> Result<()> {
     assert!(!jobs.is_empty());
     let (outcomes, _failures) = run(jobs)?;
     let failures: Vec<_> =
@@ -30,7 +31,7 @@ fn shipped_jobs(core: &Core) -> Result<Vec<Job>> {
 }
 
 /// The first core of each generator stands for it.
-fn is_sample(core: &Core) -> bool {
+pub fn is_sample(core: &Core) -> bool {
     cores()
         .iter()
         .find(|other| other.generator == core.generator)
@@ -79,7 +80,7 @@ fn a_core_of_each_generator_is_proved() -> Result<()> {
         // Of Rijndael's nine sizes, the one in which the key is furthest from keeping up.
         let is_wide = core.is_engine() && core.block_bits.len() > 1;
         jobs.extend(shipped_jobs(core)?.into_iter().filter(|job| match job.subject {
-            Subject::Secrecy => core.is_engine(),
+            Subject::Secrecy => job.name.starts_with(&format!("{}-", core.name)),
             other => {
                 other == subject && (!is_wide || job.name.ends_with("key128-block256-decrypt"))
             }
@@ -219,69 +220,40 @@ fn a_timeout_is_a_failure() -> Result<()> {
 }
 
 #[test]
-fn leaks_break_the_secrecy_proofs() -> Result<()> {
-    let core = catalogue::find("aes_round")?;
-    let slow = "assign key_ready = state != 128'h00112233445566778899aabbccddeeff;";
-    assert_caught(
-        core,
-        &planted(core, "", "assign key_ready =[^;]*;", slow)?,
-        "constant-time",
-        "constant_time_key_ready",
-    )?;
-    let kept = "if (!wiping) lastWindow <= lastWindow_D_IN;";
-    assert_caught(
-        core,
-        &planted(core, "", "lastWindow <= lastWindow_D_IN;", kept)?,
-        "zeroize",
-        "zeroize_wipes_lastWindow",
-    )?;
-
-    let core = catalogue::find("aes128_cell4")?;
-    let stuck = "halfway <= halfway == 48'd5 ? halfway : halfway_D_IN;";
-    assert_caught(
-        core,
-        &planted(core, "_cell_sboxes", "halfway <= halfway_D_IN;", stuck)?,
-        "forgets",
-        "forgets_halfway",
-    )
-}
-
-#[test]
-fn equivalence_needs_something_in_common() -> Result<()> {
-    let plan = |a, b| prove::plan_equivalence([catalogue::find(a)?, catalogue::find(b)?]);
-    let miters =
-        |jobs: Vec<Job>| jobs.iter().filter(|job| job.subject == Subject::Equivalence).count();
-    assert_eq!(miters(plan("aes_round", "rijndael_round")?), 6);
-    assert_eq!(miters(plan("aes128_cell4", "aes128_round_enc")?), 1);
-    assert!(
-        plan("aes128_staged_enc", "aes128_staged_dec")
-            .unwrap_err()
-            .to_string()
-            .contains("in common")
-    );
-    assert!(plan("aes_round", "aes_round_apb").unwrap_err().to_string().contains("peripheral"));
+fn a_second_solver_agrees_on_a_pass_and_on_a_bug() -> Result<()> {
+    let core = catalogue::find("aes128_round_enc")?;
+    let wrong = planted(core, "", "8'h1B :", "8'h1A :")?;
+    let jobs = [shipped_jobs(core)?.swap_remove(0), prove::plan(core, &wrong)?.swap_remove(0)];
+    let failures = Scratch::new()?;
+    let options = Options {
+        solver: Solver::Bitwuzla,
+        failures: failures.path().into(),
+        quiet: true,
+        ..Options::default()
+    };
+    let outcomes = prove::run(&jobs, &options)?;
+    assert!(outcomes.iter().all(|outcome| outcome.log.contains("Solver: bitwuzla")));
+    assert_eq!([outcomes[0].verdict, outcomes[1].verdict], [Verdict::Pass, Verdict::Induction]);
     Ok(())
 }
 
 #[test]
-fn a_miter_closes_and_a_wrong_result_breaks_it() -> Result<()> {
-    let cores = [catalogue::find("aes128_round_enc")?, catalogue::find("aes128_loop_merged")?];
-    let mut miter = prove::plan_equivalence(cores)?.swap_remove(0);
-    assert_all_pass(std::slice::from_ref(&miter))?;
-
-    let wrong = planted(
-        cores[1],
-        "",
-        "assign out_data =",
-        "assign out_data = out_valid && in_data == 128'd7 ? 128'd7 :",
-    )?;
-    let top = format!("{}.v", cores[1].top());
-    miter.rtl.insert(top.clone(), wrong.files[&top].clone());
-    let (outcomes, _failures) = run(&[miter])?;
-    assert!(
-        outcomes[0].failed.iter().any(|name| name.starts_with("property: b.")),
-        "{}",
-        outcomes[0]
-    );
+fn a_wrong_specification_breaks_each_lemma() -> Result<()> {
+    let bugs = [
+        ("aes128_round_enc", "lemma-sbox_root", "53_d1_00_ed", "53_d1_01_ed"),
+        ("aes128_staged_dec", "lemma-inv_mix_is_linear", "(16'hebd9, s)", "(16'hebd9, s | 1)"),
+    ];
+    for (core, lemma, right, wrong) in bugs {
+        let jobs = shipped_jobs(catalogue::find(core)?)?;
+        let folder = Scratch::new()?;
+        let script =
+            prove::write_alone(jobs.iter().find(|job| job.name == lemma).unwrap(), folder.path())?;
+        let formal = script.parent().unwrap();
+        let spec = formal.join("spec/fips197.sv");
+        output::write(&spec, fs::read_to_string(&spec).unwrap().replace(right, wrong))?;
+        let mut sby = tools::command("sby")?;
+        let said = process::capture(sby.arg(&script).current_dir(formal), minutes(10))?.stdout;
+        assert!(said.contains("Assert failed") && !said.contains("DONE (PASS"), "{said}");
+    }
     Ok(())
 }

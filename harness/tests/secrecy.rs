@@ -1,0 +1,79 @@
+//! Constant time and Zeroize fail on planted leaks.
+
+use bluedael::{Result, catalogue};
+
+use crate::proofs::{assert_caught, planted};
+
+#[test]
+fn leaks_in_an_engine_are_caught() -> Result<()> {
+    let core = catalogue::find("aes_round")?;
+    let slow = "assign key_ready = state != 128'h00112233445566778899aabbccddeeff;";
+    assert_caught(
+        core,
+        &planted(core, "", "assign key_ready =[^;]*;", slow)?,
+        "constant-time",
+        "constant_time_key_ready",
+    )?;
+    let kept = "if (!wiping) lastWindow <= lastWindow_D_IN;";
+    assert_caught(
+        core,
+        &planted(core, "", "lastWindow <= lastWindow_D_IN;", kept)?,
+        "zeroize",
+        "zeroize_wipes_lastWindow",
+    )?;
+
+    let core = catalogue::find("aes128_cell4")?;
+    let stuck = "halfway <= halfway == 48'd5 ? halfway : halfway_D_IN;";
+    assert_caught(
+        core,
+        &planted(core, "_cell_sboxes", "halfway <= halfway_D_IN;", stuck)?,
+        "forgets",
+        "forgets_halfway",
+    )
+}
+
+#[test]
+fn leaks_in_a_peripheral_are_caught() -> Result<()> {
+    let leaks = [
+        (
+            (
+                "aes_round_apb",
+                "",
+                "assign prdata =",
+                "assign prdata = paddr == 8'hf0 ? loader_words_3 :",
+            ),
+            ("apb-constant-time", "constant_time_prdata"),
+        ),
+        (
+            ("aes_round_axi", "", r"if \(unit_chaining_EN\)", "if (unit_chaining_EN && !zeroize)"),
+            ("axi-zeroize", "zeroize_wipes_unit_chaining"),
+        ),
+        (
+            ("aes_round_apb", "", r"\.zeroize\(engine_zeroize\)", ".zeroize(zeroize)"),
+            ("apb-zeroize", "zeroize_reaches_engine"),
+        ),
+        (
+            (
+                "aes128_cell4_apb",
+                "_cbc_register",
+                "word_0_value <= word_0_value_D_IN",
+                "word_0_value <= word_0_value_D_IN | word_0_value",
+            ),
+            ("apb-zeroize", "word_0_value"),
+        ),
+        (
+            (
+                "rijndael_processor",
+                "",
+                "assign error =",
+                "assign error = inputs_gathered == 256'd7 ||",
+            ),
+            ("processor-constant-time", "constant_time_error"),
+        ),
+    ];
+    for ((core, module, pattern, replacement), (job, property)) in leaks {
+        let core = catalogue::find(core)?;
+        assert_caught(core, &planted(core, module, pattern, replacement)?, job, property)?;
+    }
+    Ok(())
+}
