@@ -7,6 +7,7 @@ use std::sync::LazyLock;
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use crate::generate::Configuration;
 use crate::{Context, Direction, Mode, Result, Size, assets, refused};
 
 #[derive(Clone, Debug, Deserialize, Serialize)]
@@ -60,20 +61,23 @@ pub struct Core {
     /// False for a configuration that only the tests use.
     #[serde(default = "listed_by_default", skip_serializing)]
     pub listed: bool,
+    /// Of a generated core, which is in no catalogue: what its entry and its package follow from.
+    #[serde(skip)]
+    pub configuration: Option<Configuration>,
 }
 
 fn listed_by_default() -> bool {
     true
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, clap::ValueEnum)]
 #[serde(rename_all = "kebab-case")]
 pub enum Kind {
     Engine,
     Peripheral,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, clap::ValueEnum)]
 #[serde(rename_all = "kebab-case")]
 pub enum Keying {
     Loaded,

@@ -10,6 +10,8 @@ pub mod commands;
 pub mod delivery;
 pub mod engine;
 pub mod error;
+pub mod explore;
+pub mod generate;
 pub mod host;
 pub mod kuo;
 pub mod measure;

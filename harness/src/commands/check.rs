@@ -10,7 +10,7 @@ use crate::{Error, Result, delivery, output, parallel, prove};
 /// it. No script of the folder is run, and nothing is written to it.
 #[derive(clap::Args)]
 pub struct Args {
-    /// A folder that `deliver` wrote
+    /// A folder that `deliver` or `generate` wrote
     #[arg(value_name = "DIR")]
     folder: PathBuf,
 
@@ -36,10 +36,16 @@ pub fn run(args: Args, json: bool) -> Result<()> {
         report["ok"] = true.into();
         return output::json(&report);
     }
-    let origin = if checked.rtl_is_shipped { "is" } else { "is NOT" };
+    let origin = match (checked.configuration, checked.rtl_is_shipped) {
+        (Some(chosen), _) => {
+            format!("was held to the configuration of `{}`", chosen.command(&checked.core))
+        }
+        (None, true) => "is the one that this release ships".into(),
+        (None, false) => "is NOT the one that this release ships".into(),
+    };
     output::line(format_args!(
         "PASS: {} is a sound delivery of {}: {} files, {} proofs, {} cycles of the testbench.\n\
-         Its Verilog {origin} the one that this release ships.",
+         Its Verilog {origin}.",
         args.folder.display(),
         checked.core,
         checked.files,

@@ -1,27 +1,138 @@
-use crate::catalogue::{self, Core, joined};
-use crate::{Result, Size, output};
+use clap::ValueEnum;
+use serde::Serialize;
 
-/// List the catalogue of cores
+use crate::catalogue::{self, Core, Kind, joined};
+use crate::results::{Choice, Need, Offer};
+use crate::template::{figure, grouped};
+use crate::{Direction, Mode, Result, Size, output, progress};
+
+/// List the catalogue of cores, or those that meet a need
 ///
 /// The rate is for 128-bit keys and blocks. With --json, every size's timing is given, with the
 /// port widths and the modes.
+///
+/// Given a need, it lists the cores that meet it, with the most throughput per area first. The
+/// figures are those recorded on Nangate45, and a core's area and throughput are of one mapping.
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(next_help_heading = "Need", after_help = EXAMPLES)]
+pub struct Args {
+    /// The least throughput, such as 2.5G or 800Mbit/s; a bare number is in Gbit/s
+    #[arg(long, value_name = "RATE", value_parser = gbit_s, allow_hyphen_values = true)]
+    min_throughput: Option<f64>,
 
-pub fn run(_: Args, json: bool) -> Result<()> {
-    let cores = catalogue::listed()?;
-    if json {
-        return output::json(&cores);
-    }
-    let heading = ["CORE", "KIND", "KEY BITS", "DIRECTION", "BLOCKS/CYCLES", "SUMMARY"]
-        .map(String::from)
-        .to_vec();
-    let rows: Vec<_> = [heading].into_iter().chain(cores.into_iter().map(row)).collect();
-    output::line(output::table(&rows))
+    /// The most area in gate equivalents, such as 12000 or 12kGE
+    #[arg(long, value_name = "GE", value_parser = ge, allow_hyphen_values = true)]
+    max_area: Option<f64>,
+
+    /// The key size that it must have, and that the throughput is for: 128, 192 or 256
+    #[arg(long, value_name = "BITS", value_parser = key_size)]
+    key_bits: Option<Size>,
+
+    /// The directions that it must run in
+    #[arg(long)]
+    direction: Option<Way>,
+
+    /// The mode that it must run, and that the throughput is for [default: ecb]
+    #[arg(long, ignore_case = true)]
+    mode: Option<Mode>,
+
+    /// A bare engine, or a peripheral with a bus
+    #[arg(long)]
+    kind: Option<Kind>,
 }
 
-fn row(core: &Core) -> Vec<String> {
-    let rate = core.timing_for(Size::Bits128, Size::Bits128);
+const EXAMPLES: &str = "\
+Examples:
+  bluedael cores --min-throughput 5G --max-area 25k
+  bluedael cores --key-bits 256 --direction both --mode cbc --kind peripheral";
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Way {
+    Encrypt,
+    Decrypt,
+    Both,
+}
+
+/// A number that is finite and not negative, times the factor of the unit that follows it.
+fn quantity(text: &str, factor: impl Fn(&str) -> Option<f64>) -> Option<f64> {
+    let unit_starts = text.trim_end_matches(|c: char| c.is_ascii_alphabetic() || c == '/').len();
+    let (number, unit) = text.split_at(unit_starts);
+    let value = number.trim().parse::<f64>().ok()? * factor(unit)?;
+    (value.is_finite() && value.is_sign_positive()).then_some(value)
+}
+
+fn gbit_s(text: &str) -> Result<f64, &'static str> {
+    let factor = |unit: &str| {
+        let prefix = ["bit/s", "b/s", "bps"].iter().find_map(|name| unit.strip_suffix(name));
+        match prefix.unwrap_or(unit) {
+            "" if prefix.is_some() => Some(1e-9),
+            "k" | "K" => Some(1e-6),
+            "m" | "M" => Some(1e-3),
+            "" | "g" | "G" => Some(1.0),
+            _ => None,
+        }
+    };
+    quantity(text, factor)
+        .ok_or("expected a number that is not negative, in Gbit/s, Mbit/s or kbit/s, such as 2.5G")
+}
+
+fn ge(text: &str) -> Result<f64, &'static str> {
+    let factor = |unit: &str| match unit.to_ascii_lowercase().as_str() {
+        "" | "ge" => Some(1.0),
+        "k" | "kge" => Some(1e3),
+        _ => None,
+    };
+    quantity(text, factor)
+        .ok_or("expected a number that is not negative, in GE or kGE, such as 12k")
+}
+
+fn key_size(text: &str) -> Result<Size, &'static str> {
+    text.parse().ok().and_then(Size::from_bits).ok_or("expected 128, 192 or 256")
+}
+
+impl Args {
+    fn need(self) -> Option<Need> {
+        let need = Need {
+            min_gbit_s: self.min_throughput,
+            max_ge: self.max_area,
+            key: self.key_bits,
+            directions: match self.direction {
+                None => Vec::new(),
+                Some(Way::Encrypt) => vec![Direction::Encrypt],
+                Some(Way::Decrypt) => vec![Direction::Decrypt],
+                Some(Way::Both) => Direction::ALL.to_vec(),
+            },
+            mode: self.mode,
+            kind: self.kind,
+        };
+        (need != Need::default()).then_some(need)
+    }
+}
+
+pub fn run(args: Args, json: bool) -> Result<()> {
+    match args.need() {
+        Some(need) => choose(&need, json),
+        None if json => output::json(&catalogue::listed()?),
+        None => {
+            let row = |core: &Core| {
+                let rate = core.timing_for(Size::Bits128, Size::Bits128);
+                let rate = rate.map_or("-".into(), |r| format!("{}/{}", r.blocks, r.cycles));
+                [functions(core), vec![rate, core.summary.clone()]].concat()
+            };
+            let rows = catalogue::listed()?.into_iter().map(row);
+            output::line(table(&["BLOCKS/CYCLES", "SUMMARY"], rows))
+        }
+    }
+}
+
+/// Each row is a core's [`functions`], then a cell for each of `more`.
+fn table(more: &[&str], rows: impl Iterator<Item = Vec<String>>) -> String {
+    let heading = ["CORE", "KIND", "KEY BITS", "DIRECTION"].iter().chain(more);
+    let heading = heading.map(|word| word.to_string()).collect();
+    output::table(&[heading].into_iter().chain(rows).collect::<Vec<_>>())
+}
+
+fn functions(core: &Core) -> Vec<String> {
     vec![
         core.name.clone(),
         if core.is_engine() { "engine" } else { "peripheral" }.to_owned(),
@@ -30,7 +141,65 @@ fn row(core: &Core) -> Vec<String> {
             [only] => only.to_string(),
             _ => "both".to_owned(),
         },
-        rate.map_or("-".to_owned(), |rate| format!("{}/{}", rate.blocks, rate.cycles)),
-        core.summary.clone(),
     ]
+}
+
+/// Standard output has only the cores that meet the need. What is said of others goes beside it.
+fn choose(need: &Need, json: bool) -> Result<()> {
+    #[derive(Serialize)]
+    struct Entry {
+        #[serde(flatten)]
+        core: &'static Core,
+        figures: Option<Offer>,
+    }
+
+    let choice = need.choose()?;
+    if json {
+        let entries = choice.meeting.iter().map(|&(core, figures)| Entry { core, figures });
+        output::json(&entries.collect::<Vec<_>>())?;
+    } else if choice.meeting.is_empty() {
+        output::line("No core is known to meet that need.")?;
+    } else {
+        let row = |&(core, offer): &(&Core, Option<Offer>)| {
+            let cells = offer.map_or(vec!["not recorded".into()], |offer| {
+                let Offer { flow, ge, gbit_s, efficiency, .. } = offer;
+                vec![flow.to_string(), grouped(ge), figure(gbit_s), figure(efficiency)]
+            });
+            [functions(core), cells].concat()
+        };
+        output::line(format_args!(
+            "{}\n\nOn Nangate45, for one long {} message with a {}-bit key.",
+            table(&["MAPPING", "GE", "GBIT/S", "GBIT/S PER KGE"], choice.meeting.iter().map(row)),
+            need.mode().name().to_uppercase(),
+            need.key()
+        ))?;
+    }
+    remarks(&choice).into_iter().for_each(progress::note);
+    Ok(())
+}
+
+fn remarks(Choice { meeting, missing, unknown }: &Choice) -> Vec<String> {
+    let mut remarks = Vec::new();
+    if meeting.is_empty() {
+        let fastest = missing.iter().max_by(|(_, a), (_, b)| a.gbit_s.total_cmp(&b.gbit_s));
+        let smallest = missing.iter().min_by_key(|(_, offer)| offer.ge);
+        for (what, found) in [("fastest", fastest), ("smallest", smallest)] {
+            remarks.extend(found.map(|(core, offer)| {
+                format!(
+                    "The {what} with those functions is {}: {} Gbit/s in {} GE.",
+                    core.name,
+                    figure(offer.gbit_s),
+                    grouped(offer.ge)
+                )
+            }));
+        }
+    }
+    if !unknown.is_empty() {
+        let names: Vec<_> = unknown.iter().map(|core| &core.name).collect();
+        remarks.push(format!(
+            "Not judged, for want of recorded Nangate45 figures (`bluedael measure CORE` takes them): {}.",
+            joined(&names, ", ")
+        ));
+    }
+    remarks
 }

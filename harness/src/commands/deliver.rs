@@ -1,10 +1,11 @@
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
+use crate::catalogue::{self, Core};
 use crate::delivery::{self, Manifest, Options};
 use crate::measure::{self, Flow};
 use crate::rtl::Rtl;
-use crate::{Result, catalogue, output, parallel, progress, prove};
+use crate::{Result, output, parallel, progress, prove};
 
 /// Prove, simulate and measure a core, and write its IP package with the evidence
 ///
@@ -16,13 +17,20 @@ pub struct Args {
     /// A name from `bluedael cores`
     core: String,
 
-    /// The folder to write [default: dist/CORE]
-    #[arg(short, long, value_name = "DIR")]
-    output: Option<PathBuf>,
-
     /// Deliver the core's Verilog as it is in this folder, which `rtl` wrote
     #[arg(long, value_name = "DIR")]
     rtl: Option<PathBuf>,
+
+    #[command(flatten)]
+    delivering: Delivering,
+}
+
+/// Where a delivery goes, and how it is made.
+#[derive(clap::Args)]
+pub struct Delivering {
+    /// The folder to write [default: dist/CORE]
+    #[arg(short, long, value_name = "DIR")]
+    output: Option<PathBuf>,
 
     /// What the datasheet gives figures for, separated by commas; area is always among them
     #[arg(long, value_enum, value_delimiter = ',', default_values_t = Options::FLOWS)]
@@ -37,15 +45,28 @@ pub fn run(args: Args, json: bool) -> Result<()> {
     let core = catalogue::find(&args.core)?;
     let rtl =
         args.rtl.map_or_else(|| Rtl::shipped(core), |folder| Rtl::from_folder(core, &folder))?;
-    let folder = args.output.unwrap_or_else(|| Path::new("dist").join(&core.name));
-    let prove = prove::Options {
-        jobs: args.jobs.unwrap_or_else(parallel::default_jobs),
-        ..Default::default()
-    };
-    let start = Instant::now();
-    let manifest = delivery::deliver(core, &rtl, &folder, &Options { flows: args.flow, prove })?;
-    progress::note(format_args!("delivered in {} s", start.elapsed().as_secs()));
-    if json { output::json(&manifest) } else { output::line(summary(&manifest, &folder)) }
+    args.delivering
+        .run(core, json, |folder, options| delivery::deliver(core, &rtl, folder, options))
+}
+
+impl Delivering {
+    /// Has `deliver` write the core's folder, and reports on it.
+    pub fn run(
+        self,
+        core: &Core,
+        json: bool,
+        deliver: impl FnOnce(&Path, &Options) -> Result<Manifest>,
+    ) -> Result<()> {
+        let folder = self.output.unwrap_or_else(|| Path::new("dist").join(&core.name));
+        let prove = prove::Options {
+            jobs: self.jobs.unwrap_or_else(parallel::default_jobs),
+            ..Default::default()
+        };
+        let start = Instant::now();
+        let manifest = deliver(&folder, &Options { flows: self.flow, prove })?;
+        progress::note(format_args!("delivered in {} s", start.elapsed().as_secs()));
+        if json { output::json(&manifest) } else { output::line(summary(&manifest, &folder)) }
+    }
 }
 
 fn summary(Manifest { results, files, .. }: &Manifest, folder: &Path) -> String {

@@ -5,6 +5,8 @@ mod cores;
 mod crypt;
 mod deliver;
 mod equiv;
+mod explore;
+mod generate;
 mod measure;
 mod prove;
 mod rebuild;
@@ -46,6 +48,8 @@ enum Command {
     Measure(measure::Args),
     Deliver(deliver::Args),
     Check(check::Args),
+    Generate(generate::Args),
+    Explore(explore::Args),
     Results(results::Args),
     Prove(prove::Args),
     Equiv(equiv::Args),
@@ -71,6 +75,8 @@ fn run(Cli { command, json }: Cli) -> Result<()> {
         Command::Measure(args) => measure::run(args, json),
         Command::Deliver(args) => deliver::run(args, json),
         Command::Check(args) => check::run(args, json),
+        Command::Generate(args) => generate::run(args, json),
+        Command::Explore(args) => explore::run(args, json),
         Command::Results(args) => results::run(args, json),
         Command::Prove(args) => prove::run(args, json),
         Command::Equiv(args) => equiv::run(args, json),

@@ -10,7 +10,8 @@ use sha2::{Digest, Sha256};
 
 use super::testbench::{self, Simulator};
 use super::{Manifest, Proof, Simulation, evidence, fixed_files, folder};
-use crate::catalogue::{self, joined};
+use crate::catalogue::{Core, Keying, joined};
+use crate::generate::Configuration;
 use crate::rtl::Rtl;
 use crate::{Context, Result, cache, failed, progress, prove};
 
@@ -20,6 +21,9 @@ const MAX_NAMED: usize = 10;
 #[derive(Serialize)]
 pub struct Checked {
     pub core: String,
+    /// Of a generated core: what its Verilog was held to.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub configuration: Option<Configuration>,
     pub files: usize,
     /// Files in the folder that the delivery neither lists nor uses.
     pub unlisted: Vec<String>,
@@ -31,12 +35,15 @@ pub struct Checked {
 
 pub fn check(folder: &Path, options: &prove::Options) -> Result<Checked> {
     let manifest = Manifest::read(folder)?;
-    let core = catalogue::find(&manifest.core)?;
+    let core = manifest.entry()?;
     let unlisted = check_hashes(folder, &manifest)?;
     progress::note(format_args!("hashes: PASS, {} files", manifest.files.len()));
 
     let as_failure = |error| failed!("{error}");
     let rtl = Rtl::from_folder(core, &folder.join("rtl")).map_err(as_failure)?;
+    if core.configuration.is_some() {
+        check_nothing_is_left_out(core, &rtl)?;
+    }
     let jobs = evidence::plan(core, &rtl).map_err(as_failure)?;
     let path = testbench::vectors_path(&rtl.top);
     if !manifest.lists(&path) {
@@ -73,15 +80,34 @@ pub fn check(folder: &Path, options: &prove::Options) -> Result<Checked> {
             testbench.cycles
         ));
     }
-    let rtl_is_shipped = Rtl::shipped(core)? == rtl;
+    let rtl_is_shipped = core.configuration.is_none() && Rtl::shipped(core)? == rtl;
     Ok(Checked {
         core: core.name.clone(),
+        configuration: core.configuration,
         files: manifest.files.len(),
         unlisted,
         rtl_is_shipped,
         proofs,
         testbench,
     })
+}
+
+/// A configuration that claimed less than the Verilog's ports offer would leave the rest unproved.
+fn check_nothing_is_left_out(core: &Core, rtl: &Rtl) -> Result<()> {
+    let top = rtl.top_module()?;
+    let claimed = [
+        ("in_key", core.keying == Keying::PerBlock),
+        ("key_data", core.keying == Keying::Loaded),
+        ("key_len", core.key_bits.len() > 1),
+        ("block_len", core.block_bits.len() > 1),
+        ("in_decrypt", core.directions.len() > 1),
+        ("out_ready", core.backpressure),
+    ];
+    let unclaimed = claimed.iter().filter(|(port, claimed)| !claimed && top.port(port).is_some());
+    let fault = |(port, _): &(&str, bool)| {
+        format!("{} has the port {port}, which the manifest's configuration lacks", rtl.top)
+    };
+    none_of(unclaimed.map(fault).collect())
 }
 
 /// Returns the files that the manifest does not list. In `rtl`, such a file is a fault.

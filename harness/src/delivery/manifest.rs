@@ -7,6 +7,8 @@ use std::path::{Component, Path};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::catalogue::{self, Core};
+use crate::generate::Configuration;
 use crate::measure::Figures;
 use crate::prove::{Job, Outcome};
 use crate::{Context, Result, refused, vectors};
@@ -22,10 +24,13 @@ pub struct Manifest {
     pub version: u64,
     pub core: String,
     pub top: String,
+    /// Of a core that `generate` made.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub configuration: Option<Configuration>,
     /// The release that made the delivery.
     pub bluedael: String,
     pub source_commit: Option<String>,
-    /// Whether the Verilog differs from what that commit ships.
+    /// Whether the Verilog differs from what that commit ships or generates.
     pub rtl_edited: bool,
     pub tools: BTreeMap<String, String>,
     /// The SHA-256 of every other file, by its path.
@@ -97,6 +102,14 @@ impl Manifest {
                 Err(refused!("{} lists {name:?}, which is outside the folder", path.display()))
             }
             None => Ok(manifest),
+        }
+    }
+
+    /// What the Verilog is held to: the catalogue's entry, or the one that the configuration implies.
+    pub fn entry(&self) -> Result<&'static Core> {
+        match self.configuration {
+            Some(chosen) => chosen.core(&self.core).map_err(|error| error.within(FILE)),
+            None => catalogue::find(&self.core),
         }
     }
 

@@ -33,6 +33,20 @@ impl Options {
     pub const FLOWS: [Flow; 2] = [Flow::Area, Flow::Speed];
 }
 
+/// Refuses a path that [`deliver`] would refuse, for a caller that has work to do before it.
+pub fn check_destination(destination: &Path) -> Result<()> {
+    folder::Destination::claim(destination).map(drop)
+}
+
+/// The generated core whose Verilog is in `rtl_folder`, if that is the `rtl` of its delivery.
+pub fn generated_core(rtl_folder: &Path) -> Result<Option<&'static Core>> {
+    let Ok(manifest) = Manifest::read(&rtl_folder.join("..")) else {
+        return Ok(None);
+    };
+    let holds_top = rtl_folder.join(format!("{}.v", manifest.top)).exists();
+    (holds_top && manifest.configuration.is_some()).then(|| manifest.entry()).transpose()
+}
+
 /// Proves, simulates and measures `rtl`, and only if all of that passes, replaces `destination`.
 pub fn deliver(core: &Core, rtl: &Rtl, destination: &Path, options: &Options) -> Result<Manifest> {
     let destination = folder::Destination::claim(destination)?;

@@ -14,7 +14,7 @@ use crate::output::Scratch;
 use crate::prove::{self, Job};
 use crate::rtl::Rtl;
 use crate::sim::Layout;
-use crate::{Context, Result, assets, cache, process, template, tools, vectors};
+use crate::{Context, Result, assets, cache, generate, process, template, tools, vectors};
 
 /// Contents by path.
 pub type Files = BTreeMap<String, Vec<u8>>;
@@ -88,6 +88,7 @@ pub fn assemble(core: &Core, rtl: &Rtl, evidence: Evidence) -> Result<(Files, Ma
 
     let mut tools = TOOLS
         .into_iter()
+        .chain(core.configuration.map(|_| "bsc"))
         .map(|tool| Ok((tool.to_owned(), tools::version(tool)?)))
         .collect::<Result<BTreeMap<_, _>>>()?;
     tools.extend(results.figures.tools.clone());
@@ -96,9 +97,10 @@ pub fn assemble(core: &Core, rtl: &Rtl, evidence: Evidence) -> Result<(Files, Ma
         version: manifest::VERSION,
         core: core.name.clone(),
         top: rtl.top.clone(),
+        configuration: core.configuration,
         bluedael: RELEASE.into(),
         source_commit: source_commit(),
-        rtl_edited: !Rtl::shipped(core).is_ok_and(|shipped| shipped == *rtl),
+        rtl_edited: !generate::original(core).is_ok_and(|original| original == *rtl),
         tools,
         files: BTreeMap::new(),
         results,

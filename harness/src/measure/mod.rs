@@ -15,7 +15,7 @@ pub use breakdown::{Part, Unit};
 use clap::ValueEnum;
 pub use cycles::simulate;
 pub use design::Design;
-pub use fpga::Resources;
+pub use fpga::{ROUTER, Resources};
 use serde::{Deserialize, Serialize};
 pub use text::{describe, rate};
 

@@ -1,8 +1,10 @@
-//! `docs/results.md` and its plot, made from the measurements stored in `results/`.
+//! The measurements stored in `results/`, and their uses: `docs/results.md`, and choosing a core.
 
+mod need;
 mod page;
 mod plot;
 mod store;
 
+pub use need::{Choice, Need, Offer};
 pub use page::{PAGE, PLOT, render};
 pub use store::{Record, Store, verilog_sha256};

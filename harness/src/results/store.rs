@@ -42,6 +42,16 @@ pub fn verilog_sha256(rtl: &Rtl) -> String {
     )
 }
 
+/// The record that this release carries of a core, unless it is of other Verilog than the shipped.
+pub(super) fn shipped(core: &Core) -> Result<Option<Record>> {
+    let path = format!("results/{}.json", core.name);
+    if !assets::list("results")?.contains(&path) {
+        return Ok(None);
+    }
+    let record: Record = serde_json::from_slice(&assets::bytes(&path)?).cannot("read", &path)?;
+    Ok((record.verilog_sha256 == verilog_sha256(&Rtl::shipped(core)?)).then_some(record))
+}
+
 pub(super) fn read_toml<T: DeserializeOwned>(path: &Path) -> Result<T> {
     toml::from_str(&fs::read_to_string(path).cannot("read", path)?).cannot("read", path)
 }

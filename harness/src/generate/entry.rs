@@ -1,0 +1,213 @@
+//! The catalogue entry that a configuration implies. Nothing here is trusted: the proofs hold the
+//! Verilog to the entry's latency, wipe and glue, and simulation holds it to the rate.
+
+use std::collections::BTreeMap;
+
+use super::configuration::word;
+use super::{
+    Addition, Cell, Configuration, Directions, Ends, KeySizes, Loop, PACKAGE, Round, Sbox,
+    Unrolled, name,
+};
+use crate::catalogue::{Core, Keying, Kind, Parameter, Timing};
+use crate::refmodel::schedule;
+use crate::{Direction, Mode, Result, Size};
+
+impl Configuration {
+    /// The entry, if the configuration is possible and the name is fit for use. Like those of the
+    /// catalogue, it lasts as long as the program.
+    pub fn core(self, name: &str) -> Result<&'static Core> {
+        self.check()?;
+        name::check(name)?;
+        let common = Core {
+            name: name.into(),
+            kind: Kind::Engine,
+            summary: String::new(),
+            generator: self.generator().into(),
+            bsv: PACKAGE.into(),
+            key_bits: vec![Size::Bits128],
+            block_bits: vec![Size::Bits128],
+            directions: vec![Direction::Encrypt],
+            keying: Keying::PerBlock,
+            data_width: 128,
+            key_width: 128,
+            backpressure: true,
+            modes: Mode::ALL.to_vec(),
+            timing: Vec::new(),
+            turnaround: 0,
+            wipe_cycles: None,
+            bus: None,
+            engine: None,
+            registers: None,
+            notes: Vec::new(),
+            glue: BTreeMap::new(),
+            cases: BTreeMap::new(),
+            depth: None,
+            listed: false,
+            configuration: Some(self),
+        };
+        let mut core = match self {
+            Self::Loop(chosen) => loop_entry(chosen, common),
+            Self::Unrolled(chosen) => unrolled_entry(chosen, common),
+            Self::Cell(chosen) => cell_entry(chosen, common),
+        };
+        core.notes.push(format!("It is not in the catalogue. To build it: {}", self.command(name)));
+        Ok(Box::leak(Box::new(core)))
+    }
+}
+
+fn loop_entry(chosen: Loop, common: Core) -> Core {
+    let Loop { round, feedback_stage, ends, backpressure } = chosen;
+    let levels = chosen.levels();
+    let (laps, exit) = if ends == Ends::Outside { (10, round.last_levels()) } else { (11, 1) };
+    let mut notes = round_notes(round, backpressure);
+    if levels > 1 {
+        notes.push(format!(
+            "The rate needs {levels} independent blocks in flight; CBC and CFB encryption and OFB run one block at a time."
+        ));
+    }
+    Core {
+        summary: format!("One round of {}", described(levels, round.sbox)),
+        backpressure,
+        timing: vec![Timing {
+            key_bits: Size::Bits128,
+            block_bits: Size::Bits128,
+            blocks: levels,
+            cycles: laps * levels,
+            latency: (laps - 1) * levels + exit,
+            key_setup: None,
+        }],
+        notes,
+        glue: glue([
+            ("SBOX", round.sbox_levels.into()),
+            ("SHIFT", round.shift_stage.into()),
+            ("MIX", (round.addition == Addition::TwoLevels).into()),
+            ("FEEDBACK", feedback_stage.into()),
+            ("MERGED", (round.addition == Addition::Merged).into()),
+            ("INSIDE", (ends == Ends::Inside).into()),
+        ]),
+        ..common
+    }
+}
+
+fn unrolled_entry(chosen: Unrolled, common: Core) -> Core {
+    let Unrolled { round, directions, key_sizes, keying, backpressure } = chosen;
+    let (all_sizes, loaded) = (key_sizes == KeySizes::All, keying == Keying::Loaded);
+    let longest_key = if all_sizes { Size::Bits256 } else { Size::Bits128 };
+    let latency = |key| (rounds(key) - 1) * round.levels() + round.last_levels() + 1;
+    // Stored round keys are written one a cycle, and wiped at once. A key pipeline is flushed.
+    let (expansion, key_wipe) = match key_sizes {
+        KeySizes::All => (rounds(longest_key) + 1, 2),
+        KeySizes::Only128 => (latency(longest_key), latency(longest_key) + 1),
+    };
+    let row = |key_bits| Timing {
+        key_bits,
+        block_bits: Size::Bits128,
+        blocks: 1,
+        cycles: 1,
+        latency: latency(key_bits),
+        key_setup: loaded.then_some(expansion + 1),
+    };
+    let mut notes = round_notes(round, backpressure);
+    if loaded {
+        notes.push(format!(
+            "A key is taken at once, even with blocks in flight. The next block waits until they have all left, and then for {expansion} cycles."
+        ));
+        notes.push("Reset and zeroize both start a wipe, during which key_ready is low.".into());
+    }
+    let runs = |mode: &Mode| directions != Directions::Decrypt || !mode.is_stream();
+    Core {
+        summary: format!(
+            "{} rounds of {}",
+            if all_sizes { "Fourteen" } else { "Ten" },
+            described(round.levels(), round.sbox)
+        ),
+        key_bits: key_sizes.list(),
+        directions: directions.list(),
+        keying,
+        key_width: longest_key.bits(),
+        backpressure,
+        modes: Mode::ALL.into_iter().filter(runs).collect(),
+        timing: key_sizes.list().into_iter().map(row).collect(),
+        wipe_cycles: loaded.then_some(key_wipe + latency(longest_key) + 1),
+        notes,
+        glue: glue([
+            ("SBOX_LEVELS", round.sbox_levels.into()),
+            ("SHIFT_STAGE", round.shift_stage.into()),
+            ("ADDITION_LEVELS", round.addition.levels()),
+            ("TWO_WAY", (directions.list().len() > 1).into()),
+            ("SHARED", (directions == Directions::Shared).into()),
+            ("ALL_SIZES", all_sizes.into()),
+            ("LOADED", loaded.into()),
+        ]),
+        ..common
+    }
+}
+
+fn cell_entry(Cell { sboxes, key_sizes, key_stores }: Cell, common: Core) -> Core {
+    let (one_store, round_cycles) = (key_stores == 1, if sboxes == 4 { 6 } else { 3 });
+    let cycles = |key| 4 + round_cycles * rounds(key);
+    // With two stores, a new key is run to the far end of its schedule before any block is taken.
+    let row = |key_bits| Timing {
+        key_bits,
+        block_bits: Size::Bits128,
+        blocks: 1,
+        cycles: cycles(key_bits),
+        latency: cycles(key_bits) - 3,
+        key_setup: Some(if one_store { 2 } else { cycles(key_bits) }),
+    };
+    let turn = key_sizes.list().into_iter().map(|key| cycles(key) - 1).max();
+    let mut notes = vec![
+        "A key waits while a block is computed, and takes precedence over a block offered with it.",
+        "The full rate needs each result to leave while the next block enters.",
+    ];
+    if one_store {
+        notes.push("There is one key store. A change of direction holds up a block's second beat, as does the first decryption under a key.");
+    }
+    Core {
+        summary: format!(
+            "Sixteen data cells and {sboxes} S-boxes, with {}",
+            if one_store { "one key store" } else { "a key store for each direction" }
+        ),
+        key_bits: key_sizes.list(),
+        directions: Direction::ALL.to_vec(),
+        keying: Keying::Loaded,
+        data_width: 32,
+        key_width: 32,
+        timing: key_sizes.list().into_iter().map(row).collect(),
+        turnaround: turn.filter(|_| one_store).unwrap_or(0),
+        wipe_cycles: Some(3),
+        notes: notes.into_iter().map(String::from).collect(),
+        glue: glue([
+            ("SBOXES", sboxes.into()),
+            ("STORES", key_stores.into()),
+            ("WIDE", (key_sizes == KeySizes::All).into()),
+        ]),
+        ..common
+    }
+}
+
+fn rounds(key: Size) -> u64 {
+    schedule::rounds(key, Size::Bits128) as u64
+}
+
+fn described(levels: u64, sbox: Sbox) -> String {
+    let plural = if levels == 1 { "" } else { "s" };
+    format!("{levels} register level{plural}, on {} S-boxes", word(sbox))
+}
+
+fn round_notes(round: Round, backpressure: bool) -> Vec<String> {
+    let mut notes = vec![if backpressure {
+        "The whole pipeline stalls while a result waits, so in_ready then follows out_ready."
+    } else {
+        "There is no out_ready: a result must be taken in the one cycle in which it is shown."
+    }];
+    if matches!(round.sbox, Sbox::BlockRam | Sbox::MergedRom) {
+        notes
+            .push("The S-boxes are ROMs with an initial table, which FPGA tools map to block RAM.");
+    }
+    notes.into_iter().map(String::from).collect()
+}
+
+fn glue<const N: usize>(values: [(&str, u64); N]) -> BTreeMap<String, Parameter> {
+    values.map(|(name, value)| (name.to_owned(), Parameter::Integer(value as i64))).into()
+}
