@@ -21,7 +21,9 @@ jobs:
       - uses: actions/checkout@v4
       - uses: mamba-org/setup-micromamba@v2
       - run: make setup
-      - run: target/release/bluedael prove --shard "$SHARD" --junit proofs.xml
+      - run: |
+          target/release/bluedael prove --shard "$SHARD" --junit proofs.xml
+          target/release/bluedael prove --shard "$SHARD" --junit witnesses.xml --witness
         env:
           SHARD: ${{ matrix.shard }}/${{ strategy.job-total }}
       - uses: actions/upload-artifact@v4
@@ -30,4 +32,5 @@ jobs:
           name: proofs-${{ matrix.shard }}
           path: |
             proofs.xml
+            witnesses.xml
             bluedael-failures/

@@ -18,6 +18,7 @@ mod mode_unit;
 mod need;
 mod peripherals;
 mod proofs;
+mod released;
 mod results;
 mod rijndael;
 mod secrecy;

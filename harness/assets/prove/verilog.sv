@@ -31,7 +31,7 @@ endmodule
 {% for port in ports %}
   wire {{ range(port) }}{{ port.name }};
 {% endfor %}
-  {{ run }} run ({{ connect(ports | selectattr("input") | list) }});
+  {{ run }} run ({% for port in ports if port.input %}.{{ port.name }}({{ port.name }}){{ ", " if not loop.last }}{% endfor %});
 {%- endmacro %}
 {% macro drawn_at_random() %}
 // What the solver would pick. A block is always picked, and a constant starts with the digit 2, which

@@ -1,5 +1,5 @@
 use super::prove::{Running, run_jobs};
-use crate::prove::Purpose;
+use crate::prove::{Purpose, Solver};
 use crate::{Result, catalogue};
 
 /// Prove two engines equivalent on the sizes and directions that they share
@@ -25,5 +25,5 @@ pub fn run(args: Args, json: bool) -> Result<()> {
         }
         Ok(jobs)
     };
-    run_jobs(plan, args.running, json)
+    run_jobs(plan, args.running, Solver::Bitwuzla, json)
 }

@@ -53,9 +53,9 @@ pub struct Running {
     #[arg(short, long, value_parser = clap::value_parser!(u16).range(1..))]
     jobs: Option<u16>,
 
-    /// The SMT solver
-    #[arg(long, value_enum, default_value = "boolector")]
-    solver: Solver,
+    /// The SMT solver [default: boolector for `prove`, bitwuzla for `equiv`]
+    #[arg(long, value_enum)]
+    solver: Option<Solver>,
 
     /// The most seconds that one job may take
     #[arg(long, value_name = "SECONDS", default_value_t = Options::default().timeout.as_secs())]
@@ -114,7 +114,7 @@ pub fn run(args: Args, json: bool) -> Result<()> {
         }
         Ok(jobs)
     };
-    run_jobs(plan, args.running, json)
+    run_jobs(plan, args.running, Solver::Boolector, json)
 }
 
 fn choose(mut jobs: Vec<(String, Job)>, args: &Running) -> Result<Vec<(String, Job)>> {
@@ -140,6 +140,7 @@ fn choose(mut jobs: Vec<(String, Job)>, args: &Running) -> Result<Vec<(String, J
 pub fn run_jobs(
     plan: impl Fn(Purpose) -> Result<Vec<(String, Job)>>,
     args: Running,
+    usual_solver: Solver,
     json: bool,
 ) -> Result<()> {
     let (purpose, what) =
@@ -166,7 +167,7 @@ pub fn run_jobs(
 
     let options = Options {
         jobs: args.jobs.map_or_else(parallel::default_jobs, usize::from),
-        solver: args.solver,
+        solver: args.solver.unwrap_or(usual_solver),
         timeout: Duration::from_secs(args.timeout),
         failures: args.failures,
         fail_fast: args.fail_fast,

@@ -9,11 +9,11 @@ use serde::Serialize;
 use sha2::{Digest, Sha256};
 
 use super::testbench::{self, Simulator};
-use super::{Manifest, Proof, Simulation, evidence, fixed_files, folder};
+use super::{Manifest, Proof, Simulation, check_origin, evidence, folder};
 use crate::catalogue::{Core, Keying, joined};
 use crate::generate::Configuration;
 use crate::rtl::Rtl;
-use crate::{Context, Result, cache, failed, progress, prove};
+use crate::{Context, Result, failed, progress, prove};
 
 /// How many faulty files an error names.
 const MAX_NAMED: usize = 10;
@@ -51,28 +51,12 @@ pub fn check(folder: &Path, options: &prove::Options) -> Result<Checked> {
     }
     let vectors =
         fs::read_to_string(folder.join(&path)).cannot("read", path).map_err(as_failure)?;
-    let own = fixed_files(core, &rtl, &jobs, &vectors)?;
-    let foreign =
-        own.iter().filter(|(path, bytes)| manifest.files.get(*path) != Some(&cache::sha256(bytes)));
-    let origin = format!(
-        "bluedael {}, commit {}",
-        manifest.bluedael,
-        manifest.source_commit.as_deref().unwrap_or("unknown")
-    );
-    none_of(
-        foreign.map(|(path, _)| format!("{path} differs from this command's own copy")).collect(),
-    )
-    .map_err(|error| {
-        failed!("{error}\nThe delivery was edited, or comes from another release ({origin})")
-    })?;
+    let newer = check_origin(core, &rtl, &jobs, &vectors, &manifest)?;
+    if !newer.is_empty() {
+        progress::note(format_args!("also proving what the delivery lacks: {}", newer.join(", ")));
+    }
 
     let proofs = evidence::run_proofs(&jobs, options)?;
-    if proofs != manifest.results.proofs {
-        return Err(failed!(
-            "the manifest records other proofs than those that {} rests on",
-            core.name
-        ));
-    }
     let testbench = testbench::run(Simulator::Icarus, &rtl, None, &vectors)?;
     if !manifest.results.simulations.contains(&testbench) {
         return Err(failed!(
@@ -138,7 +122,7 @@ fn sha256(path: &Path) -> io::Result<String> {
     Ok(hex::encode(hasher.finalize()))
 }
 
-fn none_of(mut faults: Vec<String>) -> Result<()> {
+pub fn none_of(mut faults: Vec<String>) -> Result<()> {
     if faults.len() > MAX_NAMED {
         let more = faults.split_off(MAX_NAMED).len();
         faults.push(format!("and {more} more"));

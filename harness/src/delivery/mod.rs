@@ -5,6 +5,7 @@ pub mod datasheet;
 mod evidence;
 mod folder;
 mod manifest;
+mod origin;
 mod package;
 pub mod testbench;
 mod trace;
@@ -14,6 +15,7 @@ use std::path::Path;
 
 pub use check::{Checked, check};
 pub use manifest::{Manifest, Proof, Results, Simulation};
+pub use origin::check_origin;
 pub use package::{Files, constraints, fixed_files};
 pub use trace::Trace;
 
