@@ -28,7 +28,9 @@ module top ({{ declare(dut.ports | selectattr("input") | list) }});
   claim constant_time_{{ port.name }} ({% if port.name in secrets.outputs %}!({{ secrets.outputs[port.name] }}) -> {% endif %}a.{{ port.name }} == b.{{ port.name }});
 {% endfor %}
 {% if witness %}
+{% if registers | length > public | length %}
   witness registers_differ ({{ differs(registers) }});
+{% endif %}
 {% for port in dut.ports if port.name in secrets.inputs %}
   witness {{ port.name }}_differs (a.{{ port.name }} != b.{{ port.name }});
 {% endfor %}

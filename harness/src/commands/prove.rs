@@ -6,7 +6,7 @@ use serde_json::json;
 use crate::bluespec::Design;
 use crate::prove::{self, Job, Options, Outcome, Purpose, Solver, Verdict};
 use crate::rtl::Rtl;
-use crate::{Result, catalogue, failed, output, parallel, refused};
+use crate::{Result, catalogue, delivery, failed, output, parallel, refused};
 
 /// Prove cores equal to FIPS-197, for every key, block and stall, without a bound on time
 ///
@@ -18,7 +18,7 @@ pub struct Args {
     /// Names from `bluedael cores`, or `units` for the library of units; all if none is given
     cores: Vec<String>,
 
-    /// Prove the Verilog in a folder that `bluedael rtl` wrote, edited or not
+    /// Prove the Verilog in a folder that `bluedael rtl` wrote, or a delivery's `rtl`, edited or not
     #[arg(long, value_name = "DIR")]
     rtl: Option<PathBuf>,
 
@@ -80,6 +80,12 @@ fn share(text: &str) -> Result<(usize, usize), &'static str> {
 }
 
 fn designs(args: &Args) -> Result<Vec<Design>> {
+    if let Some(folder) = &args.rtl
+        && let Some(core) = delivery::generated_core(folder)?
+        && args.cores.iter().all(|name| *name == core.name)
+    {
+        return Ok(vec![Design::Core(core)]);
+    }
     match (args.cores.as_slice(), &args.rtl) {
         ([], None) => Design::all(),
         ([], Some(folder)) => {

@@ -41,6 +41,9 @@ fn a_generated_core_is_delivered_cosimulated_and_checked_without_bsc() -> Result
         assert!(report.cases > 0 && report.passed == report.cases, "{}", report.file);
     }
 
+    let witnessed = succeed(&work, "prove --rtl ip/rtl --witness --only key128")?;
+    assert!(witnessed.starts_with("mine: 1 of 1 witnesses pass"), "{witnessed}");
+
     let path = env::var_os("PATH").unwrap_or_default();
     let without_bsc = |folder: &Path| !folder.join("bsc").exists();
     let path = env::join_paths(env::split_paths(&path).filter(|f| without_bsc(f))).unwrap();
