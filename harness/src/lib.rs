@@ -15,6 +15,7 @@ pub mod generate;
 pub mod host;
 pub mod kuo;
 pub mod measure;
+pub mod mutation;
 pub mod output;
 pub mod parallel;
 pub mod process;

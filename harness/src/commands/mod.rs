@@ -8,6 +8,7 @@ mod equiv;
 mod explore;
 mod generate;
 mod measure;
+mod mutate;
 mod prove;
 mod rebuild;
 mod results;
@@ -53,6 +54,7 @@ enum Command {
     Results(results::Args),
     Prove(prove::Args),
     Equiv(equiv::Args),
+    Mutate(mutate::Args),
     Rebuild(rebuild::Args),
     /// Encrypt a file on a simulated core
     ///
@@ -80,6 +82,7 @@ fn run(Cli { command, json }: Cli) -> Result<()> {
         Command::Results(args) => results::run(args, json),
         Command::Prove(args) => prove::run(args, json),
         Command::Equiv(args) => equiv::run(args, json),
+        Command::Mutate(args) => mutate::run(args, json),
         Command::Rebuild(args) => rebuild::run(args, json),
         Command::Encrypt(args) => crypt::run(args, Direction::Encrypt, json),
         Command::Decrypt(args) => crypt::run(args, Direction::Decrypt, json),
