@@ -15,6 +15,7 @@ mod loops;
 mod measure;
 mod messages;
 mod mode_unit;
+mod mutation;
 mod need;
 mod peripherals;
 mod proofs;

@@ -4,11 +4,11 @@
 module miter (
   input clk,
 {%- for port in inputs if port.name != reset %}
-  input {{ range(port) }} {{ port.name }},
-{%- if port.unit and apart %} input {{ range(port) }} other_{{ port.name }},{% endif %}
+  input {{ range(port) }} {{ "any_" if engine and port.name == engine ~ "_out_valid" }}{{ port.name }},
+{%- if port.apart %} input {{ range(port) }} other_{{ port.name }},{% endif %}
 {%- endfor %}
   input not_in_reset,
-  output differs
+  output reg differed = 0  // a register, because ABC has no verdict on a constant
 );
   reg live = 0;
   always @(posedge clk) live <= 1;
@@ -16,6 +16,15 @@ module miter (
 {% for port in outputs %}
   wire {{ range(port) }} a_{{ port.name }}, b_{{ port.name }};
 {%- endfor %}
+
+{% if engine -%}
+  // An inner engine may do anything but invent a result, which its own proof rules out.
+  reg [7:0] in_flight;
+  wire {{ engine }}_out_valid = any_{{ engine }}_out_valid && in_flight != 0;
+  always @(posedge clk)
+    in_flight <= !b_{{ engine }}_rst_n || b_{{ engine }}_zeroize ? 8'd0
+               : in_flight + (b_{{ engine }}_in_valid && {{ engine }}_in_ready) - ({{ engine }}_out_valid && b_{{ engine }}_out_ready);
+{% endif -%}
 
 {% for register in registers %}
   reg {{ range(register) }} b_{{ register.name }}_Q;
@@ -32,7 +41,7 @@ module miter (
 {% for copy, index in [("a", 0), ("b", mutant)] %}
   step {{ copy }} (
 {%- for port in inputs %}
-    .{{ port.name }}({{ "other_" if port.unit and apart and copy == "b" }}{{ port.name }}),
+    .{{ port.name }}({{ "other_" if port.apart and copy == "b" }}{{ port.name }}),
 {%- endfor %}
 {%- for port in outputs %}
     .{{ port.name }}({{ copy }}_{{ port.name }}),
@@ -43,7 +52,7 @@ module miter (
     .{{ select }}(16'd{{ index }}));
 {% endfor %}
   // In the first cycle, only what the reset decides is compared.
-  assign differs = 1'b0
+  always @(posedge clk) differed <= 1'b0
 {%- for port in compared %}
     || {{ "live && " if not port.reset }}a_{{ port.name }} != b_{{ port.name }}
 {%- endfor %};

@@ -7,12 +7,11 @@ use super::mutants::{Mutant, Region};
 use super::proofs::{Answer, Proofs};
 use super::report::{Fate, Finding, Harmless};
 use super::simulation::{Simulation, Symptoms};
-use crate::catalogue::Core;
+use crate::catalogue::{Bus, Core};
 use crate::prove::{Job, Subject};
 use crate::{Result, failed, parallel, progress};
 
-/// A sweep costs about as much as this many mutants do alone.
-const FEWEST_IN_A_SWEEP: usize = 6;
+/// In a sweep of at least this many mutants, one in this many must also fail alone.
 const SAMPLED_ONE_IN: usize = 20;
 
 pub struct Judge<'a> {
@@ -20,7 +19,8 @@ pub struct Judge<'a> {
     pub simulation: &'a Simulation<'a>,
     pub miter: &'a Miter<'a>,
     pub proofs: &'a Proofs<'a>,
-    pub sweeps: bool,
+    /// No sweeps, and no mutants together.
+    pub alone: bool,
 }
 
 /// A mutant on its way through the steps.
@@ -93,15 +93,18 @@ impl Judge<'_> {
             self.likely_job(mutant, symptoms).is_some_and(|likely| likely.name == job.name)
         };
         let suspects: Vec<_> = mutants.iter().filter(points_here).map(|(one, _)| one).collect();
-        if !self.sweeps || suspects.len() < FEWEST_IN_A_SWEEP {
+        let known: Vec<_> =
+            suspects.iter().map(|one| self.proofs.is_known(job, one)).collect::<Result<_>>()?;
+        if self.alone || suspects.len() < 2 || !known.contains(&false) {
             return Ok(Vec::new());
         }
         progress::note(format_args!("{}: sweeping {} mutants", job.name, suspects.len()));
-        let mut failures = self.proofs.sweep(job, &suspects)?;
+        let audited = suspects.len() >= SAMPLED_ONE_IN;
+        let mut failures = self.proofs.sweep(job, &suspects, audited)?;
         let mut fates = Vec::new();
         for mutant in suspects {
             let Some(properties) = failures.remove(&mutant.index) else { continue };
-            let alone = fates.len().is_multiple_of(SAMPLED_ONE_IN);
+            let alone = audited && fates.len().is_multiple_of(SAMPLED_ONE_IN);
             if alone && !matches!(self.proofs.alone(job, mutant)?, Answer::Fail { .. }) {
                 return Err(failed!(
                     "{} fails in a sweep, but not on mutant {mutant} alone",
@@ -138,7 +141,7 @@ impl Judge<'_> {
         let mut open = Vec::new();
         for trial in trials.iter_mut().filter(|trial| trial.fate.is_none()) {
             if trial.mutant.region == Region::Unit || !job.rtl.contains_key(&trial.mutant.file()) {
-            } else if self.proofs.is_known(job, &trial.mutant)? {
+            } else if self.alone || self.proofs.is_known(job, &trial.mutant)? {
                 self.try_alone(job, trial)?;
             } else {
                 open.push(trial);
@@ -147,7 +150,11 @@ impl Judge<'_> {
         while !open.is_empty() {
             let mutants: Vec<_> = open.iter().map(|trial| &trial.mutant).collect();
             progress::note(format_args!("{}: {} mutants together", job.name, mutants.len()));
-            let named = self.proofs.together(job, &mutants)?;
+            let named = match self.proofs.together(job, &mutants)? {
+                Answer::Fail { selected, .. } => selected,
+                _ => None,
+            };
+            // Whatever the batch has settled is known by now, and costs nothing to ask again.
             match mutants.iter().position(|mutant| Some(mutant.index) == named) {
                 Some(place) => self.try_alone(job, open.remove(place))?,
                 None => {
@@ -163,9 +170,12 @@ impl Judge<'_> {
         if trial.fate.is_none() {
             match self.proofs.alone(job, &trial.mutant)? {
                 Answer::Pass => {}
-                Answer::Fail { properties, induction, .. } => {
+                Answer::Fail { properties, induction, selected } => {
                     let job = job.name.clone();
-                    self.settle(trial, Fate::Caught { job, properties, induction, alone: true });
+                    self.settle(
+                        trial,
+                        Fate::Caught { job, properties, induction, alone: selected.is_none() },
+                    );
                 }
                 Answer::None(why) => trial.unanswered.push(format!("{}: {why}", job.name)),
             }
@@ -182,11 +192,21 @@ impl Judge<'_> {
             Fate::Survived
         } else if mutant.region == Region::Unit {
             Fate::Harmless { because: Harmless::SameUnit }
-        } else if self.core.is_engine() && self.miter.proves(mutant, Compare::Handshakes)? {
+        } else if self.keeps_pace(mutant)? {
             Fate::Harmless { because: Harmless::SamePorts }
         } else {
             Fate::Survived
         })
+    }
+
+    /// Whether a mutant does everything in the same cycle as the original. The proofs then fix its data.
+    fn keeps_pace(&self, mutant: &Mutant) -> Result<bool> {
+        match self.core.bus {
+            None => self.miter.proves(mutant, Compare::Handshakes),
+            Some(Bus::Apb) => self.miter.proves(mutant, Compare::Control),
+            // That the proofs fix every data pin has not been argued for the other buses.
+            Some(_) => Ok(false),
+        }
     }
 
     fn settle(&self, trial: &mut Trial, fate: Fate) {

@@ -11,7 +11,7 @@ use serde::de::DeserializeOwned;
 use crate::{Context, Result, cache, output, tools};
 
 pub struct Memo {
-    /// Stands for the installed tools.
+    /// Yosys's version, which stands for the pinned tools.
     tools: String,
     /// By entry, so that a step which is asked for twice counts once.
     seconds: Mutex<BTreeMap<String, f64>>,
@@ -21,7 +21,7 @@ pub struct Memo {
 
 impl Memo {
     pub fn new() -> Result<Self> {
-        let tools = tools::find("yosys")?.display().to_string();
+        let tools = tools::version("yosys")?;
         Ok(Self { tools, seconds: Mutex::default(), accounted: processor_seconds().into() })
     }
 

@@ -21,6 +21,9 @@ pub enum Compare {
     Registers,
     /// Each runs by itself, its units returning anything, and their one-bit outputs agree in every cycle.
     Handshakes,
+    /// The same, for every output, register and inner engine's input that is narrower than a byte.
+    /// The two share that engine's handshakes, which depend on nothing wider.
+    Control,
 }
 
 pub struct Miter<'a> {
@@ -58,7 +61,7 @@ impl<'a> Miter<'a> {
             yosys(work.path(), &script)?;
 
             let mut abc = tools::command("yosys-abc")?;
-            abc.args(["-c", &format!("read miter.aig; strash; scleanup; pdr -T {SECONDS}")]);
+            abc.args(["-c", &format!("read miter.aig; strash; scleanup -c; pdr -T {SECONDS}")]);
             let log = process::run(abc.current_dir(work.path()), process::minutes(10))?;
             match ["Property proved", "was asserted", "UNDECIDED"].map(|text| log.contains(text)) {
                 [false, false, false] => Err(failed!("ABC gave no verdict:\n{log}")),
@@ -69,28 +72,37 @@ impl<'a> Miter<'a> {
 
     fn verilog(&self, mutant: &Mutant, compare: Compare) -> Result<String> {
         let is_register = |port: &Port| port.name.starts_with("ff_");
-        let is_unit = |port: &Port| port.name.starts_with("cut_");
+        let is_cut = |port: &Port| port.name.starts_with("cut_");
+        let is_control = |port: &Port| port.width < 8;
+        let is_compared = |port: &Port| match compare {
+            Compare::Registers => true,
+            Compare::Handshakes => is_control(port) && !is_register(port) && !is_cut(port),
+            Compare::Control => is_control(port),
+        };
+        let apart = compare != Compare::Registers;
         let describe = |port: &Port| {
-            let reset = port.name.starts_with("ff_reset_");
-            context! { name => port.name, width => port.width, unit => is_unit(port), reset }
+            context! {
+                name => port.name, width => port.width, reset => port.name.starts_with("ff_reset_"),
+                apart => is_cut(port) && !is_compared(port),
+            }
         };
         let ports = |wanted: &dyn Fn(&Port) -> bool| -> Vec<Value> {
             let is_clock = |port: &Port| port.name.to_lowercase().ends_with("clk");
             let real = self.step.ports.iter().filter(|port| !is_clock(port) && port.name != SELECT);
             real.filter(|port| wanted(port)).map(describe).collect()
         };
-        let registers =
-            self.step.ports.iter().filter(|port| is_register(port)).filter_map(|port| {
-                Some(context! { name => port.name.strip_suffix("_Q")?, width => port.width })
-            });
-        let apart = compare == Compare::Handshakes;
-        let is_handshake = |port: &Port| port.width == 1 && !is_register(port) && !is_unit(port);
+        let registers = self.step.ports.iter().filter(|port| is_register(port));
+        let registers = registers.filter_map(|port| {
+            Some(context! { name => port.name.strip_suffix("_Q")?, width => port.width })
+        });
+        let mut cuts = self.step.ports.iter().filter(|port| is_cut(port));
         let values = context! {
             apart, mutant => mutant.index, select => SELECT, reset => self.reset,
+            engine => cuts.find_map(|port| port.name.strip_suffix("_out_valid")),
             registers => registers.collect::<Vec<_>>(),
             inputs => ports(&|port| port.is_input && !is_register(port)),
             outputs => ports(&|port| !port.is_input),
-            compared => ports(&|port| !port.is_input && (!apart || is_handshake(port))),
+            compared => ports(&|port| !port.is_input && is_compared(port)),
         };
         template::render("mutation/miter.v", values)
     }

@@ -41,7 +41,7 @@ pub struct Options {
     pub vectors: Vec<PathBuf>,
     /// Withholds the jobs whose names contain one of these.
     pub without: Vec<String>,
-    /// Gives each mutant a run of SymbiYosys to itself, where a sweep would do.
+    /// Gives each mutant a run of SymbiYosys to itself.
     pub alone: bool,
     pub jobs: usize,
 }
@@ -99,7 +99,7 @@ pub fn run(core: &Core, options: &Options) -> Result<Report> {
         simulation: &simulation,
         miter: &miter::Miter::new(&netlist, &memo)?,
         proofs: &proofs,
-        sweeps: !options.alone,
+        alone: options.alone,
     };
     let findings = judge.all(&options.chosen(&netlist.mutants), options.jobs)?;
     Ok(Report {
@@ -110,4 +110,43 @@ pub fn run(core: &Core, options: &Options) -> Result<Report> {
         tally: Tally::of(&findings),
         mutants: findings,
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::miter::{Compare, Miter};
+    use super::proofs::{Answer, Proofs};
+    use super::*;
+    use crate::catalogue;
+    use crate::prove::Subject;
+
+    /// A mutant that spoils the data, one that spoils a handshake, and one that does no harm.
+    fn with_three(test: impl Fn(&Miter, &Proofs, [&Mutant; 3]) -> Result<()>) -> Result<()> {
+        let (core, memo) = (catalogue::find("aes128_round_enc")?, memo::Memo::new()?);
+        let netlist = mutants::Netlist::draw(core, 16, 1, &memo)?;
+        let three = [2, 10, 16].map(|index| &netlist.mutants[index - 1]);
+        test(&Miter::new(&netlist, &memo)?, &Proofs::plan(core, &netlist, &[], &memo)?, three)
+    }
+
+    #[test]
+    fn the_miters_prove_only_what_is_true() -> Result<()> {
+        with_three(|miter, _, three| {
+            let proved = |compare| three.map(|mutant| miter.proves(mutant, compare).unwrap());
+            assert_eq!(proved(Compare::Registers), [false, false, true]);
+            assert_eq!(proved(Compare::Handshakes), [true, false, true]);
+            Ok(())
+        })
+    }
+
+    #[test]
+    fn a_shared_job_blames_the_right_mutant() -> Result<()> {
+        with_three(|_, proofs, [data, _, harmless]| {
+            let job = proofs.jobs.iter().find(|job| job.subject == Subject::Engine).unwrap();
+            let failures = proofs.sweep(job, &[harmless, data], false)?;
+            assert_eq!(failures.keys().collect::<Vec<_>>(), [&data.index]);
+            let answer = proofs.together(job, &[harmless, data])?;
+            assert!(matches!(answer, Answer::Fail { selected: Some(2), .. }), "{answer:?}");
+            Ok(())
+        })
+    }
 }

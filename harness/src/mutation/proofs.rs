@@ -8,7 +8,7 @@ use super::sweep;
 use crate::catalogue::Core;
 use crate::output::Scratch;
 use crate::prove::{self, Job, Subject, Verdict};
-use crate::{Result, assets, cache, failed};
+use crate::{Result, assets, cache, failed, refused};
 
 /// What one job says of some Verilog.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -47,6 +47,11 @@ impl<'a> Proofs<'a> {
             matches!(job.subject, Engine | Peripheral | Secrecy | Unit)
         });
         jobs.sort_by_key(|job| (job.subject != Subject::Secrecy, job.name.ends_with("-forgets")));
+        if let Some(text) =
+            without.iter().find(|text| jobs.iter().all(|job| !job.name.contains(*text)))
+        {
+            return Err(refused!("no proof's name contains {text:?} for {}", core.name));
+        }
         let (withheld, jobs) =
             jobs.into_iter().partition(|job| without.iter().any(|text| job.name.contains(text)));
         Ok(Self { netlist, memo, jobs, withheld })
@@ -64,7 +69,14 @@ impl<'a> Proofs<'a> {
     }
 
     pub fn alone(&self, job: &Job, mutant: &Mutant) -> Result<Answer> {
-        self.solve(&self.mutated(job, mutant)?)
+        let job = self.mutated(job, mutant)?;
+        let answer = self.solve(&job)?;
+        if let (Answer::None(_), Some(script)) = (&answer, without_structural_check(&job.script))
+            && let failure @ Answer::Fail { .. } = self.solve(&Job { script, ..job })?
+        {
+            return Ok(failure);
+        }
+        Ok(answer)
     }
 
     /// Whether [`alone`](Self::alone) would cost nothing.
@@ -81,31 +93,43 @@ impl<'a> Proofs<'a> {
     }
 
     /// Runs a job once on several mutants, with a select that the solver fixes for the whole run. A
-    /// pass is a pass of each, and of the control. Anything else is left to [`alone`](Self::alone):
-    /// for the mutant that is returned, if the failure names one.
-    pub fn together(&self, job: &Job, mutants: &[&Mutant]) -> Result<Option<usize>> {
+    /// pass is a pass of each, and of the control. A failure is that of the mutant which it selects.
+    pub fn together(&self, job: &Job, mutants: &[&Mutant]) -> Result<Answer> {
         let batch = self.batch(job, mutants)?;
-        match self.solve(&batch)? {
-            Answer::Pass => {
-                let each = mutants.iter().map(|mutant| self.mutated(job, mutant));
-                for covered in each.chain([Ok(job.clone())]) {
-                    self.memo.value(&key(&covered?)?, || Ok(Answer::Pass))?;
-                }
-                // Its time still counts in a resumed run, which never asks for it again.
-                self.memo.charge(&key(&batch)?, &key(&self.mutated(job, mutants[0])?)?)?;
-                Ok(None)
-            }
-            Answer::Fail { selected, .. } => Ok(selected),
-            Answer::None(_) => Ok(None),
+        let answer = self.solve(&batch)?;
+        let is_settled = |mutant: &&&Mutant| match answer {
+            Answer::Pass => true,
+            Answer::Fail { selected, .. } => selected == Some(mutant.index),
+            Answer::None(_) => false,
+        };
+        let settled = mutants.iter().filter(is_settled);
+        let mut keys: Vec<_> =
+            settled.map(|mutant| key(&self.mutated(job, mutant)?)).collect::<Result<_>>()?;
+        if answer == Answer::Pass {
+            keys.push(key(job)?);
         }
+        for key in &keys {
+            self.memo.value(key, || Ok(answer.clone()))?;
+        }
+        // A resumed run never asks for the batch again, but should still count its time.
+        if let Some(first) = keys.first() {
+            self.memo.charge(&key(&batch)?, first)?;
+        }
+        Ok(answer)
     }
 
     /// The mutants on which a job's induction fails, asked one by one in one session of the solver.
-    pub fn sweep(&self, job: &Job, mutants: &[&Mutant]) -> Result<sweep::Failures> {
+    /// An `audited` sweep also shows that its question has no answer with no mutant selected.
+    pub fn sweep(&self, job: &Job, mutants: &[&Mutant], audited: bool) -> Result<sweep::Failures> {
         let batch = self.batch(job, mutants)?;
-        let indices: Vec<_> = mutants.iter().map(|mutant| mutant.index).collect();
-        self.memo
-            .value(&cache::key([key(&batch)?, sweep::script()?]), || sweep::run(&batch, &indices))
+        let indices = mutants.iter().map(|mutant| mutant.index).chain(audited.then_some(0));
+        let failures = self.memo.value(&cache::key([key(&batch)?, sweep::script()?]), || {
+            sweep::run(&batch, &indices.collect::<Vec<_>>())
+        })?;
+        match failures.get(&0) {
+            Some(names) => Err(failed!("{} fails before any mutation: {names:?}", job.name)),
+            None => Ok(failures),
+        }
     }
 
     /// A job with mutants behind a free constant in its top module.
@@ -176,6 +200,13 @@ fn key(job: &Job) -> Result<String> {
         parts.push(assets::text(&format!("formal/{path}"))?);
     }
     Ok(cache::key(parts))
+}
+
+/// A unit's job stops before the solver if a register no longer moves just when it is enabled. That
+/// fails the proof, but shows no wrong value, so the solver is asked all the same.
+fn without_structural_check(script: &str) -> Option<String> {
+    let (before, rest) = script.split_once("design -push-copy\n")?;
+    Some(format!("{before}{}", rest.split_once("design -pop\n")?.1))
 }
 
 fn selected(vcd: &str) -> Option<usize> {

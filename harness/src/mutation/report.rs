@@ -15,7 +15,7 @@ pub enum Fate {
         properties: Vec<String>,
         /// The job showed only that the induction no longer closes.
         induction: bool,
-        /// It had a run of SymbiYosys to itself, and not only a turn in a sweep.
+        /// It had a run of SymbiYosys to itself, and was not selected from among others.
         alone: bool,
     },
     Harmless {
