@@ -40,7 +40,9 @@ def main() -> None:
         if solver.check_sat(["sat", "unsat"]) == "sat":
             holds = solver.get_list([f"(|{name}| s{last})" for name in properties])
             named = zip(properties.values(), holds, strict=True)
-            failed = [name.removesuffix(".claimed") for name, held in named if held in ("false", "#b0")]
+            failed = [
+                name.removesuffix(".claimed") for name, held in named if held in ("false", "#b0")
+            ]
             if not failed:
                 raise SystemExit(f"the step fails for {value}, but no property does")
         print(value, *failed, flush=True)

@@ -139,6 +139,17 @@ mod tests {
     }
 
     #[test]
+    fn the_miter_of_a_peripheral_sees_a_wrong_pready() -> Result<()> {
+        let (core, memo) = (catalogue::find("aes_round_apb")?, memo::Memo::new()?);
+        let netlist = mutants::Netlist::draw(core, 23, 1, &memo)?;
+        let miter = Miter::new(&netlist, &memo)?;
+        let [harmless, wrong_pready] = [13, 23].map(|index| &netlist.mutants[index - 1]);
+        assert!(miter.proves(harmless, Compare::Control)?);
+        assert!(!miter.proves(wrong_pready, Compare::Control)?);
+        Ok(())
+    }
+
+    #[test]
     fn a_shared_job_blames_the_right_mutant() -> Result<()> {
         with_three(|_, proofs, [data, _, harmless]| {
             let job = proofs.jobs.iter().find(|job| job.subject == Subject::Engine).unwrap();
