@@ -53,8 +53,12 @@ equiv-generators: setup
 	$(RELEASE) equiv $(GENERATORS)
 	$(RELEASE) equiv $(GENERATORS_WIDE)
 
+# NIST's known-answer files, where you have them; otherwise only the standards' examples run.
+CAVP ?= ../shared/vectors/cavp
+KNOWN_ANSWERS = $(filter-out $(wildcard $(CAVP)/*MCT*),$(wildcard $(CAVP)/*.rsp))
+
 mutate: setup
-	$(RELEASE) mutate
+	$(RELEASE) mutate $(if $(KNOWN_ANSWERS),--vectors $(KNOWN_ANSWERS))
 
 rtl:
 	$(DEV) rebuild
