@@ -137,6 +137,20 @@ impl Core {
         self.kind == Kind::Engine
     }
 
+    /// The ports that only some engines have, each with whether this one should.
+    pub fn optional_ports(&self) -> [(&'static str, bool); 8] {
+        [
+            ("zeroize", self.keying == Keying::Loaded),
+            ("key_valid", self.keying == Keying::Loaded),
+            ("key_data", self.keying == Keying::Loaded),
+            ("in_key", self.keying == Keying::PerBlock),
+            ("key_len", self.key_bits.len() > 1),
+            ("block_len", self.block_bits.len() > 1),
+            ("in_decrypt", self.directions.len() > 1),
+            ("out_ready", self.backpressure),
+        ]
+    }
+
     pub fn timing_for(&self, key: Size, block: Size) -> Option<&Timing> {
         self.timing.iter().find(|row| (row.key_bits, row.block_bits) == (key, block))
     }

@@ -70,6 +70,28 @@ fn leaks_in_a_peripheral_are_caught() -> Result<()> {
             ),
             ("processor-constant-time", "constant_time_error"),
         ),
+        (
+            (
+                "rijndael_processor",
+                "",
+                r"if \(inputs_gathered_EN\)",
+                "if (inputs_gathered_EN && !engine_zeroize)",
+            ),
+            ("processor-zeroize", "zeroize_wipes_inputs_gathered"),
+        ),
+        (
+            ("aes_round_axi", "", "assign irq =", "assign irq = unit_chaining == 128'd7 ||"),
+            ("axi-constant-time", "constant_time_irq"),
+        ),
+        (
+            (
+                "aes128_cell4_apb",
+                "",
+                "assign pslverr =",
+                "assign pslverr = pwdata == 32'd7 ? 1'b1 :",
+            ),
+            ("apb-constant-time", "constant_time_pslverr"),
+        ),
     ];
     for ((core, module, pattern, replacement), (job, property)) in leaks {
         let core = catalogue::find(core)?;

@@ -10,7 +10,7 @@ use sha2::{Digest, Sha256};
 
 use super::testbench::{self, Simulator};
 use super::{Manifest, Proof, Simulation, check_origin, evidence, folder};
-use crate::catalogue::{Core, Keying, joined};
+use crate::catalogue::{Core, joined};
 use crate::generate::Configuration;
 use crate::rtl::Rtl;
 use crate::{Context, Result, failed, progress, prove};
@@ -79,14 +79,7 @@ pub fn check(folder: &Path, options: &prove::Options) -> Result<Checked> {
 /// A configuration that claimed less than the Verilog's ports offer would leave the rest unproved.
 fn check_nothing_is_left_out(core: &Core, rtl: &Rtl) -> Result<()> {
     let top = rtl.top_module()?;
-    let claimed = [
-        ("in_key", core.keying == Keying::PerBlock),
-        ("key_data", core.keying == Keying::Loaded),
-        ("key_len", core.key_bits.len() > 1),
-        ("block_len", core.block_bits.len() > 1),
-        ("in_decrypt", core.directions.len() > 1),
-        ("out_ready", core.backpressure),
-    ];
+    let claimed = core.optional_ports();
     let unclaimed = claimed.iter().filter(|(port, claimed)| !claimed && top.port(port).is_some());
     let fault = |(port, _): &(&str, bool)| {
         format!("{} has the port {port}, which the manifest's configuration lacks", rtl.top)

@@ -78,7 +78,8 @@ impl Planner<'_> {
     /// An engine's top module, and its hierarchy down to the units.
     pub fn engine_cut(&self, core: &Core, top: &str) -> Result<(&Module, Cut<'_>)> {
         let module = self.netlist.module(top)?;
-        for port in required_ports(core) {
+        // The checker would read a missing port as idle.
+        for (port, _) in core.optional_ports().into_iter().filter(|(_, promised)| *promised) {
             module.port(port).ok_or_else(|| refused!("{top} has no port {port}"))?;
         }
         Ok((module, self.netlist.cut(top, |module| self.contract(module).is_some())?))
@@ -182,20 +183,6 @@ fn patience(core: &Core) -> u64 {
     let setup = core.timing.iter().filter_map(|row| row.key_setup).max();
     let period = core.timing.iter().map(|row| row.cycles).max();
     setup.or(period).unwrap_or(0) + core.turnaround + core.wipe_cycles.unwrap_or(0)
-}
-
-/// The optional ports that the catalogue promises. The checker would read a missing one as idle.
-fn required_ports(core: &Core) -> Vec<&'static str> {
-    let ports = [
-        ("zeroize", core.keying == Keying::Loaded),
-        ("key_valid", core.keying == Keying::Loaded),
-        ("in_key", core.keying == Keying::PerBlock),
-        ("key_len", core.key_bits.len() > 1),
-        ("block_len", core.block_bits.len() > 1),
-        ("in_decrypt", core.directions.len() > 1),
-        ("out_ready", core.backpressure),
-    ];
-    ports.into_iter().filter_map(|(port, required)| required.then_some(port)).collect()
 }
 
 fn fixed_glue(core: &Core) -> Parameters {
