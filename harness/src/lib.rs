@@ -8,17 +8,17 @@ pub mod cipher;
 pub mod cleanup;
 pub mod commands;
 pub mod delivery;
-pub mod engine;
+mod drivers;
 pub mod error;
 pub mod explore;
 pub mod generate;
 pub mod host;
-pub mod kuo;
 pub mod measure;
 pub mod mutation;
 pub mod output;
 pub mod parallel;
 pub mod process;
+mod programs;
 pub mod progress;
 pub mod prove;
 pub mod results;
@@ -38,5 +38,6 @@ pub mod verilog;
 #[path = "../refmodel/lib.rs"]
 pub mod refmodel;
 
+pub use drivers::{engine, kuo};
 pub use error::{Context, Error, Result};
 pub use refmodel::{Direction, Mode, Size};

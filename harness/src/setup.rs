@@ -9,7 +9,7 @@ use std::process::Command;
 use std::time::Duration;
 
 use crate::output::Scratch;
-use crate::{Context, Result, cache, failed, process, progress, refused, tools};
+use crate::{Context, Result, cache, failed, process, programs, progress, refused};
 
 const CONDA: &str = include_str!("../assets/tools/conda.txt");
 const PIP: &str = include_str!("../assets/tools/pip.txt");
@@ -88,7 +88,7 @@ fn pip_install(prefix: &Path) -> Command {
 }
 
 fn install_main(prefix: &Path) -> Result<()> {
-    let client = CONDA_CLIENTS.into_iter().find_map(tools::on_path);
+    let client = CONDA_CLIENTS.into_iter().find_map(programs::on_path);
     let client =
         client.ok_or_else(|| refused!("setup needs micromamba, mamba or conda on PATH"))?;
     let mut create = Command::new(client);

@@ -2,10 +2,10 @@
 
 use std::env;
 use std::ffi::OsString;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{self, PathBuf};
 use std::process::Command;
 
+use crate::programs::{on_path, search, user_path};
 use crate::setup::{Group, LIBERTY};
 use crate::{Context, Result, process, refused};
 
@@ -34,23 +34,8 @@ fn prefixes() -> Result<Vec<PathBuf>> {
     }
 }
 
-fn user_path() -> Vec<PathBuf> {
-    env::split_paths(&env::var_os("PATH").unwrap_or_default()).collect()
-}
-
 fn pinned_path() -> Result<Vec<PathBuf>> {
     Ok(prefixes()?.into_iter().map(|prefix| prefix.join("bin")).collect())
-}
-
-fn search(folders: Vec<PathBuf>, name: &str) -> Option<PathBuf> {
-    let runs = |path: &PathBuf| {
-        path.metadata().is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
-    };
-    folders.into_iter().map(|folder| folder.join(name)).find(runs)
-}
-
-pub(crate) fn on_path(name: &str) -> Option<PathBuf> {
-    search(user_path(), name).and_then(|found| path::absolute(found).ok())
 }
 
 /// Where a tool is. The error says how to get it.

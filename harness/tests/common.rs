@@ -43,23 +43,24 @@ pub fn smallest_failure<T: Debug>(
     }
 }
 
-/// SplitMix64: spreads a seed, which shrinks well, into as many bytes as a test needs.
+/// Spreads a seed, which shrinks well, into as many bytes as a test needs.
 pub struct Noise(pub u64);
 
 impl Noise {
+    fn draw<T>(&mut self, value: impl FnOnce(&mut fastrand::Rng) -> T) -> T {
+        let mut random = fastrand::Rng::with_seed(self.0);
+        let drawn = value(&mut random);
+        self.0 = random.get_seed();
+        drawn
+    }
+
     pub fn next(&mut self) -> u64 {
-        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let mixed = (self.0 ^ self.0 >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-        mixed ^ mixed >> 31
+        self.draw(|random| random.u64(..))
     }
 
     pub fn bytes(&mut self, length: usize) -> Vec<u8> {
-        let mut bytes = Vec::with_capacity(length + 8);
-        while bytes.len() < length {
-            bytes.extend_from_slice(&self.next().to_le_bytes());
-        }
-        bytes.truncate(length);
+        let mut bytes = vec![0; length];
+        self.draw(|random| random.fill(&mut bytes));
         bytes
     }
 }

@@ -8,6 +8,7 @@ mod cosim;
 mod delivery;
 mod equivalence;
 mod explore;
+mod floors;
 mod generate;
 mod generated;
 mod lint;

@@ -1,4 +1,4 @@
-//! SplitMix64.
+//! SplitMix64. The shipped S-boxes follow from this very sequence, so no crate may stand in for it.
 
 pub struct Random(pub u64);
 

@@ -2,6 +2,7 @@
 
 mod compile;
 mod packages;
+pub(crate) mod source;
 mod tidy;
 
 use std::collections::BTreeMap;
@@ -9,6 +10,7 @@ use std::fs;
 
 pub use compile::{Target, compile};
 pub use packages::Packages;
+pub(crate) use source::{original, packages};
 pub use tidy::{rename, snake_case};
 
 use crate::catalogue::{self, Core};

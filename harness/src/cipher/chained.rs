@@ -2,20 +2,8 @@
 //!
 //! Blocks that do not depend on each other go to the hardware together, so a pipeline stays full.
 
-use super::{Cipher, Message};
-use crate::{Direction, Mode, Result, Size};
-
-/// Simulated hardware that does ECB.
-pub trait BlockCipher: Send {
-    /// The key and the block size of all later blocks.
-    fn load_key(&mut self, key: &[u8], block: Size) -> Result<()>;
-
-    /// Transforms whole blocks in place, as fast as the hardware takes them.
-    fn transform(&mut self, direction: Direction, blocks: &mut [u8]) -> Result<()>;
-
-    /// Clock cycles simulated so far.
-    fn cycles(&self) -> u64;
-}
+use super::{BlockCipher, Cipher, Message};
+use crate::{Direction, Mode, Result};
 
 pub struct Chained<B> {
     hardware: B,

@@ -2,7 +2,7 @@
 
 use crate::catalogue::Core;
 use crate::cipher::{self, BlockCipher, Cipher, Message};
-use crate::engine::{Driver, PATIENCE, Ports};
+use crate::drivers::engine::{Driver, PATIENCE, Ports};
 use crate::rtl::Rtl;
 use crate::sim::{self, Bench, Layout, Recording};
 use crate::vectors::nist_name;

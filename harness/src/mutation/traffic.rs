@@ -6,15 +6,11 @@ use crate::{Result, Size};
 
 const CYCLES: u64 = 40_000;
 
-/// SplitMix64.
-struct Dice(u64);
+struct Dice(fastrand::Rng);
 
 impl Dice {
     fn roll(&mut self) -> u64 {
-        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let mixed = (self.0 ^ self.0 >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-        mixed ^ mixed >> 31
+        self.0.u64(..)
     }
 
     fn one_in(&mut self, odds: u64) -> bool {
@@ -70,7 +66,7 @@ impl Pins {
 /// The frames of a run that starts just after a reset. There are none for a bus other than APB.
 pub fn record(core: &Core, mut bench: Bench) -> Result<Vec<Vec<u32>>> {
     let recording = bench.record();
-    let pins = Pins { bench, dice: Dice(197) };
+    let pins = Pins { bench, dice: Dice(fastrand::Rng::with_seed(197)) };
     match core.bus {
         None => engine(core, pins)?,
         Some(Bus::Apb) => apb(pins)?,

@@ -13,7 +13,7 @@ use super::{Child, Layout};
 use crate::bluespec::{self, Target};
 use crate::catalogue::Core;
 use crate::output::Scratch;
-use crate::{Context, Result, cache, failed, generate, output, process, progress, tools};
+use crate::{Context, Result, cache, failed, output, process, progress, tools};
 
 const BENCH: &str = include_str!("../../assets/sim/BluesimBench.bsv");
 const MAIN: &str = include_str!("../../assets/sim/bluesim_main.cpp");
@@ -35,7 +35,7 @@ fn search_path(packages: &[PathBuf]) -> String {
 
 fn build(core: &Core, layout: &Layout) -> Result<PathBuf> {
     let _spinner = progress::spinner(format_args!("building {} with Bluesim", core.name));
-    let packages = generate::packages(core)?;
+    let packages = bluespec::packages(core)?;
     let compiled = bluespec::compile(&packages, &[&core.bsv], Target::Bluesim)?;
     let key = cache::key([
         &search_path(&compiled),

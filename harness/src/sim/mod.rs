@@ -17,7 +17,7 @@ pub use pins::{Layout, Pin};
 
 use crate::catalogue::Core;
 use crate::rtl::Rtl;
-use crate::{Context, Result, generate, refused};
+use crate::{Context, Result, bluespec, refused};
 
 /// A running simulation of one top module.
 pub trait Simulator: Send {
@@ -58,7 +58,7 @@ pub fn open(core: &Core, options: &Options) -> Result<Bench> {
 
 /// As [`open`], but gives the bare simulator, before any cycle.
 pub fn start(core: &Core, options: &Options) -> Result<(Box<dyn Simulator>, Layout)> {
-    let rtl = options.rtl.clone().map_or_else(|| generate::original(core), Ok)?;
+    let rtl = options.rtl.clone().map_or_else(|| bluespec::original(core), Ok)?;
     let layout = Layout::new(&rtl.top_module()?)?;
     let vcd = options.vcd.as_deref();
     if let Some(path) = vcd {

@@ -4,7 +4,7 @@ mod link;
 
 pub use link::{Link, Pace, Prompt};
 
-use crate::cipher::BlockCipher;
+use crate::drivers::BlockCipher;
 use crate::sim::Bench;
 use crate::{Direction, Result, Size, failed, refused};
 

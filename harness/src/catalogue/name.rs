@@ -2,9 +2,10 @@
 
 use regex::Regex;
 
-use super::configuration::word;
-use super::{Addition, Configuration, Directions, Ends, KeySizes, Round, Sbox};
-use crate::catalogue::Keying;
+use super::Keying;
+use super::configuration::{
+    Addition, Configuration, Directions, Ends, KeySizes, Round, Sbox, word,
+};
 use crate::{Result, assets, refused};
 
 const MAX_LENGTH: usize = 64;

@@ -1,7 +1,7 @@
 //! Feeds an engine as fast as it goes, never stalling either side.
 
 use super::{PATIENCE, Ports, size_code};
-use crate::cipher::BlockCipher;
+use crate::drivers::BlockCipher;
 use crate::sim::Bench;
 use crate::{Direction, Result, Size, failed, refused};
 

@@ -7,7 +7,6 @@ mod noise;
 pub mod registers;
 
 pub use axi::{Beat, Streams};
-pub use message::{Rate, rates};
 pub use noise::Noise;
 
 use crate::catalogue::{Bus, Core};

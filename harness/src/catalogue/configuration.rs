@@ -7,7 +7,7 @@ use std::ops::RangeInclusive;
 use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 
-use crate::catalogue::Keying;
+use super::Keying;
 use crate::{Direction, Result, Size, refused};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -1,8 +1,10 @@
 //! Measures an engine's cycle counts in simulation, with neither side stalling.
 
+pub(crate) mod peripheral;
+
 use crate::catalogue::{Core, Timing};
-use crate::cipher::BlockCipher;
-use crate::engine::{Driver, PATIENCE, Ports};
+use crate::drivers::BlockCipher;
+use crate::drivers::engine::{Driver, PATIENCE, Ports};
 use crate::sim::{self, Bench};
 use crate::{Direction, Result, Size, failed};
 

@@ -1,13 +1,18 @@
 //! The list of cores, from `catalogue/*.toml`. Builds, proofs, tests and docs all read it.
 
+mod command;
+pub(crate) mod configuration;
+mod implied;
+mod name;
+
 use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 use std::sync::LazyLock;
 
+pub(crate) use configuration::Configuration;
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::generate::Configuration;
 use crate::{Context, Direction, Mode, Result, Size, assets, refused};
 
 #[derive(Clone, Debug, Deserialize, Serialize)]

@@ -3,14 +3,15 @@
 
 use std::collections::BTreeMap;
 
-use super::configuration::word;
-use super::{
-    Addition, Cell, Configuration, Directions, Ends, KeySizes, Loop, PACKAGE, Round, Sbox,
-    Unrolled, name,
+use super::configuration::{
+    Addition, Cell, Configuration, Directions, Ends, KeySizes, Loop, Round, Sbox, Unrolled, word,
 };
-use crate::catalogue::{Core, Keying, Kind, Parameter, Timing};
+use super::{Core, Keying, Kind, Parameter, Timing, name};
 use crate::refmodel::schedule;
 use crate::{Direction, Mode, Result, Size};
+
+/// The Bluespec package of every generated core. A core's own name never reaches bsc.
+const PACKAGE: &str = "Generated";
 
 impl Configuration {
     /// The entry, if the configuration is possible and the name is fit for use. Like those of the
