@@ -13,15 +13,31 @@
         if (tried != BLUEDAEL_OK) return tried;     \
     } while (0)
 
+/* Keeps a register access in order with the accesses to memory and to other devices around it. */
+#if defined(BLUEDAEL_BARRIER)
+#elif !defined(__GNUC__)
+#define BLUEDAEL_BARRIER() ((void)0)
+#elif defined(__riscv)
+#define BLUEDAEL_BARRIER() __asm__ __volatile__("fence iorw, iorw" ::: "memory")
+#elif defined(__ARM_ARCH) && (__ARM_ARCH >= 7 || defined(__ARM_ARCH_6M__))
+#define BLUEDAEL_BARRIER() __asm__ __volatile__("dsb sy" ::: "memory")
+#else
+#define BLUEDAEL_BARRIER() __asm__ __volatile__("" ::: "memory")
+#endif
+
 enum { BLOCK = BLUEDAEL_BLOCK_BYTES };
 
 bluedael_result bluedael_mmio_read(void *base, uint32_t offset, uint32_t *value) {
+    BLUEDAEL_BARRIER();
     *value = ((volatile uint32_t *)base)[offset / 4];
+    BLUEDAEL_BARRIER();
     return BLUEDAEL_OK;
 }
 
 bluedael_result bluedael_mmio_write(void *base, uint32_t offset, uint32_t value) {
+    BLUEDAEL_BARRIER();
     ((volatile uint32_t *)base)[offset / 4] = value;
+    BLUEDAEL_BARRIER();
     return BLUEDAEL_OK;
 }
 
@@ -49,25 +65,28 @@ static bluedael_result get_block(const bluedael_device *device, uint32_t offset,
                                  uint8_t *bytes, size_t length) {
     uint32_t word = 0;
     for (uint32_t i = 0; i < BLOCK; i++, word <<= 8) {
-        if (i % 4 == 0) TRY(get(device, offset + i / 4 * stride, &word));
+        if (i % 4 == 0) {
+            TRY(get(device, offset, &word));
+            offset += stride;
+        }
         if (i < length) bytes[i] = (uint8_t)(word >> 24);
     }
     return BLUEDAEL_OK;
 }
 
-/* Waits for a bit of STATUS, for as long as there is a key: zeroize drops what was awaited. */
-static bluedael_result wait_for(const bluedael_device *device, uint32_t mask) {
+/* Waits for a bit of STATUS. A `keyed` wait ends with the key: zeroize drops what was awaited. */
+static bluedael_result wait_for(const bluedael_device *device, uint32_t mask, int keyed) {
     for (uint32_t polls = 0; polls < device->bus->poll_limit; polls++) {
         uint32_t status;
         TRY(get(device, AT(STATUS), &status));
-        if (!GET(status, STATUS, KEY_VALID)) return BLUEDAEL_NO_KEY;
+        if (keyed && !GET(status, STATUS, KEY_VALID)) return BLUEDAEL_NO_KEY;
         if (status & mask) return BLUEDAEL_OK;
     }
     return BLUEDAEL_TIMEOUT;
 }
 
 static bluedael_result wait_idle(const bluedael_device *device) {
-    return wait_for(device, MASK(STATUS, IDLE));
+    return wait_for(device, MASK(STATUS, IDLE), 1);
 }
 
 bluedael_result bluedael_zeroize(bluedael_device *device) {
@@ -81,9 +100,15 @@ static bluedael_result settle(bluedael_device *device, bluedael_result result) {
     return result;
 }
 
-/* The old key goes first, so that a refusal which the bus hides still shows, as no key. */
-static bluedael_result load_key(bluedael_device *device, const uint8_t *key, size_t length) {
+/* Zeroizes, and waits until a key can be loaded: a result that a stalled stream has not taken
+ * outlasts zeroize. With the old key gone, a refusal that the bus hides still shows, as no key. */
+static bluedael_result drop_key(bluedael_device *device) {
     TRY(bluedael_zeroize(device));
+    return wait_for(device, MASK(STATUS, IDLE), 0);
+}
+
+static bluedael_result load_key(bluedael_device *device, const uint8_t *key, size_t length) {
+    TRY(drop_key(device));
     TRY(put(device, AT(CTRL), PUT(length / 8 - 2, CTRL, KEY_LEN)));
     TRY(put_bytes(device, AT(KEY), key, length, length));
     return wait_idle(device);
@@ -108,7 +133,7 @@ bluedael_result bluedael_set_key(bluedael_device *device, const uint8_t *key, si
 bluedael_result bluedael_sideload_key(bluedael_device *device) {
     if (!device->tested) return BLUEDAEL_SELF_TEST;
     if (!GET(device->caps, CAPS, SIDELOAD)) return BLUEDAEL_UNSUPPORTED;
-    TRY(bluedael_zeroize(device));
+    TRY(drop_key(device));
     TRY(put(device, AT(COMMAND), MASK(COMMAND, SIDELOAD)));
     return settle(device, wait_idle(device));
 }
@@ -145,7 +170,7 @@ static bluedael_result run_ports(const bluedael_device *device, const uint8_t *i
         for (; sent < length && sent - taken < ahead; sent += BLOCK) {
             TRY(put_bytes(device, AT(DATA_IN), in + sent, length - sent, BLOCK));
         }
-        TRY(wait_for(device, MASK(STATUS, OUT_VALID)));
+        TRY(wait_for(device, MASK(STATUS, OUT_VALID), 1));
         TRY(get_block(device, AT(DATA_OUT), 0, out + taken, length - taken));
     }
     return BLUEDAEL_OK;
@@ -245,10 +270,11 @@ static bluedael_result check(bluedael_device *device, const struct known_answer 
 }
 
 static bluedael_result check_all(bluedael_device *device) {
-    for (size_t i = 0; i < sizeof known_answers / sizeof *known_answers; i++) {
-        const struct known_answer *known = &known_answers[i];
+    const struct known_answer *const end = known_answers + sizeof known_answers / sizeof *end;
+    for (const struct known_answer *known = known_answers; known != end; known++) {
         /* Every peripheral has the first, so a CAPS that reads zero does not pass untested. */
-        if (i > 0 && !(has_mode(device, known->mode) && has_key_length(device, known->key_length))) {
+        if (known != known_answers &&
+            !(has_mode(device, known->mode) && has_key_length(device, known->key_length))) {
             continue;
         }
         TRY(bluedael_set_key(device, BYTES(known->key), known->key_length));

@@ -3,7 +3,8 @@
  *
  * The driver makes only accesses that the hardware allows, so it also works on a bus that hides
  * errors or traps on them. After BLUEDAEL_TIMEOUT or BLUEDAEL_BUS_ERROR it zeroizes the peripheral:
- * discard that call's output and load the key again. */
+ * discard that call's output and load the key again. On AXI, first take and discard any beat that
+ * the output stream still offers: until then, loading a key gives BLUEDAEL_TIMEOUT. */
 #ifndef BLUEDAEL_H
 #define BLUEDAEL_H
 
@@ -45,7 +46,8 @@ typedef struct {
     bluedael_result (*read)(void *context, uint32_t offset, uint32_t *value);
     bluedael_result (*write)(void *context, uint32_t offset, uint32_t value);
     /* AXI only, usually a DMA engine: sends `in` as one packet and receives the packet that
-     * comes back, of the same length. `length` is never zero, and `in` may equal `out`. */
+     * comes back, of the same length. `length` is never zero, and `in` may equal `out`. If it
+     * gives up, it must stop its sender before it returns. */
     bluedael_result (*stream)(void *context, const uint8_t *in, uint8_t *out, size_t length);
     void *context;
     /* How many reads of STATUS a wait may take. A read takes two clock cycles or more, and the
@@ -53,7 +55,10 @@ typedef struct {
     uint32_t poll_limit;
 } bluedael_bus;
 
-/* `read` and `write` for memory-mapped registers; the context is their base address. */
+/* `read` and `write` for memory-mapped registers; the context is their base address. Each has a
+ * barrier on either side of its access. With GCC or Clang that is `fence` on RISC-V, `dsb` on Arm
+ * (v6-M, and v7 on), and elsewhere a barrier for the compiler alone. Other compilers get none.
+ * To use your platform's own, compile bluedael.c with BLUEDAEL_BARRIER() defined. */
 bluedael_result bluedael_mmio_read(void *base, uint32_t offset, uint32_t *value);
 bluedael_result bluedael_mmio_write(void *base, uint32_t offset, uint32_t value);
 

@@ -7,12 +7,12 @@ use std::sync::LazyLock;
 
 use bluedael::catalogue::Core;
 use bluedael::host::registers::*;
-use bluedael::host::{self, Access, Noise};
+use bluedael::host::{self, Access, Beat, Noise};
 use bluedael::process::{self, minutes};
 use bluedael::sim::Options;
 use bluedael::{Context, Direction, Mode, Result, Size, failed, testing, tools};
 
-use super::{Job, Session, each_session, has_five_modes, on_a_bus, on_apb, pattern, same};
+use super::{Job, Session, each_session, has_five_modes, on_a_bus, on_apb, on_axi, pattern, same};
 
 pub const STRICT_C99: [&str; 5] = ["-std=c99", "-pedantic", "-Wall", "-Wextra", "-Werror"];
 
@@ -47,6 +47,8 @@ enum Fault {
     ErrorAfter(u32),
     /// The zeroize pin goes high after this many accesses, and the bus hides refusals.
     ZeroizeAfter(u32),
+    /// The receiver of the output stream takes nothing, and the stream function gives up.
+    StalledStream,
 }
 
 struct Driver<'a> {
@@ -110,6 +112,13 @@ impl<'a> Driver<'a> {
             let (result, value) = match word {
                 "read" => self.serve(Access::read(first as u8))?,
                 "write" => self.serve(Access::write(first as u8, second))?,
+                "stream" if self.fault == Fault::StalledStream => {
+                    let streams = self.session.streams();
+                    streams.blocked = true;
+                    Beat::packet(&data).for_each(|beat| streams.send(beat));
+                    self.session.wait(100)?;
+                    (TIMEOUT, 0)
+                }
                 "stream" => {
                     self.session.host.through_streams(&mut data)?;
                     data[0] ^= u8::from(self.fault == Fault::WrongBit);
@@ -267,6 +276,29 @@ fn the_driver_times_out_and_recovers() {
         driver.fault = Fault::None;
         driver.begin(&job)?;
         driver.expect(&job, &pattern(1, 32))
+    });
+}
+
+#[test]
+fn recovery_from_a_stalled_stream_makes_no_refused_access() {
+    each_driver(on_axi, |driver| {
+        let job = Job::cbc(Direction::Decrypt);
+        driver.session.offer_key(&job.key)?;
+        driver.begin(&job)?;
+        driver.fault = Fault::StalledStream;
+        same(driver.result("update", &[0; 32])?, TIMEOUT)?;
+        driver.fault = Fault::None;
+        for call in ["set_key", "sideload_key", "self_test"] {
+            same((call, driver.result(call, &job.key)?), (call, TIMEOUT))?;
+        }
+
+        driver.session.streams().blocked = false;
+        driver.session.host.until("stale beat", |host| host.streams.as_mut()?.receive())?;
+        same(driver.result("self_test", &[])?, OK)?;
+        driver.begin(&job)?;
+        driver.expect(&job, &pattern(1, 32))?;
+        driver.session.monitor.catch_up()?;
+        same(driver.session.monitor.tally.refusals, 0)
     });
 }
 
