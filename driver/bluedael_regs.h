@@ -158,7 +158,7 @@ extern "C" {
 #define BLUEDAEL__IV_OUTX__WORD_reset 0x0
 
 // addrmap - bluedael
-typedef struct __attribute__ ((__packed__)) {
+typedef struct {
     uint32_t ID;
     uint32_t CAPS;
     uint32_t CTRL;

@@ -415,11 +415,12 @@ if no whole block has been written for it.</ipxact:description>
           <ipxact:size>32</ipxact:size>
           <ipxact:field>
             <ipxact:name>WORD</ipxact:name>
-            <ipxact:description>The next four bytes, the earliest in bits 31:24.</ipxact:description>
+            <ipxact:description>The next four bytes, the earliest in bits 31:24. A read moves on by a word.</ipxact:description>
             <ipxact:bitOffset>0</ipxact:bitOffset>
             <ipxact:bitWidth>32</ipxact:bitWidth>
             <ipxact:volatile>true</ipxact:volatile>
             <ipxact:access>read-only</ipxact:access>
+            <ipxact:readAction>modify</ipxact:readAction>
           </ipxact:field>
         </ipxact:register>
         <ipxact:register>

@@ -1,8 +1,12 @@
-"""Writes the C header, the register manuals and the IP-XACT files from bluedael.rdl.
+"""Writes everything that is made from bluedael.rdl.
+
+That is the C header; the offsets for the Bluespec, the proofs and the harness; and for each kind of
+peripheral a manual, an IP-XACT file, and the SystemRDL that its deliveries carry.
 
 Usage: python3 regs/generate.py [ROOT], where ROOT is the project unless another folder is given.
 """
 
+import re
 import sys
 from pathlib import Path
 
@@ -11,30 +15,90 @@ from peakrdl_cheader.exporter import CHeaderExporter
 from peakrdl_ipxact import IPXACTExporter
 from peakrdl_markdown.exporter import MarkdownExporter
 from systemrdl.compiler import RDLCompiler
+from systemrdl.node import AddrmapNode, RegNode
 
 SOURCE = Path(__file__).resolve().with_name("bluedael.rdl")
 PERIPHERAL_MAPS = ("cell_apb", "modes_apb", "modes_axi")
+NOTICE = "// Written by regs/generate.py from regs/bluedael.rdl. Do not edit.\n"
+# In the Bluespec, `Key` is already an engine's key.
+BLUESPEC_NAMES = {"KEY": "KeyPort", "IV": "IvPort"}
+
+
+def reset_value(register: RegNode) -> int:
+    return sum(field.get_property("reset") << field.low for field in register.fields())
+
+
+def bluespec(top: AddrmapNode) -> str:
+    registers = {register.inst_name: register for register in top.registers()}
+    members = ",\n".join(
+        f"   {BLUESPEC_NAMES.get(name, name.title().replace('_', ''))}"
+        f" = 'h{register.raw_address_offset:02x}"
+        for name, register in registers.items()
+    )
+    return (
+        f"{NOTICE}package Offsets;\n\n"
+        "export Register(..), identity;\n\n"
+        f"typedef enum {{\n{members}\n}} Register deriving (Bits, Eq);\n\n"
+        "// What ID reads.\n"
+        f"Bit#(32) identity = 'h{reset_value(registers['ID']):08x};\n\n"
+        "endpackage\n"
+    )
+
+
+def system_verilog(top: AddrmapNode) -> str:
+    """An array's name stands for its first word, and NAME_n for each."""
+    offsets = {register.inst_name: register.raw_address_offset for register in top.registers()}
+    for register in top.registers(unroll=True):
+        name = register.get_path_segment(array_suffix="_{index:d}")
+        offsets[name] = register.address_offset
+    lines = (f"  localparam logic [7:0] {name} = 8'h{at:02x};\n" for name, at in offsets.items())
+    return f"{NOTICE}package register_map;\n{''.join(lines)}endpackage\n"
+
+
+def rust(top: AddrmapNode) -> str:
+    """NAME is a register's offset, and NAME_FIELD a field's mask."""
+    text = NOTICE
+    for register in top.registers():
+        name = register.inst_name
+        text += f"\npub const {name}: u8 = {register.raw_address_offset:#04x};\n"
+        for field in register.fields():
+            mask = (1 << field.width) - 1 << field.low
+            text += f"pub const {name}_{field.inst_name}: u32 = {mask:#x};\n"
+    return text
+
+
+def with_default_top(name: str) -> str:
+    """The source with one addrmap moved to its end, where tools look for the top."""
+    text = SOURCE.read_text()
+    (block,) = re.findall(rf"(?ms)^\naddrmap {name} {{$.*?^}};\n", text)
+    return f"{text.replace(block, '')}\n// This is the last addrmap, and so the default top.{block}"
+
+
+def write_header(top: AddrmapNode, path: Path) -> None:
+    CHeaderExporter().export(top, str(path), std=CStandard.gnu99, reuse_typedefs=False)
+    # A compiler may split an access to a packed member into bytes, which the hardware refuses.
+    # Every member is aligned, so the layout is the same without the attribute.
+    path.write_text(path.read_text().replace(" __attribute__ ((__packed__))", ""))
 
 
 def generate(root: Path) -> None:
     compiler = RDLCompiler()
     compiler.compile_file(str(SOURCE))
-    for folder in ("driver", "regs"):
+    for folder in ("bsv/bus", "driver", "formal/spec", "regs"):
         (root / folder).mkdir(parents=True, exist_ok=True)
 
-    # One driver serves every peripheral, so its header has every register.
-    CHeaderExporter().export(
-        compiler.elaborate("bluedael"),
-        str(root / "driver" / "bluedael_regs.h"),
-        std=CStandard.gnu99,
-        reuse_typedefs=False,
-    )
+    # These serve every peripheral, so they have every register.
+    whole = compiler.elaborate("bluedael").top
+    write_header(whole, root / "driver/bluedael_regs.h")
+    (root / "bsv/bus/Offsets.bsv").write_text(bluespec(whole))
+    (root / "formal/spec/register_map.sv").write_text(system_verilog(whole))
+    (root / "regs/register_map.rs").write_text(rust(whole))
+
     for name in PERIPHERAL_MAPS:
-        top = compiler.elaborate(name).top
-        MarkdownExporter().export(top, str(root / "regs" / f"{name}.md"), input_files=[SOURCE.name])
-        IPXACTExporter(vendor="bluedael", library="aes").export(
-            top, str(root / "regs" / f"{name}.xml")
-        )
+        top, stem = compiler.elaborate(name).top, root / "regs" / name
+        MarkdownExporter().export(top, f"{stem}.md", input_files=[SOURCE.name])
+        IPXACTExporter(vendor="bluedael", library="aes").export(top, f"{stem}.xml")
+        stem.with_suffix(".rdl").write_text(with_default_top(name))
 
 
 if __name__ == "__main__":

@@ -1,14 +1,12 @@
 // What the five-mode APB peripheral promises at its pins: APB's rules, the register map, and
 // SP 800-38A from DATA_IN to DATA_OUT, for any order of accesses.
 module apb_peripheral_checker
-  import sp800_38a::*, beats::*;
+  import sp800_38a::*, beats::*, register_map::DATA_OUT;
 #(int MAX_WAIT = 0) (
   // STATUS.OUT_VALID as it would read in this cycle. It is no pin, so nothing is taken on trust:
   // the claims below hold it to what reads of DATA_OUT do.
   input logic readable
 );
-  localparam logic [7:0] DATA_OUT = 'h20;
-
   logic ends, refused, irq;
   logic [31:0] read_data;
   logic [7:0] owed;

@@ -4,7 +4,9 @@
 // Like checkers/engine.sv, it follows each block for which the cipher's key, direction and input
 // are the trace's. Those are free, so every block of every run is followed in some proof. All that
 // it knows, it has from the pins.
-module cbc_registers_checker #(
+module cbc_registers_checker
+  import register_map::*;
+#(
   bit DECRYPT = 0,     // of the trace
   int LATENCY = 1,     // the engine's
   int TURNAROUND = 0
@@ -18,8 +20,6 @@ module cbc_registers_checker #(
   input logic pready, pslverr,
   input logic [31:0] prdata
 );
-  localparam logic [7:0] ID = 'h00, CAPS = 'h04, CTRL = 'h08, STATUS = 'h0c, COMMAND = 'h10,
-                         KEY = 'h14, IV = 'h18, DATA_IN = 'h1c, DATA_OUT = 'h20;
   localparam int WIPE = 2, KEY_STORING = 1;
 
   // ---- Which accesses are allowed

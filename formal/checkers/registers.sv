@@ -2,7 +2,7 @@
 // so far, the reply that the present one must get, and the settings in force. DATA_OUT's data is the
 // business of the modes checker.
 module register_model
-  import sp800_38a::*;
+  import sp800_38a::*, register_map::*;
 #(int DEPTH = 0) (  // CAPS.DEPTH: 0 where data moves over streams
   input logic clk, rst_n, zeroize,
   input logic sideload_valid,
@@ -25,8 +25,6 @@ module register_model
 
   output logic irq
 );
-  localparam logic [7:0] ID = 'h00, CAPS = 'h04, CTRL = 'h08, STATUS = 'h0c, COMMAND = 'h10, KEY = 'h14, IV = 'h18,
-                         DATA_IN = 'h1c, DATA_OUT = 'h20, IRQ_ENABLE = 'h24, IRQ_STATUS = 'h28, IV_OUT = 'h30;
   localparam logic [1:0] NOTHING = 0, KEY_WORDS = 1, IV_WORDS = 2, BLOCK_WORDS = 3;
   localparam bit STREAM = DEPTH == 0;
 
@@ -60,7 +58,7 @@ module register_model
       DATA_OUT: may_read = !STREAM && owed != 0;
       IRQ_ENABLE: read_data = 32'(irq_enable);
       IRQ_STATUS: read_data = 32'(irq_status);
-      IV_OUT, IV_OUT + 8'd4, IV_OUT + 8'd8, IV_OUT + 8'd12: {may_read, read_data} = idle ? {1'b1, chain_words[address[3:2]]} : '0;
+      IV_OUT_0, IV_OUT_1, IV_OUT_2, IV_OUT_3: {may_read, read_data} = idle ? {1'b1, chain_words[address[3:2]]} : '0;
       default: may_read = 0;
     endcase
     case (address)

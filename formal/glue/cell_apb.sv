@@ -1,5 +1,7 @@
 // Ties Mangard's modules, engine included, to the trace and to the checkers of APB and the registers.
 module cell_apb_glue #(bit DECRYPT = 0, int SBOXES = 4, int LATENCY = 1, int TURNAROUND = 0);
+  import register_map::*;
+
   wire [127:0] key, block, result;
   free #(256, 1) chosen ({key, block});
   trace #(128, 128, DECRYPT) spec (.*);
@@ -13,8 +15,8 @@ module cell_apb_glue #(bit DECRYPT = 0, int SBOXES = 4, int LATENCY = 1, int TUR
   apb_checker #(.MAX_WAIT(TURNAROUND - 1)) apb (.*, .done(), .waited());
   cbc_registers_checker #(DECRYPT, LATENCY, TURNAROUND) check (.*);
 
-  wire key_open = !check.idle && check.open == check.KEY, iv_open = !check.idle && check.open == check.IV;
-  wire block_open = !check.idle && check.open == check.DATA_IN, owed = check.owed;
+  wire key_open = !check.idle && check.open == KEY, iv_open = !check.idle && check.open == IV;
+  wire block_open = !check.idle && check.open == DATA_IN, owed = check.owed;
   wire [1:0] word = check.word;
 
   wire [7:0] remaining;

@@ -1,6 +1,6 @@
 // Ties the five-mode APB peripheral to its checker.
 module modes_apb_glue #(int LATENCY = 1, int PATIENCE = 0);
-  localparam logic [7:0] DATA_IN = 'h1c, DATA_OUT = 'h20;
+  import register_map::DATA_OUT;
 
   wire readable = dut.path_readable;
   apb_peripheral_checker #(.MAX_WAIT(2 * (PATIENCE + 2) + LATENCY)) pins (readable);

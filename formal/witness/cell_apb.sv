@@ -13,6 +13,6 @@ module cell_apb_run (
   witness progress_waits_exactly (glue.check.accessing && glue.check.waits);
   witness quiet_registers (glue.check.acts && !pwrite && !glue.check.data_out);
   witness ports_are_tracked (!glue.check.idle);
-  witness open_value_is_unusable (!glue.check.idle && glue.check.open == glue.check.KEY);
+  witness open_value_is_unusable (!glue.check.idle && glue.check.open == register_map::KEY);
   witness matches_are_open (glue.check.block_match);
 endmodule

@@ -23,7 +23,7 @@ module modes_axi_run (
 
   assign aresetn = top.live;
   assign {zeroize, sideload_valid, sideload_len, sideload_key, s_axil_awprot, s_axil_arprot} = '0;
-  assign {s_axil_awvalid, s_axil_wvalid, s_axil_wstrb, s_axil_araddr} = {{2{top.live && write}}, 4'hf, 8'h0c};
+  assign {s_axil_awvalid, s_axil_wvalid, s_axil_wstrb, s_axil_araddr} = {{2{top.live && write}}, 4'hf, register_map::STATUS};
   assign {s_axil_bready, s_axil_rready, m_axis_tready, s_axis_tvalid, s_axis_tlast} = luck[4:0];
   always_ff @(posedge top.clk) s_axil_arvalid <= top.live && (s_axil_arvalid ? !dut.s_axil_arready : luck[5]);
 

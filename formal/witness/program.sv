@@ -9,8 +9,7 @@ module register_program #(int KEY_WORDS = 8) (
   output logic [7:0] address,
   output logic [31:0] word
 );
-  localparam logic [7:0] CTRL = 'h08, STATUS = 'h0c, COMMAND = 'h10, KEY = 'h14, IV = 'h18,
-                         DATA_IN = 'h1c, DATA_OUT = 'h20, IRQ_ENABLE = 'h24;
+  import register_map::*;
   localparam int FIRST = 8 + KEY_WORDS, SECOND = FIRST + 12, LAST = SECOND + 9;
 
   logic [7:0] step = 0;

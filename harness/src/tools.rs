@@ -16,6 +16,7 @@ const OWN: &[(&str, &str)] = &[
     ("sta", "install OpenSTA (Debian's package is opensta)"),
     ("c++", "install a C++ compiler"),
     ("cc", "install a C compiler"),
+    ("riscv64-unknown-elf-gcc", "install GCC for RISC-V (Debian's gcc-riscv64-unknown-elf)"),
     ("make", "install make"),
     ("git", "install git"),
 ];

@@ -1,34 +1,15 @@
-//! The SystemRDL: the files made from it are current, and the hardware follows it in four-state
-//! simulation, under the bus masters of cocotbext-apb and cocotbext-axi.
+//! The hardware follows the SystemRDL in four-state simulation, under the bus masters of
+//! cocotbext-apb and cocotbext-axi.
 
 use std::fs;
 
 use bluedael::output::Scratch;
 use bluedael::process::{self, minutes};
 use bluedael::rtl::Rtl;
-use bluedael::{Context, Result, failed, testing, tools};
+use bluedael::{Context, testing, tools};
 use serde_json::json;
 
 use super::{Job, on_a_bus, pattern, same};
-
-#[test]
-fn the_header_manuals_and_ip_xact_are_current() -> Result<()> {
-    let (root, scratch) = (testing::root(), Scratch::new()?);
-    let mut python = tools::command("python3")?;
-    process::run(python.arg(root.join("regs/generate.py")).arg(scratch.path()), minutes(5))?;
-    let mut files = 0;
-    for folder in ["driver", "regs"] {
-        for entry in fs::read_dir(scratch.path().join(folder)).context(folder)? {
-            let entry = entry.context(folder)?;
-            let committed = root.join(folder).join(entry.file_name());
-            if fs::read(&committed).ok() != fs::read(entry.path()).ok() {
-                return Err(failed!("{} is stale: run regs/generate.py", committed.display()));
-            }
-            files += 1;
-        }
-    }
-    same(files, 7)
-}
 
 #[test]
 fn the_hardware_follows_the_rdl_under_other_peoples_masters() {

@@ -9,6 +9,8 @@ mod monitor;
 mod pitfalls;
 mod random;
 mod rates;
+mod rdl;
+mod riscv;
 mod streams;
 
 use bluedael::catalogue::{Bus, Core};

@@ -135,7 +135,7 @@ impl Model {
                 unsure = self.unsure_events();
                 Some(self.events)
             }
-            0x30 | 0x34 | 0x38 | 0x3c if self.five_modes && self.is_idle() => Some(
+            _ if address & !0xc == IV_OUT && self.five_modes && self.is_idle() => Some(
                 u32::from_be_bytes(self.chain.as_chunks().0[usize::from(address - IV_OUT) / 4]),
             ),
             _ => None,

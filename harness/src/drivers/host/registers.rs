@@ -2,41 +2,26 @@
 
 use crate::{Direction, Mode, Size};
 
-pub const ID: u8 = 0x00;
-pub const CAPS: u8 = 0x04;
-pub const CTRL: u8 = 0x08;
-pub const STATUS: u8 = 0x0c;
-pub const COMMAND: u8 = 0x10;
-pub const KEY: u8 = 0x14;
-pub const IV: u8 = 0x18;
-pub const DATA_IN: u8 = 0x1c;
-pub const DATA_OUT: u8 = 0x20;
-pub const IRQ_ENABLE: u8 = 0x24;
-pub const IRQ_STATUS: u8 = 0x28;
-pub const IV_OUT: u8 = 0x30;
+#[allow(dead_code, reason = "it has every field, used or not")]
+mod map {
+    include!(concat!(env!("CARGO_MANIFEST_DIR"), "/regs/register_map.rs"));
+}
 
-pub const CTRL_DECRYPT: u32 = 1 << 4;
-pub const CTRL_CHAIN: u32 = 1 << 12;
-
-pub const STATUS_IDLE: u32 = 1 << 0;
-pub const STATUS_KEY_VALID: u32 = 1 << 1;
-pub const STATUS_IV_VALID: u32 = 1 << 2;
-pub const STATUS_OUT_VALID: u32 = 1 << 3;
-pub const STATUS_SIDELOADED: u32 = 1 << 4;
-
-pub const COMMAND_ZEROIZE: u32 = 1 << 0;
-pub const COMMAND_SIDELOAD: u32 = 1 << 1;
-
-pub const IRQ_DONE: u32 = 1 << 0;
-pub const IRQ_RAGGED: u32 = 1 << 1;
-pub const IRQ_ZEROIZED: u32 = 1 << 2;
+pub use map::{
+    CAPS, COMMAND, COMMAND_SIDELOAD, COMMAND_ZEROIZE, CTRL, CTRL_CHAIN, CTRL_DECRYPT, DATA_IN,
+    DATA_OUT, ID, IRQ_ENABLE, IRQ_STATUS, IRQ_STATUS_DONE as IRQ_DONE,
+    IRQ_STATUS_RAGGED as IRQ_RAGGED, IRQ_STATUS_ZEROIZED as IRQ_ZEROIZED, IV, IV_OUT, KEY, STATUS,
+    STATUS_IDLE, STATUS_IV_VALID, STATUS_KEY_VALID, STATUS_OUT_VALID, STATUS_SIDELOADED,
+};
 
 /// A value for CTRL, whose fields count modes and sizes in the order of their enums.
 pub fn ctrl(mode: Mode, direction: Direction, key: Size) -> u32 {
-    mode as u32 | (direction as u32) << 4 | (key as u32) << 8
+    (mode as u32) << map::CTRL_MODE.trailing_zeros()
+        | (direction as u32) << CTRL_DECRYPT.trailing_zeros()
+        | (key as u32) << map::CTRL_KEY_LEN.trailing_zeros()
 }
 
 /// CAPS.DEPTH: how many blocks DATA_IN takes before one must be read.
 pub fn depth(caps: u32) -> usize {
-    (caps >> 12 & 3) as usize
+    ((caps & map::CAPS_DEPTH) >> map::CAPS_DEPTH.trailing_zeros()) as usize
 }

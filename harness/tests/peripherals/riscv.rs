@@ -1,0 +1,78 @@
+//! What GCC makes of the driver and its header for RV32I, the least of RISC-V.
+
+use bluedael::output::{self, Scratch};
+use bluedael::process::{self, minutes};
+use bluedael::{Result, testing, tools};
+
+use super::driver::STRICT_C99;
+use super::same;
+
+const GCC: &str = "riscv64-unknown-elf-gcc";
+const LEVELS: [&str; 3] = ["-O0", "-Os", "-O2"];
+
+/// Compiles `source`, and returns what GCC prints.
+fn compile(source: &str, arguments: &[&str]) -> Result<String> {
+    let work = Scratch::new()?;
+    output::write(work.path().join("user.c"), source)?;
+    let mut gcc = tools::command(GCC)?;
+    gcc.args(["-march=rv32i", "-mabi=ilp32", "-ffreestanding"]).args(STRICT_C99);
+    gcc.arg("-I").arg(testing::root().join("driver")).arg("user.c").args(arguments);
+    process::run(gcc.current_dir(work.path()), minutes(2))
+}
+
+/// The loads, stores and fences of one function, but for those of its stack frame.
+fn accesses(source: &str, function: &str, flags: &[&str]) -> Result<Vec<String>> {
+    let assembly = compile(source, &[&["-S", "-o", "-"], flags].concat())?;
+    let body = assembly.lines().skip_while(|line| *line != format!("{function}:"));
+    let kinds = ["lb", "lbu", "lh", "lhu", "lw", "sb", "sh", "sw", "fence"];
+    Ok(body
+        .take_while(|line| !line.contains(".size"))
+        .filter(|line| !line.contains("(sp)") && !line.contains("(s0)"))
+        .filter_map(|line| line.split_whitespace().next().filter(|word| kinds.contains(word)))
+        .map(str::to_owned)
+        .collect())
+}
+
+const DRIVER: &str = "#include \"bluedael.c\"\n";
+
+#[test]
+fn the_driver_links_without_libgcc() -> Result<()> {
+    if testing::have(GCC) {
+        for level in LEVELS {
+            compile(DRIVER, &[level, "-nostdlib", "-Wl,--entry=bluedael_init"])?;
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn a_member_of_the_register_structure_is_one_word_access() -> Result<()> {
+    const USER: &str = r#"
+#include "bluedael_regs.h"
+uint32_t exchange(volatile bluedael_t *aes, uint32_t word) {
+    aes->KEY = word;
+    return aes->DATA_OUT;
+}
+"#;
+    if testing::have(GCC) {
+        for level in LEVELS {
+            same(accesses(USER, "exchange", &[level])?.join(" "), "sw lw".into())?;
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn the_mmio_helpers_fence_their_access_unless_told_otherwise() -> Result<()> {
+    if testing::have(GCC) {
+        for (function, flag, wanted) in [
+            ("bluedael_mmio_write", "-O0", "fence sw fence"),
+            ("bluedael_mmio_write", "-O2", "fence sw fence"),
+            ("bluedael_mmio_read", "-Os", "fence lw sw fence"),
+            ("bluedael_mmio_write", "-DBLUEDAEL_BARRIER()=", "sw"),
+        ] {
+            same(accesses(DRIVER, function, &[flag])?.join(" "), wanted.into())?;
+        }
+    }
+    Ok(())
+}
