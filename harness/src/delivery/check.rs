@@ -10,8 +10,8 @@ use sha2::{Digest, Sha256};
 
 use super::testbench::{self, Simulator};
 use super::{Manifest, Proof, Simulation, check_origin, evidence, folder};
+use crate::catalogue::Configuration;
 use crate::catalogue::{Core, joined};
-use crate::generate::Configuration;
 use crate::rtl::Rtl;
 use crate::{Context, Result, failed, progress, prove};
 

@@ -7,8 +7,8 @@ use std::path::{Component, Path};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::catalogue::Configuration;
 use crate::catalogue::{self, Core};
-use crate::generate::Configuration;
 use crate::measure::Figures;
 use crate::prove::{Job, Outcome};
 use crate::{Context, Result, refused, vectors};

@@ -14,7 +14,7 @@ use crate::output::Scratch;
 use crate::prove::{self, Job};
 use crate::rtl::Rtl;
 use crate::sim::Layout;
-use crate::{Context, Result, assets, cache, generate, process, template, tools, vectors};
+use crate::{Context, Result, assets, bluespec, cache, process, template, tools, vectors};
 
 /// Contents by path.
 pub type Files = BTreeMap<String, Vec<u8>>;
@@ -100,7 +100,7 @@ pub fn assemble(core: &Core, rtl: &Rtl, evidence: Evidence) -> Result<(Files, Ma
         configuration: core.configuration,
         bluedael: RELEASE.into(),
         source_commit: source_commit(),
-        rtl_edited: !generate::original(core).is_ok_and(|original| original == *rtl),
+        rtl_edited: !bluespec::original(core).is_ok_and(|original| original == *rtl),
         tools,
         files: BTreeMap::new(),
         results,
