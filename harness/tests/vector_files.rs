@@ -6,7 +6,7 @@ use bluedael::catalogue::{self, Core};
 use bluedael::output::{self, Scratch};
 use bluedael::vectors::suites::{self, Reference};
 use bluedael::vectors::{self, Report, Sheet};
-use bluedael::{Direction, Error, Result, Size, testing};
+use bluedael::{Direction, Error, Result, Size, template, testing};
 use serde_json::{Value, json};
 
 const KEY: &str = "2b7e151628aed2a6abf7158809cf4f3c";
@@ -252,10 +252,19 @@ fn malformed_and_foreign_prompts_are_refused_by_cause() {
 
 #[test]
 fn the_registration_lists_what_the_core_can_do() {
+    let engine = vectors::registration(full_core());
+    let ecb = json!({ "algorithm": "ACVP-AES-ECB", "revision": "1.0", "direction": ["encrypt", "decrypt"], "keyLen": [128, 192, 256] });
+    assert_eq!(engine[1], json!({ "isSample": false, "algorithms": [ecb] }));
+    for core in catalogue::all().unwrap() {
+        let delivered =
+            template::render("delivery/acvp-registration.json", json!({ "core": core }));
+        assert_eq!(delivered.unwrap(), format!("{:#}\n", vectors::registration(core)));
+    }
+
     let core = Core {
         directions: vec![Direction::Encrypt],
         key_bits: vec![Size::Bits128],
-        ..full_core().clone()
+        ..catalogue::find("aes_round_apb").unwrap().clone()
     };
     let algorithms = &vectors::registration(&core)[1]["algorithms"];
     let ecb = json!({ "algorithm": "ACVP-AES-ECB", "revision": "1.0", "direction": ["encrypt"], "keyLen": [128] });
