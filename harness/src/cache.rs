@@ -1,14 +1,15 @@
 //! The user's cache folder. Entries are built once, under a lock, so commands can run side by side.
 
 use std::fs::{self, File};
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
-use std::{env, path};
+use std::{env, io, path};
 
 use sha2::{Digest, Sha256};
 
 use crate::{Context, Result, refused};
 
-/// Written last, so an entry without it was interrupted.
+/// Written last, so an entry without it was interrupted. It holds the entry's seal, if it has one.
 const COMPLETE: &str = ".complete";
 
 /// `$BLUEDAEL_CACHE`, or `bluedael` in `$XDG_CACHE_HOME` or `~/.cache`.
@@ -51,21 +52,54 @@ pub fn existing(name: &str) -> Result<Option<PathBuf>> {
 /// The folder called `name`, such as `verilator/<key>`. If it is not there yet, `build` fills it,
 /// starting from an empty folder at its final path.
 pub fn entry(name: &str, build: impl FnOnce(&Path) -> Result<()>) -> Result<PathBuf> {
-    if let Some(path) = existing(name)? {
+    entry_with_seal(name, |_| Ok(String::new()), build)
+}
+
+/// As [`entry`], for a build that is run or loaded: one whose files have changed since, for instance
+/// on a full disk, is built again.
+pub(crate) fn sealed_entry(name: &str, build: impl FnOnce(&Path) -> Result<()>) -> Result<PathBuf> {
+    entry_with_seal(name, digest, build)
+}
+
+fn entry_with_seal(
+    name: &str,
+    seal: fn(&Path) -> io::Result<String>,
+    build: impl FnOnce(&Path) -> Result<()>,
+) -> Result<PathBuf> {
+    let path = folder()?.join(name);
+    let is_sound = || {
+        let recorded = fs::read_to_string(path.join(COMPLETE));
+        recorded.is_ok_and(|recorded| seal(&path).is_ok_and(|seal| seal == recorded))
+    };
+    if is_sound() {
         return Ok(path);
     }
     let _lock = lock(name)?;
-    if let Some(path) = existing(name)? {
+    if is_sound() {
         return Ok(path);
     }
-    let path = folder()?.join(name);
     if path.exists() {
         fs::remove_dir_all(&path).cannot("remove", &path)?;
     }
     fs::create_dir_all(&path).cannot("create", &path)?;
     build(&path).inspect_err(|_| drop(fs::remove_dir_all(&path)))?;
-    fs::write(path.join(COMPLETE), "").cannot("write in", &path)?;
+    seal(&path).and_then(|seal| fs::write(path.join(COMPLETE), seal)).cannot("write in", &path)?;
     Ok(path)
+}
+
+/// Changes with the name or the bytes of any file directly in `folder`, or with whether it can be run.
+fn digest(folder: &Path) -> io::Result<String> {
+    let mut files = Vec::new();
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        let (name, file) = (entry.file_name(), entry.metadata()?);
+        if file.is_file() && name != COMPLETE {
+            let runs = file.permissions().mode() & 0o100 != 0;
+            files.push(format!("{name:?} {runs} {}", sha256(fs::read(entry.path())?)));
+        }
+    }
+    files.sort();
+    Ok(key(files))
 }
 
 #[cfg(test)]
@@ -93,5 +127,31 @@ mod tests {
         fs::remove_file(folder()?.join("locks").join(&name)).cannot("remove", &name)?;
         assert_eq!((seen, builds.into_inner()), (vec![true; 4], 1));
         Ok(())
+    }
+
+    #[test]
+    fn a_sealed_entry_is_built_again_after_any_damage_and_only_then() -> Result<()> {
+        let name = format!("test-sealed-{}", std::process::id());
+        let builds = AtomicU32::new(0);
+        let build = |path: &Path| {
+            builds.fetch_add(1, Ordering::Relaxed);
+            fs::write(path.join("made"), "whole").cannot("write in", path)
+        };
+        let made = sealed_entry(&name, build)?.join("made");
+        let damages: [fn(&Path) -> io::Result<()>; 4] = [
+            |path| fs::write(path, "who"),
+            |path| fs::write(path, "whale"),
+            |path| fs::remove_file(path),
+            |path| fs::set_permissions(path, fs::Permissions::from_mode(0o700)),
+        ];
+        for (expected, damage) in (2..).zip(damages) {
+            damage(&made).cannot("damage", &made)?;
+            sealed_entry(&name, build)?;
+            sealed_entry(&name, build)?;
+            assert_eq!(fs::read(&made).cannot("read", &made)?, b"whole");
+            assert_eq!(builds.load(Ordering::Relaxed), expected);
+        }
+        fs::remove_dir_all(folder()?.join(&name)).cannot("remove", &name)?;
+        fs::remove_file(folder()?.join("locks").join(&name)).cannot("remove", &name)
     }
 }

@@ -44,17 +44,20 @@ pub fn compile(packages: &Packages, roots: &[&str], target: Target) -> Result<Ve
         for package in &needed {
             inputs.push(&packages.get(package)?.text);
         }
-        let folder = cache::entry(&format!("bsc/{name}-{}", cache::key(inputs)), |folder| {
-            // Siblings by relative path, because bsc gives a meaning to ':' and '%' in a path.
-            let siblings = needed.iter().filter_map(|package| folders.get(package)?.file_name());
-            let search: String = siblings.map(|name| format!("../{}:", name.display())).collect();
-            let file = format!("{name}.bsv");
-            output::write(folder.join(&file), &packages.get(name)?.text)?;
-            let mut bsc = tools::command("bsc")?;
-            bsc.args(FLAGS.split_whitespace()).args(target.flags().split_whitespace());
-            bsc.env_remove("BSC_OPTIONS").args(["-p", &format!("{search}+"), &file]);
-            process::run(bsc.current_dir(folder), process::minutes(30)).map(drop)
-        })?;
+        let folder =
+            cache::sealed_entry(&format!("bsc/{name}-{}", cache::key(inputs)), |folder| {
+                // Siblings by relative path, because bsc gives a meaning to ':' and '%' in a path.
+                let siblings =
+                    needed.iter().filter_map(|package| folders.get(package)?.file_name());
+                let search: String =
+                    siblings.map(|name| format!("../{}:", name.display())).collect();
+                let file = format!("{name}.bsv");
+                output::write(folder.join(&file), &packages.get(name)?.text)?;
+                let mut bsc = tools::command("bsc")?;
+                bsc.args(FLAGS.split_whitespace()).args(target.flags().split_whitespace());
+                bsc.env_remove("BSC_OPTIONS").args(["-p", &format!("{search}+"), &file]);
+                process::run(bsc.current_dir(folder), process::minutes(30)).map(drop)
+            })?;
         folders.insert(name, folder);
     }
     Ok(order.iter().map(|name| folders[name].clone()).collect())

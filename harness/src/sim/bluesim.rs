@@ -45,7 +45,7 @@ fn build(core: &Core, layout: &Layout) -> Result<PathBuf> {
         METHODS,
         CXX_FLAGS,
     ]);
-    let entry = cache::entry(&format!("bluesim/{}-{key}", core.name), |entry| {
+    let entry = cache::sealed_entry(&format!("bluesim/{}-{key}", core.name), |entry| {
         let scratch = Scratch::beside(&compiled[0])?;
         let work = scratch.path();
         output::write(work.join("methods.tcl"), METHODS)?;

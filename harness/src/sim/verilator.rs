@@ -137,16 +137,19 @@ fn compiler(traced: bool) -> Result<(Command, String)> {
         verilator.ancestors().nth(2).unwrap_or(&verilator).join("share/verilator/include");
     let mut command = tools::command("c++")?;
     command.args(CXX_FLAGS.split(' ')).arg(format!("-DVM_TRACE={}", u8::from(traced)));
-    command.arg("-I").arg(&include).arg("-I").arg(include.join("vltstd"));
     let key = cache::key(
         [command.get_program()].into_iter().chain(command.get_args()).map(OsStrExt::as_bytes),
     );
-    Ok((command, cache::key([&key, RUNTIME])))
+    // Verilator counts by its version, which this header has, so builds outlast a move of the tools.
+    let header = include.join("verilated_config.h");
+    let version = fs::read_to_string(&header).cannot("read", &header)?;
+    command.arg("-I").arg(&include).arg("-I").arg(include.join("vltstd"));
+    Ok((command, cache::key([&key, &version, RUNTIME])))
 }
 
 fn runtime(traced: bool) -> Result<PathBuf> {
     let (mut compile, key) = compiler(traced)?;
-    let entry = cache::entry(&format!("verilator/runtime-{key}"), |entry| {
+    let entry = cache::sealed_entry(&format!("verilator/runtime-{key}"), |entry| {
         output::write(entry.join("runtime.cpp"), RUNTIME)?;
         process::run(compile.args(["-O1", "-c", "runtime.cpp"]).current_dir(entry), LIMIT).map(drop)
     });
@@ -167,7 +170,7 @@ fn build(rtl: &Rtl, layout: &Layout, traced: bool) -> Result<PathBuf> {
         SHARED,
         level,
     ]);
-    let entry = cache::entry(&format!("verilator/{}-{key}", rtl.top), |entry| {
+    let entry = cache::sealed_entry(&format!("verilator/{}-{key}", rtl.top), |entry| {
         let _spinner = progress::spinner(format_args!("building {} with Verilator", rtl.top));
         let work = Scratch::new()?;
         rtl.write(&work.path().join("rtl"))?;
