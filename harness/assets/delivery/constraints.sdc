@@ -5,6 +5,7 @@
 {%- else %}
 # No period was measured, because OpenSTA was not installed. Set it for your own library.
 {%- endif %}
+set_units -time ns
 set period {{ period_ns or 10.0 }}
 
 create_clock -name {{ clock }} -period $period [get_ports {{ clock }}]

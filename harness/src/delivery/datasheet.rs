@@ -48,6 +48,12 @@ pub fn render(
         .collect();
     let example = context! { title => trace.scenes[0].title, values => trace.scenes[0].values };
     let base_rate = figures.base_cycles().map(rate);
-    let values = context! { core, manifest, ports, paths, diagrams, cycles, mappings, example, base_rate, manuals => package::manuals(core), modes => figures.mode_rows(), clock => trace.layout.clock };
+    let initialized: Vec<_> = (rtl.files.iter())
+        .filter(|(_, text)| {
+            text.lines().any(|line| line.split_whitespace().next() == Some("initial"))
+        })
+        .map(|(name, _)| name)
+        .collect();
+    let values = context! { core, manifest, initialized, ports, paths, diagrams, cycles, mappings, example, base_rate, manuals => package::manuals(core), modes => figures.mode_rows(), clock => trace.layout.clock };
     template::render("delivery/datasheet.html", values)
 }
