@@ -17,6 +17,7 @@ pub mod measure;
 pub mod mutation;
 pub mod output;
 pub mod parallel;
+mod paths;
 pub mod process;
 mod programs;
 pub mod progress;

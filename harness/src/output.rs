@@ -10,6 +10,7 @@ use serde::Serialize;
 use tempfile::{Builder, TempDir, TempPath};
 
 use crate::cleanup::{self, Guard};
+use crate::paths::{self, parent};
 use crate::{Context, Result, progress};
 
 const PREFIX: &str = ".bluedael-";
@@ -47,42 +48,47 @@ pub fn write(path: impl AsRef<Path>, contents: impl AsRef<[u8]>) -> Result<()> {
     file.commit()
 }
 
-fn parent(path: &Path) -> &Path {
-    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
-}
-
-/// A file that takes its name on `commit`. Until then, an earlier file of that name is untouched.
-/// What cannot be replaced is written directly: a device, a pipe, or a link to no named file.
+/// A file that takes its name on `commit`. Until then, an earlier file of that name is untouched,
+/// and only this user can read the draft. What cannot be replaced is written directly: a device, a
+/// pipe, or a file that the shell has opened.
 pub struct AtomicFile {
     file: File,
     path: PathBuf,
-    draft: Option<(TempPath, Guard)>,
+    /// With the permissions that the finished file gets.
+    draft: Option<(TempPath, Permissions, Guard)>,
 }
 
 impl AtomicFile {
     pub fn create(path: &Path) -> Result<Self> {
         let earlier = fs::metadata(path).ok();
         // Write through a symbolic link, and keep the permissions of a file that is replaced.
-        let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-        if target.is_symlink() || earlier.as_ref().is_some_and(|earlier| !earlier.is_file()) {
-            let file = File::create(path).cannot("write", path)?;
+        let target = paths::resolved(path);
+        let is_open = paths::is_descriptor(path);
+        if is_open || target.is_symlink() || earlier.as_ref().is_some_and(|file| !file.is_file()) {
+            let file = File::options().append(true).open(path).cannot("write", path)?;
             return Ok(Self { file, path: target, draft: None });
         }
-        let permissions =
-            earlier.map_or(Permissions::from_mode(0o666), |earlier| earlier.permissions());
         fs::metadata(parent(&target)).cannot("write", path)?;
-        let create =
-            || Builder::new().prefix(PREFIX).permissions(permissions).tempfile_in(parent(&target));
-        let (draft, guard) = cleanup::temporary(create).cannot("write", path)?;
+        let create = |mode| {
+            let mut builder = Builder::new();
+            builder.prefix(PREFIX).permissions(Permissions::from_mode(mode));
+            cleanup::temporary(|| builder.tempfile_in(parent(&target))).cannot("write", path)
+        };
+        let permissions = match earlier {
+            Some(earlier) => earlier.permissions(),
+            // An empty file shows what the umask and the folder's rules give a new one.
+            None => create(0o666)?.0.as_file().metadata().cannot("write", path)?.permissions(),
+        };
+        let (draft, guard) = create(0o600)?;
         let (file, draft) = draft.into_parts();
-        Ok(Self { file, path: target, draft: Some((draft, guard)) })
+        Ok(Self { file, path: target, draft: Some((draft, permissions, guard)) })
     }
 
     pub fn commit(self) -> Result<()> {
-        match self.draft {
-            Some((draft, _guard)) => draft.persist(&self.path).cannot("write", &self.path),
-            None => Ok(()),
-        }
+        let Some((draft, permissions, _guard)) = self.draft else { return Ok(()) };
+        // Some file systems, such as FAT, have no permissions to set.
+        let _ = self.file.set_permissions(permissions);
+        draft.persist(&self.path).cannot("write", &self.path)
     }
 }
 

@@ -67,7 +67,8 @@ pub fn capture(command: &mut Command, limit: Duration) -> Result<Finished> {
     let status = thread::scope(|scope| {
         scope.spawn(move || finish.send(child.wait()));
         let status = finished.recv_timeout(limit).ok();
-        if status.is_none() {
+        // A tool that was itself killed has had no chance to end what it started.
+        if !matches!(&status, Some(Ok(status)) if status.code().is_some()) {
             cleanup::kill_groups(&[group]);
         }
         status.transpose().cannot("wait for", name(command))

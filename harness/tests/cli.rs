@@ -2,9 +2,10 @@
 
 use std::fs;
 use std::io::{Read, Write};
+use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::Path;
 use std::process::{Command, Stdio};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use bluedael::output::{self, Scratch};
 use bluedael::process::{self, Finished, minutes};
@@ -48,6 +49,18 @@ pub fn names(folder: &Path) -> Vec<String> {
         entries.map(|entry| entry.unwrap().file_name().display().to_string()).collect();
     names.sort();
     names
+}
+
+fn mode(folder: &Scratch, name: &str) -> u32 {
+    fs::metadata(folder.path().join(name)).unwrap().permissions().mode() & 0o777
+}
+
+/// As [`bluedael`], through a shell, so that `line` can redirect.
+pub fn in_shell(folder: &Scratch, line: &str) -> Command {
+    let mut command = Command::new("sh");
+    let script = format!("umask 027; exec \"$0\" {}", line.replace("KEY", KEY));
+    command.args(["-c", &script, env!("CARGO_BIN_EXE_bluedael")]).current_dir(folder.path());
+    command
 }
 
 #[track_caller]
@@ -198,6 +211,7 @@ fn known_answer_with_waveform(simulator: &str) -> Result<()> {
     let report = succeed(&folder, &format!("encrypt {options} --sim {simulator} plain -o cipher"))?;
     assert_eq!(hex::encode(read(&folder, "cipher")), "3ad77bb40d7a3660a89ecaf32466ef97");
     assert_eq!(serde_json::from_str::<Value>(&report).unwrap()["bytes_out"], 16);
+    assert_eq!(mode(&folder, "$(x);'.vcd"), 0o600);
     let waves = String::from_utf8(read(&folder, "$(x);'.vcd")).unwrap();
     assert!(
         waves.contains("out_data")
@@ -267,9 +281,98 @@ fn bad_input_gets_one_line_and_changes_no_file() -> Result<()> {
 }
 
 #[test]
+fn no_output_replaces_the_key_the_input_or_another_output() -> Result<()> {
+    let files: [(&str, &[u8]); 2] = [("key", KEY.as_bytes()), ("plain", b"text")];
+    let folder = folder_with(&files)?;
+    let path = |name| folder.path().join(name);
+    fs::hard_link(path("key"), path("key-twin")).unwrap();
+    fs::hard_link(path("plain"), path("plain-twin")).unwrap();
+    for (target, link) in [("key", "key-link"), ("new", "new-link"), (".", "here")] {
+        symlink(target, path(link)).unwrap();
+    }
+    let before = names(folder.path());
+    for (arguments, words) in [
+        ("plain -o key", "key is also the key file"),
+        ("plain -o key-link", "the key file"),
+        ("plain -o here/key-twin", "the key file"),
+        ("plain >> key", "the key file"),
+        ("plain --vcd key-twin", "the key file"),
+        ("plain --vcd plain-twin", "is also the input"),
+        ("--vcd plain < plain", "is also standard input"),
+        ("plain >> plain", "plain is also the input"),
+        ("-o /dev/stdout < plain >> plain", "is also standard input"),
+        ("plain -o new --vcd new-link", "is also the output"),
+        ("plain -o here/new --vcd new", "is also the output"),
+        ("plain --vcd plain-twin -o new", "is also the input"),
+        ("plain --vcd -", "give it a file's name"),
+    ] {
+        let line = format!("encrypt --core aes128_round_enc --mode ecb --key-file key {arguments}");
+        assert_error(&mut in_shell(&folder, &line), 2, words);
+        assert_eq!(names(folder.path()), before);
+        assert!(files.iter().all(|(name, bytes)| read(&folder, name) == *bytes), "{line}");
+    }
+    Ok(())
+}
+
+#[test]
+fn a_finished_file_has_the_usual_permissions_or_those_it_had() -> Result<()> {
+    let folder = folder_with(&[("old", b""), ("log", b"earlier")])?;
+    fs::set_permissions(folder.path().join("old"), fs::Permissions::from_mode(0o664)).unwrap();
+    for output in ["new", "old", "/dev/stdout >> log"] {
+        let line = format!("encrypt --core aes128_round_enc --mode ecb --key KEY -o {output}");
+        process::run(&mut in_shell(&folder, &line), minutes(20))?;
+    }
+    assert_eq!((mode(&folder, "new"), mode(&folder, "old")), (0o640, 0o664));
+    assert_eq!(read(&folder, "log"), [b"earlier".to_vec(), read(&folder, "new")].concat());
+    Ok(())
+}
+
+#[test]
+fn a_key_in_the_wrong_place_is_not_echoed() -> Result<()> {
+    let folder = Scratch::new()?;
+    let spaced = format!("'{} {} {}'", &KEY[..8], &KEY[8..16], &KEY[16..]);
+    for key in ["KEY", "0xKEY", "KEYg", &spaced] {
+        for (line, words) in [
+            ("encrypt --core aes_round --mode ecb --key-file ", "cannot read the key file"),
+            ("encrypt --core aes_round --mode ecb --key-file=", "cannot read the key file"),
+            ("encrypt --core aes_round --mode ecb --key KEY ", "cannot read"),
+            ("encrypt --mode ecb --key KEY --core ", "no core called"),
+            ("encrypt --core aes_round --key KEY --mode ", "invalid value"),
+            ("vectors --core aes_round ", "cannot read"),
+        ] {
+            assert_error(&mut in_shell(&folder, &format!("{line}{key}")), 2, words);
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn a_key_file_is_read_in_utf_16_and_a_raw_one_is_named() -> Result<()> {
+    let text = format!("\u{feff}{KEY}\r\n");
+    let utf16: Vec<_> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let plain = hex::decode("6bc1bee22e409f96e93d7e117393172a").unwrap();
+    let raw = hex::decode(KEY).unwrap();
+    let folder =
+        folder_with(&[("wide", &utf16), ("raw", &raw), ("empty", b"\n"), ("plain", &plain)])?;
+    let line = |rest| format!("encrypt --core aes128_round_enc --mode ecb --padding none {rest}");
+    for rest in ["--key-file wide plain -o out", "--key-file - plain -o out < wide"] {
+        process::run(&mut in_shell(&folder, &line(rest)), minutes(20))?;
+        assert_eq!(hex::encode(read(&folder, "out")), "3ad77bb40d7a3660a89ecaf32466ef97");
+    }
+    for (rest, words) in [
+        ("--key-file raw plain", "the file is binary"),
+        ("--key-file empty plain", "is empty"),
+        ("--key-file - < wide", "cannot both come from standard input"),
+    ] {
+        assert_error(&mut in_shell(&folder, &line(rest)), 2, words);
+    }
+    Ok(())
+}
+
+#[test]
 fn a_link_is_written_through_and_never_replaced() -> Result<()> {
     let folder = Scratch::new()?;
-    std::os::unix::fs::symlink("real", folder.path().join("link")).unwrap();
+    symlink("real", folder.path().join("link")).unwrap();
     for _ in ["dangling", "leading to a file"] {
         succeed(&folder, "encrypt --core aes_round --mode ecb --key KEY -o link")?;
         assert!(folder.path().join("link").is_symlink());
@@ -298,6 +401,7 @@ fn an_interrupted_run_leaves_no_file() -> Result<()> {
     let mut input = child.stdin.take().unwrap();
     input.write_all(&[0; 3 * CHUNK]).unwrap();
     assert_eq!(names(folder.path()).len(), 1, "there should be a draft by now");
+    assert_eq!(mode(&folder, &names(folder.path())[0]), 0o600);
     // SAFETY: `kill` takes no pointers.
     assert_eq!(unsafe { libc::kill(child.id() as i32, libc::SIGTERM) }, 0);
     assert_eq!(child.wait().unwrap().code(), Some(143));
@@ -349,5 +453,47 @@ fn a_timeout_ends_a_tool_and_its_children() -> Result<()> {
     fs::remove_file(folder.path().join("alive")).unwrap();
     std::thread::sleep(Duration::from_millis(300));
     assert_eq!(names(folder.path()), [""; 0]);
+    Ok(())
+}
+
+/// Stands for SymbiYosys: it puts a solver, which will not stop when asked, in a group of its own.
+const STUBBORN: &str = r#"#!/bin/bash
+set -m
+sh -c 'trap "" TERM; echo $$ > "$BLUEDAEL_TOOLS/solver"; exec sleep 120' &
+wait
+"#;
+
+#[track_caller]
+fn wait_for<T>(what: &str, poll: impl Fn() -> Option<T>) -> T {
+    let start = Instant::now();
+    loop {
+        match poll() {
+            Some(found) => return found,
+            None => assert!(start.elapsed() < minutes(1), "waited in vain for {what}"),
+        }
+        std::thread::sleep(Duration::from_millis(20));
+    }
+}
+
+#[test]
+fn no_solver_outlives_a_killed_proof() -> Result<()> {
+    for signal in [libc::SIGTERM, libc::SIGKILL] {
+        let folder = folder_with(&[("bin/sby", STUBBORN.as_bytes())])?;
+        let path = |name| folder.path().join(name);
+        fs::set_permissions(path("bin/sby"), fs::Permissions::from_mode(0o755)).unwrap();
+        symlink(tools::find("yosys")?, path("bin/yosys")).unwrap();
+        let mut command = bluedael(&folder, "prove aes128_round_enc -j 1");
+        command.env("BLUEDAEL_TOOLS", folder.path()).env("TMPDIR", folder.path());
+        let mut child = command.stderr(Stdio::null()).spawn().unwrap();
+        let solver: u32 =
+            wait_for("a solver", || fs::read_to_string(path("solver")).ok()?.trim().parse().ok());
+        // SAFETY: `kill` takes no pointers.
+        assert_eq!(unsafe { libc::kill(child.id() as i32, signal) }, 0);
+        child.wait().unwrap();
+        wait_for("the solver to end", || {
+            let stat = fs::read_to_string(format!("/proc/{solver}/stat"));
+            (!stat.is_ok_and(|stat| !stat.contains(") Z "))).then_some(())
+        });
+    }
     Ok(())
 }

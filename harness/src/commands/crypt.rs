@@ -1,7 +1,8 @@
 //! `encrypt` and `decrypt`.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, Read, Write};
+use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
@@ -11,6 +12,7 @@ use serde_json::json;
 use crate::cipher::stream::{self, Padding};
 use crate::cipher::{self, Message};
 use crate::output::{self, AtomicFile};
+use crate::paths::{self, Role, named};
 use crate::sim::{self, Backend};
 use crate::{Context, Direction, Mode, Result, Size, catalogue, progress, refused};
 
@@ -77,10 +79,10 @@ impl ValueEnum for Mode {
 pub fn run(args: Args, direction: Direction, json: bool) -> Result<()> {
     let core = catalogue::find(&args.core)?;
     let key = match &args.key_file {
-        Some(path) => read_key(path)?,
-        None => decode("the key", args.key.as_deref().unwrap_or_default().as_bytes())?,
+        Some(path) => read_key(key_path(path))?,
+        None => decode("the key", args.key.as_deref().unwrap_or_default())?,
     };
-    let iv = decode("the IV", args.iv.as_deref().unwrap_or_default().as_bytes())?;
+    let iv = decode("the IV", args.iv.as_deref().unwrap_or_default())?;
     let block = Size::from_bits(args.block_bits)
         .ok_or_else(|| refused!("--block-bits is 128, 192 or 256"))?;
     let message = Message { mode: args.mode, direction, key: &key, iv: &iv, block };
@@ -90,19 +92,13 @@ pub fn run(args: Args, direction: Direction, json: bool) -> Result<()> {
     if json && target.is_none() {
         return Err(refused!("--json needs -o, because the report goes to standard output"));
     }
-    let others = [source, target, args.key_file.as_deref()];
-    if args
-        .vcd
-        .as_deref()
-        .is_some_and(|vcd| others.into_iter().flatten().any(|other| is_same_file(vcd, other)))
-    {
-        return Err(refused!("--vcd needs a file of its own"));
-    }
+    keep_apart(&args, json)?;
     let (input, length) = open_input(source)?;
     if let Some(length) = length {
         stream::check_length(&message, args.padding, length)?;
     }
     let mut file = target.map(AtomicFile::create).transpose()?;
+    args.vcd.as_deref().map(create_private).transpose()?;
 
     let mut cipher =
         cipher::open(core, &sim::Options { backend: args.sim, rtl: None, vcd: args.vcd.clone() })?;
@@ -129,14 +125,35 @@ pub fn run(args: Args, direction: Direction, json: bool) -> Result<()> {
     Ok(())
 }
 
-/// The path, unless it is `-`, which stands for a standard stream.
-fn named(path: &Option<PathBuf>) -> Option<&Path> {
-    path.as_deref().filter(|path| *path != Path::new("-"))
+/// Refuses a call that would write over one of its own files. `-o` may name the input, because it
+/// is replaced only once all of it has been read.
+fn keep_apart(args: &Args, json: bool) -> Result<()> {
+    let (source, target) = (named(&args.input), named(&args.output));
+    let input = source.map_or(Role::standard_input(), |path| Role("the input", path));
+    let key = args.key_file.as_deref().map(|path| Role("the key file", key_path(path)));
+    let output = target.map(|path| Role("the output", path));
+    let waveform = args.vcd.as_deref().map(|path| Role("--vcd", path));
+    let printed = (json || target.is_none()).then_some(Role::standard_output());
+    if source.is_none() && key.is_some_and(|key| key.1.starts_with("/dev") && key.is(input)) {
+        return Err(refused!("the key and the input cannot both come from standard input"));
+    }
+    let written_as_read = output.filter(|output| paths::is_descriptor(output.1));
+    paths::keep_apart(key, [output, waveform, printed].into_iter().flatten())?;
+    paths::keep_apart([input], [written_as_read, waveform, printed].into_iter().flatten())
 }
 
-fn is_same_file(one: &Path, other: &Path) -> bool {
-    let resolve = |path| fs::canonicalize(path).or_else(|_| std::path::absolute(path)).ok();
-    resolve(one) == resolve(other)
+fn key_path(path: &Path) -> &Path {
+    if paths::is_dash(path) { Role::standard_input().1 } else { path }
+}
+
+/// The waveform shows the key, so a new one is for this user's eyes only.
+fn create_private(path: &Path) -> Result<()> {
+    let mut options = File::options();
+    match path.exists() {
+        true => Ok(()),
+        false => options.append(true).create(true).mode(0o600).open(path).map(drop),
+    }
+    .cannot("write", path)
 }
 
 /// The input, and its length if that is known beforehand.
@@ -153,23 +170,29 @@ fn open_input(path: Option<&Path>) -> Result<(Box<dyn Read>, Option<u64>)> {
 }
 
 fn read_key(path: &Path) -> Result<Vec<u8>> {
-    let mut text = Vec::new();
-    let file = File::open(path).cannot("read", path)?;
-    file.take(KEY_FILE_LIMIT as u64 + 1).read_to_end(&mut text).cannot("read", path)?;
-    if text.len() > KEY_FILE_LIMIT {
-        return Err(refused!(
-            "{} is over {KEY_FILE_LIMIT} bytes long, so it is not a key in hex",
-            path.display()
-        ));
+    let mut bytes = Vec::new();
+    let file = File::open(path).cannot("read the key file", path)?;
+    file.take(KEY_FILE_LIMIT as u64 + 1).read_to_end(&mut bytes).cannot("read", path)?;
+    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
+    let name = path.display();
+    if bytes.len() > KEY_FILE_LIMIT {
+        Err(refused!("{name} is over {KEY_FILE_LIMIT} bytes long, so it is not a key in hex"))
+    } else if is_malformed || text.contains(|c: char| c.is_control() && !c.is_whitespace()) {
+        Err(refused!(
+            "the key in {name} is not hex: the file is binary, or UTF-16 with no byte-order mark; \
+             `xxd -p` turns a raw key into hex"
+        ))
+    } else if text.trim().is_empty() {
+        Err(refused!("the key file {name} is empty"))
+    } else {
+        decode(&format!("the key in {name}"), &text)
     }
-    let digits = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&text);
-    decode(&format!("the key in {}", path.display()), digits)
 }
 
 /// Hex in either case, with any white space. An error never quotes the text, which may be a key.
-fn decode(what: &str, text: &[u8]) -> Result<Vec<u8>> {
-    let digits: Vec<_> = text.iter().copied().filter(|byte| !byte.is_ascii_whitespace()).collect();
-    match text.iter().position(|byte| !byte.is_ascii_hexdigit() && !byte.is_ascii_whitespace()) {
+fn decode(what: &str, text: &str) -> Result<Vec<u8>> {
+    let digits: String = text.split_whitespace().collect();
+    match text.chars().position(|c| !c.is_ascii_hexdigit() && !c.is_whitespace()) {
         Some(index) => {
             Err(refused!("{what} is not hex: character {} is not one of 0-9 and a-f", index + 1))
         }

@@ -16,6 +16,8 @@ mod rtl;
 mod setup;
 mod vectors;
 
+use std::env;
+use std::path::Path;
 use std::process::ExitCode;
 
 use clap::error::ErrorKind;
@@ -107,11 +109,23 @@ fn parse() -> Result<Cli> {
     })
 }
 
+/// A message without any argument that looks like a key, whichever option it was given to.
+fn without_keys(message: String) -> String {
+    let words: Vec<_> = env::args_os().skip(1).filter_map(|word| word.into_string().ok()).collect();
+    let values = words.iter().filter_map(|word| word.rsplit('=').next());
+    let is_key = |value: &&str| {
+        let digits = value.chars().filter(char::is_ascii_hexdigit).count();
+        let others = value.chars().filter(|&c| c.is_alphanumeric() && c != 'x').count() - digits;
+        digits >= 16 && 8 * others <= digits && !value.contains('/') && !Path::new(value).exists()
+    };
+    values.filter(is_key).fold(message, |message, key| message.replace(key.trim(), "<a key?>"))
+}
+
 pub fn main() -> ExitCode {
     match parse().and_then(run) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            progress::note(format_args!("error: {error}"));
+            progress::note(without_keys(format!("error: {error}")));
             ExitCode::from(error.exit_status())
         }
     }
