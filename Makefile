@@ -36,22 +36,11 @@ prove: setup
 	$(RELEASE) prove
 	$(RELEASE) prove --witness
 
-# Each engine is proved against its neighbour, which shares as many sizes and directions as may be.
-CHAIN := aes_unrolled aes_round aes_cell4 aes128_cell4 aes128_cell16 aes128_staged_dec \
-    aes128_staged_duplex aes128_staged_enc aes128_unrolled_merged aes128_unrolled_ram \
-    aes128_unrolled_lut aes128_unrolled_composite aes128_unrolled_fast aes128_round_enc \
-    aes128_loop_merged aes128_loop_ram aes128_loop_lut aes128_loop_composite
-CHAIN_RIJNDAEL := rijndael_round aes_round
-GENERATORS := aes128_unrolled_merged aes128_round_enc aes128_cell4
-GENERATORS_WIDE := aes_round aes128_round_enc rijndael_round
-
 equiv: setup
-	$(RELEASE) equiv $(CHAIN)
-	$(RELEASE) equiv $(CHAIN_RIJNDAEL)
+	$(RELEASE) equiv --all
 
 equiv-generators: setup
-	$(RELEASE) equiv $(GENERATORS)
-	$(RELEASE) equiv $(GENERATORS_WIDE)
+	$(RELEASE) equiv --generators
 
 # NIST's known-answer files, where you have them; otherwise only the standards' examples run.
 CAVP ?= ../shared/vectors/cavp

@@ -1,4 +1,4 @@
-// aes128_cell16: Mangard's high-performance engine, with sixteen S-boxes and one key store.
+// aes128_cell16. `make rtl` writes this file from the core's entry in catalogue/.
 package Aes128Cell16;
 
 import CellEngine :: *;

@@ -1,4 +1,4 @@
-// aes128_cell16_apb: Mangard's high-performance module, with ECB and CBC behind APB.
+// aes128_cell16_apb. `make rtl` writes this file from the core's entry in catalogue/.
 package Aes128Cell16Apb;
 
 import Aes128Cell16 :: *;

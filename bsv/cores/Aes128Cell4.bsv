@@ -1,4 +1,4 @@
-// aes128_cell4: Mangard's standard engine, with four S-boxes and one key store.
+// aes128_cell4. `make rtl` writes this file from the core's entry in catalogue/.
 package Aes128Cell4;
 
 import CellEngine :: *;

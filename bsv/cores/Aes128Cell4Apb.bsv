@@ -1,4 +1,4 @@
-// aes128_cell4_apb: Mangard's standard module, with ECB and CBC behind APB.
+// aes128_cell4_apb. `make rtl` writes this file from the core's entry in catalogue/.
 package Aes128Cell4Apb;
 
 import Aes128Cell4 :: *;

@@ -1,5 +1,4 @@
-// aes128_cell4_slots: the standard data unit with four key stores, which hold two keys for both
-// directions. The port `slot` counts with the first beat of a key or a block.
+// aes128_cell4_slots. `make rtl` writes this file from the core's entry in catalogue/.
 package Aes128Cell4Slots;
 
 import CellEngine :: *;
@@ -7,6 +6,7 @@ import Pins :: *;
 
 export SlotPins(..), mkAes128Cell4SlotsEngine, mkAes128Cell4Slots;
 
+// The port `slot` counts with the first beat of a key or a block.
 interface SlotPins;
    (* prefix = "" *) interface LoadedPins#(32, 32, 0, 0, 1, 1) pins;
    (* always_enabled, prefix = "" *) method Action slot(Slot#(4) slot);

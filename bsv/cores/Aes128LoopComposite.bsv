@@ -1,4 +1,4 @@
-// aes128_loop_composite: one round of eight levels, on composite-field S-boxes (Standaert).
+// aes128_loop_composite. `make rtl` writes this file from the core's entry in catalogue/.
 package Aes128LoopComposite;
 
 import Engine :: *;

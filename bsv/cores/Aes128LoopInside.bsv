@@ -1,4 +1,4 @@
-// aes128_loop_inside: Standaert's Fig. 7b, with every key addition inside the round. For tests.
+// aes128_loop_inside. `make rtl` writes this file from the core's entry in catalogue/.
 package Aes128LoopInside;
 
 import Engine :: *;

@@ -1,4 +1,4 @@
-// aes128_loop_lut: one round of five levels, on multiplexer S-boxes (Standaert).
+// aes128_loop_lut. `make rtl` writes this file from the core's entry in catalogue/.
 package Aes128LoopLut;
 
 import Engine :: *;

@@ -1,4 +1,4 @@
-// aes128_loop_merged: one round of merged ROMs and a merged adder (Abhijith).
+// aes128_loop_merged. `make rtl` writes this file from the core's entry in catalogue/.
 package Aes128LoopMerged;
 
 import Engine :: *;

@@ -1,4 +1,4 @@
-// aes128_loop_ram: one round of two levels, on S-boxes in block RAM (Standaert).
+// aes128_loop_ram. `make rtl` writes this file from the core's entry in catalogue/.
 package Aes128LoopRam;
 
 import Engine :: *;

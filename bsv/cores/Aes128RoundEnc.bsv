@@ -1,4 +1,4 @@
-// aes128_round_enc: a round a cycle, stripped for throughput per gate.
+// aes128_round_enc. `make rtl` writes this file from the core's entry in catalogue/.
 package Aes128RoundEnc;
 
 import Engine :: *;

@@ -1,4 +1,4 @@
-// aes128_staged_dec: three stages a round, by the Equivalent Inverse Cipher (Yoo).
+// aes128_staged_dec. `make rtl` writes this file from the core's entry in catalogue/.
 package Aes128StagedDec;
 
 import Engine :: *;

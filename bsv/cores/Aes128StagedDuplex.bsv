@@ -1,4 +1,4 @@
-// aes128_staged_duplex: the staged encryptor and decryptor on one key expansion (Yoo).
+// aes128_staged_duplex. `make rtl` writes this file from the core's entry in catalogue/.
 package Aes128StagedDuplex;
 
 import Engine :: *;

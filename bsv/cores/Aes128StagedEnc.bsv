@@ -1,4 +1,4 @@
-// aes128_staged_enc: three stages a round, with the key expansion pipelined beside them (Yoo).
+// aes128_staged_enc. `make rtl` writes this file from the core's entry in catalogue/.
 package Aes128StagedEnc;
 
 import Engine :: *;

@@ -1,4 +1,4 @@
-// aes128_unrolled_composite: ten rounds of seven levels, on composite-field S-boxes (Standaert).
+// aes128_unrolled_composite. `make rtl` writes this file from the core's entry in catalogue/.
 package Aes128UnrolledComposite;
 
 import Engine :: *;

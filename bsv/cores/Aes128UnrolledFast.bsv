@@ -1,4 +1,4 @@
-// aes128_unrolled_fast: ten rounds of three even levels, for the most throughput per gate.
+// aes128_unrolled_fast. `make rtl` writes this file from the core's entry in catalogue/.
 package Aes128UnrolledFast;
 
 import Engine :: *;

@@ -1,4 +1,4 @@
-// aes128_unrolled_lut: ten rounds of four levels, on multiplexer S-boxes (Standaert).
+// aes128_unrolled_lut. `make rtl` writes this file from the core's entry in catalogue/.
 package Aes128UnrolledLut;
 
 import Engine :: *;

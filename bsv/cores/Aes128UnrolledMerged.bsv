@@ -1,4 +1,4 @@
-// aes128_unrolled_merged: ten stages whose only registers are their ROMs (Abhijith).
+// aes128_unrolled_merged. `make rtl` writes this file from the core's entry in catalogue/.
 package Aes128UnrolledMerged;
 
 import Engine :: *;

@@ -1,4 +1,4 @@
-// aes128_unrolled_ram: ten rounds of two levels, on block RAM (Standaert).
+// aes128_unrolled_ram. `make rtl` writes this file from the core's entry in catalogue/.
 package Aes128UnrolledRam;
 
 import Engine :: *;

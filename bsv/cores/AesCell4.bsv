@@ -1,4 +1,4 @@
-// aes_cell4: Mangard's standard data unit, with every key size and a store for each direction.
+// aes_cell4. `make rtl` writes this file from the core's entry in catalogue/.
 package AesCell4;
 
 import CellEngine :: *;

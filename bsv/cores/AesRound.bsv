@@ -1,4 +1,4 @@
-// aes_round: a round a cycle, every key size, both directions.
+// aes_round. `make rtl` writes this file from the core's entry in catalogue/.
 package AesRound;
 
 import Engine :: *;

@@ -1,4 +1,4 @@
-// aes_round_apb: the five modes on APB4, around the round-per-cycle engine.
+// aes_round_apb. `make rtl` writes this file from the core's entry in catalogue/.
 package AesRoundApb;
 
 import AesRound :: *;

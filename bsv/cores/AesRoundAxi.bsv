@@ -1,4 +1,4 @@
-// aes_round_axi: the five modes on AXI4-Lite and AXI4-Stream, around the round-per-cycle engine.
+// aes_round_axi. `make rtl` writes this file from the core's entry in catalogue/.
 package AesRoundAxi;
 
 import AesRound :: *;

@@ -1,4 +1,4 @@
-// aes_unrolled: a block a cycle, every key size, both directions mixed block by block.
+// aes_unrolled. `make rtl` writes this file from the core's entry in catalogue/.
 package AesUnrolled;
 
 import Engine :: *;

@@ -1,4 +1,4 @@
-// aes_unrolled_axi: the five modes on AXI4-Lite and AXI4-Stream, around the unrolled engine.
+// aes_unrolled_axi. `make rtl` writes this file from the core's entry in catalogue/.
 package AesUnrolledAxi;
 
 import AesUnrolled :: *;

@@ -1,4 +1,4 @@
-// rijndael_processor: rijndael_round behind Kuo's instruction set and 16-bit handshakes.
+// rijndael_processor. `make rtl` writes this file from the core's entry in catalogue/.
 package RijndaelProcessor;
 
 import Processor :: *;

@@ -1,4 +1,4 @@
-// rijndael_round: a round a cycle, all nine block and key sizes, both directions.
+// rijndael_round. `make rtl` writes this file from the core's entry in catalogue/.
 package RijndaelRound;
 
 import DoubledSchedule :: *;

@@ -5,10 +5,12 @@ use serde::Serialize;
 
 use crate::{Result, assets, failed};
 
-/// `name` is the template's path under `harness/assets`.
+/// `name` is the template's path under `harness/assets`, as are the names of those that it includes.
 pub fn render(name: &str, context: impl Serialize) -> Result<String> {
-    let text = assets::text(&format!("harness/assets/{name}"))?;
+    let read = |name: &str| assets::text(&format!("harness/assets/{name}"));
+    let text = read(name)?;
     let mut templates = Environment::new();
+    templates.set_loader(move |name| Ok(read(name).ok()));
     templates.set_keep_trailing_newline(true);
     templates.set_undefined_behavior(UndefinedBehavior::SemiStrict);
     templates.set_auto_escape_callback(|name| match name.rsplit('.').next() {

@@ -51,14 +51,43 @@ pub fn cores() -> Vec<&'static Core> {
     cores.unwrap_or_else(|error| panic!("{error}"))
 }
 
+/// Whether a core has a feature, as `catalogue/interfaces` spells them.
+#[doc(hidden)]
+pub fn has(core: &Core, feature: &str) -> bool {
+    let feature = toml::Value::from(feature).try_into().unwrap_or_else(|error| panic!("{error}"));
+    core.features().unwrap_or_else(|error| panic!("{error}")).contains(&feature)
+}
+
+/// Those of [`cores`] that a test `applies` to. There must be one, unless `$CORES` has narrowed them.
+#[doc(hidden)]
+pub fn matching(applies: impl Fn(&Core) -> bool) -> Vec<&'static Core> {
+    let all = catalogue::all().unwrap_or_else(|error| panic!("{error}"));
+    let chosen: Vec<_> = cores().into_iter().filter(|core| applies(core)).collect();
+    let narrowed = cores().len() < all.len();
+    assert!(!chosen.is_empty() || narrowed, "this test applies to no core");
+    chosen
+}
+
 /// Checks each of [`cores`] that `applies` to, then fails with every error, under its core's name.
+/// It also fails if there is none, unless `$CORES` has narrowed them.
 pub fn each_core(
     applies: impl Fn(&Core) -> bool,
     check: impl Fn(&'static Core) -> Result<()> + Sync,
 ) {
-    let cores: Vec<_> = cores().into_iter().filter(|core| applies(core)).collect();
+    let cores = matching(applies);
     let error = |core: &&'static Core| Some(check(core).err()?.within(&core.name).to_string());
     let errors: Vec<_> =
         parallel::map(parallel::default_jobs(), &cores, error).into_iter().flatten().collect();
     assert!(errors.is_empty(), "\n{}", errors.join("\n\n"));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_test_that_applies_to_no_core_fails_unless_narrowed() {
+        let narrowed = cores().len() < catalogue::all().unwrap().len();
+        assert_eq!(std::panic::catch_unwind(|| each_core(|_| false, |_| Ok(()))).is_ok(), narrowed);
+    }
 }

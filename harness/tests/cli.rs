@@ -422,9 +422,8 @@ endmodule";
 
 #[test]
 fn a_core_or_simulator_that_hangs_or_dies_says_so() -> Result<()> {
-    let catalogue = assets::bytes("catalogue/round.toml")?;
-    let folder =
-        folder_with(&[("catalogue/round.toml", &catalogue), ("rtl/aes_round/broken.v", BROKEN)])?;
+    let folder = folder_with(&[("rtl/aes_round/broken.v", BROKEN)])?;
+    assets::extract("catalogue", &folder.path().join("catalogue"))?;
     for (byte, words) in
         [("00", "the core hangs: in_ready"), ("01", "Verilator died"), ("02", "Verilator hangs")]
     {

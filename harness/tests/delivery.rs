@@ -245,7 +245,7 @@ fn every_core_has_a_passing_testbench_a_datasheet_and_constraints() {
             for (Port { name, .. }, _) in &trace.layout.ports {
                 assert!(
                     meanings.contains_key(name),
-                    "{name} of {} is not in ports.toml",
+                    "{name} of {} is not in its interface",
                     core.name
                 );
                 assert!(

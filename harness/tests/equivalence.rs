@@ -1,42 +1,9 @@
 //! The miter of two engines. `make equiv` proves the pairs.
 
-use std::collections::BTreeSet;
-use std::fs;
-
 use bluedael::prove::{self, Job, Subject};
-use bluedael::{Result, assets, catalogue};
+use bluedael::{Result, catalogue};
 
 use crate::proofs::{planted, run};
-
-/// The engines that one of the Makefile's variables links: each `equiv` proves neighbours equal.
-fn linked_by(variables: &[&str]) -> Result<BTreeSet<&'static str>> {
-    let makefile = fs::read_to_string(assets::root().unwrap().join("Makefile")).unwrap();
-    let makefile = makefile.replace("\\\n", " ");
-    let mut linked = BTreeSet::new();
-    for variable in variables {
-        let line = makefile.lines().find_map(|line| line.strip_prefix(&format!("{variable} := ")));
-        let chain: Vec<_> =
-            line.unwrap().split_whitespace().map(catalogue::find).collect::<Result<_>>()?;
-        assert!(linked.is_empty() || chain.iter().any(|core| linked.contains(core.name.as_str())));
-        linked.extend(chain.iter().map(|core| core.name.as_str()));
-    }
-    Ok(linked)
-}
-
-#[test]
-fn the_chains_link_every_engine_and_every_generator() -> Result<()> {
-    let engines: Vec<_> =
-        catalogue::listed()?.into_iter().filter(|core| core.is_engine()).collect();
-    let names: BTreeSet<_> = engines.iter().map(|core| core.name.as_str()).collect();
-    assert_eq!(linked_by(&["CHAIN", "CHAIN_RIJNDAEL"])?, names);
-
-    let sampled = linked_by(&["GENERATORS", "GENERATORS_WIDE"])?;
-    for core in &engines {
-        let stands_for = |name| catalogue::find(name).unwrap().generator == core.generator;
-        assert!(sampled.iter().copied().any(stands_for), "{}", core.generator);
-    }
-    Ok(())
-}
 
 #[test]
 fn equivalence_needs_something_in_common() -> Result<()> {

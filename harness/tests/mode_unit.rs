@@ -182,7 +182,7 @@ fn no_axi_output_depends_on_an_input_within_a_cycle() {
 #[test]
 fn no_key_or_block_reaches_a_handshake() {
     each_core(
-        |core| core.generator.starts_with("modes_"),
+        |core| bluedael::testing::has(core, "mode-unit"),
         |core| {
             // The engine's ports become the module's, and every bit a wire of its own.
             let script = "expose -evert c:engine; techmap; splitnets -ports -format @; opt_clean; \

@@ -12,9 +12,7 @@ use bluedael::{Result, assets, catalogue, testing};
 fn figures_count_only_for_the_verilog_that_was_measured() -> Result<()> {
     let (checkout, core) = (Scratch::new()?, catalogue::find("aes_round")?);
     let root = checkout.path();
-    for name in ["results/flows.toml", "results/published.toml"] {
-        output::write(root.join(name), fs::read(testing::root().join(name)).unwrap())?;
-    }
+    output::write(root.join("results/published.toml"), assets::bytes("results/published.toml")?)?;
     assets::extract("rtl", &root.join("rtl"))?;
     let mut rtl = Rtl::shipped(core)?;
     let asic =

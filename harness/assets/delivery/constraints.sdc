@@ -9,7 +9,7 @@ set_units -time ns
 set period {{ period_ns or 10.0 }}
 
 create_clock -name {{ clock }} -period $period [get_ports {{ clock }}]
-{% set asynchronous = ["op_req", "in_req", "out_req"] if core.bus is defined and core.bus == "kuo" else [] %}
+{% set asynchronous = interface.ports | selectattr("asynchronous") | map(attribute="name") | list %}
 # The reset is synchronous, and is timed like any other input. There is no multicycle path.
 {%- for inputs, command in [(true, "set_input_delay"), (false, "set_output_delay")] %}
 {{ command }} -clock {{ clock }} [expr {0.1 * $period}] [get_ports {

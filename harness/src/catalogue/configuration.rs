@@ -7,7 +7,7 @@ use std::ops::RangeInclusive;
 use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 
-use super::Keying;
+use super::{Keying, Recipe};
 use crate::{Direction, Result, Size, refused};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -229,7 +229,7 @@ impl Loop {
         self.round.levels() + u64::from(self.feedback_stage)
     }
 
-    fn check(self) -> Result<()> {
+    pub(super) fn check(self) -> Result<()> {
         let single_cycle = (self.round.sbox, self.round.sbox_levels) == (Sbox::Balanced, 0);
         let plain = self.round.is_plain() && !self.feedback_stage;
         forbid(&[
@@ -249,7 +249,7 @@ impl Loop {
 }
 
 impl Unrolled {
-    fn check(self) -> Result<()> {
+    pub(super) fn check(self) -> Result<()> {
         let per_block = self.keying == Keying::PerBlock;
         forbid(&[
             (
@@ -279,7 +279,7 @@ impl Unrolled {
 }
 
 impl Cell {
-    fn check(self) -> Result<()> {
+    pub(super) fn check(self) -> Result<()> {
         forbid(&[
             (![4, 16].contains(&self.sboxes), "a cell engine has --sboxes 4 or 16"),
             (![1, 2].contains(&self.key_stores), "a cell engine has --key-stores 1 or 2"),
@@ -303,10 +303,6 @@ impl Configuration {
 
     /// As the catalogue and the command line name it.
     pub fn generator(self) -> &'static str {
-        match self {
-            Self::Loop(_) => "loop",
-            Self::Unrolled(_) => "unrolled",
-            Self::Cell(_) => "cell",
-        }
+        Recipe::from(self).generator()
     }
 }

@@ -1,14 +1,14 @@
-//! The catalogue entry that a configuration implies. Nothing here is trusted: the proofs hold the
-//! Verilog to the entry's latency, wipe and glue, and simulation holds it to the rate.
+//! The [`Core`] that a configuration implies. Nothing here is trusted: the proofs hold the
+//! Verilog to its latency, wipe and glue, and simulation holds it to the rate.
 
 use std::collections::BTreeMap;
 
 use super::configuration::{
     Addition, Cell, Configuration, Directions, Ends, KeySizes, Loop, Round, Sbox, Unrolled, word,
 };
-use super::{Core, Keying, Kind, Parameter, Timing, name};
+use super::{Core, Keying, Kind, Parameter, Recipe, Timing, name, peripherals};
 use crate::refmodel::schedule;
-use crate::{Direction, Mode, Result, Size};
+use crate::{Direction, Mode, Result, Size, refused};
 
 /// The Bluespec package of every generated core. A core's own name never reaches bsc.
 const PACKAGE: &str = "Generated";
@@ -17,14 +17,30 @@ impl Configuration {
     /// The entry, if the configuration is possible and the name is fit for use. Like those of the
     /// catalogue, it lasts as long as the program.
     pub fn core(self, name: &str) -> Result<&'static Core> {
+        let core = self.delivered_core(name)?;
+        name::check_free(name).map(|()| core)
+    }
+
+    /// As [`Self::core`], for one that exists already: the catalogue may since have taken its name.
+    pub(crate) fn delivered_core(self, name: &str) -> Result<&'static Core> {
         self.check()?;
-        name::check(name)?;
+        name::check_spelling(name)?;
+        let mut core = Recipe::from(self).core(name, PACKAGE.into(), &[])?;
+        core.configuration = Some(self);
+        core.notes.push(format!("It is not in the catalogue. To build it: {}", self.command(name)));
+        Ok(Box::leak(Box::new(core)))
+    }
+}
+
+impl Recipe {
+    /// Refuses what cannot be built. `earlier` has the engines that a peripheral may name.
+    pub(super) fn core(&self, name: &str, bsv: String, earlier: &[Core]) -> Result<Core> {
         let common = Core {
             name: name.into(),
             kind: Kind::Engine,
             summary: String::new(),
             generator: self.generator().into(),
-            bsv: PACKAGE.into(),
+            bsv,
             key_bits: vec![Size::Bits128],
             block_bits: vec![Size::Bits128],
             directions: vec![Direction::Encrypt],
@@ -44,15 +60,49 @@ impl Configuration {
             cases: BTreeMap::new(),
             depth: None,
             listed: false,
-            configuration: Some(self),
+            configuration: None,
         };
-        let mut core = match self {
-            Self::Loop(chosen) => loop_entry(chosen, common),
-            Self::Unrolled(chosen) => unrolled_entry(chosen, common),
-            Self::Cell(chosen) => cell_entry(chosen, common),
+        let find = |name: &str| {
+            let found = earlier.iter().find(|core| core.name == name && core.is_engine());
+            found.ok_or_else(|| refused!("there is no engine called {name}"))
         };
-        core.notes.push(format!("It is not in the catalogue. To build it: {}", self.command(name)));
-        Ok(Box::leak(Box::new(core)))
+        match self {
+            Self::Loop(chosen) => chosen.check().map(|()| loop_entry(*chosen, common)),
+            Self::Unrolled(chosen) => chosen.check().map(|()| unrolled_entry(*chosen, common)),
+            Self::Cell(chosen) => {
+                // Four stores are two for each of two keys.
+                let key_stores = if chosen.key_stores == 4 { 2 } else { chosen.key_stores };
+                Cell { key_stores, ..*chosen }.check().map(|()| cell_entry(*chosen, common))
+            }
+            Self::Round {} => Ok(round_entry(&[Size::Bits128], common)),
+            Self::Rijndael {} => Ok(round_entry(&Size::ALL, common)),
+            Self::CellApb { engine } => peripherals::cell_apb(self, find(engine)?, common),
+            Self::ModesApb { engine } => peripherals::modes_apb(self, find(engine)?, common),
+            Self::ModesAxi { engine, capacity } => {
+                peripherals::modes_axi(self, find(engine)?, *capacity, common)
+            }
+            Self::Kuo { engine } => peripherals::kuo(self, find(engine)?, common),
+        }
+    }
+}
+
+/// A round a cycle. A new key is first run to the far end of its schedule.
+fn round_entry(blocks: &[Size], common: Core) -> Core {
+    let row = |block_bits, key_bits| {
+        let cycles = schedule::rounds(key_bits, block_bits) as u64;
+        let key_setup = Some(cycles + 2);
+        Timing { key_bits, block_bits, blocks: 1, cycles, latency: cycles, key_setup }
+    };
+    Core {
+        key_bits: Size::ALL.to_vec(),
+        block_bits: blocks.to_vec(),
+        directions: Direction::ALL.to_vec(),
+        keying: Keying::Loaded,
+        data_width: blocks[blocks.len() - 1].bits(),
+        key_width: 256,
+        timing: blocks.iter().flat_map(|&block| Size::ALL.map(|key| row(block, key))).collect(),
+        wipe_cycles: Some(2),
+        ..common
     }
 }
 
@@ -209,6 +259,6 @@ fn round_notes(round: Round, backpressure: bool) -> Vec<String> {
     notes.into_iter().map(String::from).collect()
 }
 
-fn glue<const N: usize>(values: [(&str, u64); N]) -> BTreeMap<String, Parameter> {
+pub(super) fn glue<const N: usize>(values: [(&str, u64); N]) -> BTreeMap<String, Parameter> {
     values.map(|(name, value)| (name.to_owned(), Parameter::Integer(value as i64))).into()
 }

@@ -2,19 +2,29 @@
 
 mod command;
 pub(crate) mod configuration;
+mod entry;
+mod feature;
 mod implied;
+pub(crate) mod interface;
+pub(crate) mod links;
 mod name;
+mod peripherals;
+mod recipe;
 
 use std::collections::BTreeMap;
 use std::fmt::{self, Display};
-use std::sync::LazyLock;
 
 pub(crate) use configuration::Configuration;
+pub(crate) use entry::Entry;
+pub(crate) use feature::Feature;
+pub(crate) use interface::{Interface, Role};
+pub(crate) use recipe::Recipe;
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::{Context, Direction, Mode, Result, Size, assets, refused};
+use crate::{Direction, Mode, Result, Size, assets, refused};
 
+/// All that is known of a core. It follows from a catalogue entry, or from a [`Configuration`].
 #[derive(Clone, Debug, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 pub struct Core {
@@ -190,8 +200,7 @@ pub fn joined(items: &[impl Display], separator: &str) -> String {
 
 /// Every core, unlisted ones included: the engines, then the peripherals.
 pub fn all() -> Result<&'static [Core]> {
-    static CORES: LazyLock<Result<Vec<Core>>> = LazyLock::new(load);
-    CORES.as_deref().map_err(Clone::clone)
+    entry::loaded().map(|(_, cores)| cores.as_slice())
 }
 
 /// The cores that users are offered.
@@ -204,30 +213,13 @@ pub fn find(name: &str) -> Result<&'static Core> {
     core.ok_or_else(|| refused!("there is no core called {name:?}; `bluedael cores` lists them"))
 }
 
-fn load() -> Result<Vec<Core>> {
-    #[derive(Deserialize)]
-    #[serde(deny_unknown_fields)]
-    struct Family {
-        core: Vec<Core>,
-    }
-
-    let mut cores: Vec<Core> = Vec::new();
-    for path in assets::list("catalogue")?.iter().filter(|path| path.ends_with(".toml")) {
-        for core in toml::from_str::<Family>(&assets::text(path)?).context(path)?.core {
-            if cores.iter().any(|other| other.name == core.name) {
-                return Err(refused!("{path}: {} is in the catalogue twice", core.name));
-            }
-            cores.push(core);
-        }
-    }
-    if cores.is_empty() {
-        return Err(refused!(
-            "there is no catalogue in {}",
-            assets::root().unwrap_or_default().display()
-        ));
-    }
-    cores.sort_by_key(|core| !core.is_engine());
-    Ok(cores)
+/// The path and the bare name of each TOML file that is directly in a folder.
+fn files_in(folder: &str) -> Result<Vec<(String, String)>> {
+    let named = |path: String| {
+        let name = path[folder.len() + 1..].strip_suffix(".toml")?.to_owned();
+        (!name.contains('/')).then_some((path, name))
+    };
+    Ok(assets::list(folder)?.into_iter().filter_map(named).collect())
 }
 
 /// Spells one of the reference model's enums, in TOML and JSON, as `$spell` does.

@@ -1,4 +1,4 @@
-//! The names of generated cores. One becomes part of module names, file names and scripts.
+//! The names of cores. One becomes part of module names, file names and scripts.
 
 use regex::Regex;
 
@@ -10,8 +10,8 @@ use crate::{Result, assets, refused};
 
 const MAX_LENGTH: usize = 64;
 
-/// Refuses all but a plain word, and any with which a module could be named as a shipped one is.
-pub fn check(name: &str) -> Result<()> {
+/// Refuses all but a plain word.
+pub fn check_spelling(name: &str) -> Result<()> {
     let plain = Regex::new("^[a-z][a-z0-9]*(_[a-z0-9]+)*$").expect("a constant pattern");
     if name.len() > MAX_LENGTH || !plain.is_match(name) {
         return Err(refused!(
@@ -19,6 +19,16 @@ pub fn check(name: &str) -> Result<()> {
              single underscores between them, starting with a letter"
         ));
     }
+    Ok(())
+}
+
+/// The Bluespec package of a core in the catalogue: `aes_round` has `AesRound`.
+pub fn package(name: &str) -> String {
+    name.split('_').map(|word| word[..1].to_uppercase() + &word[1..]).collect()
+}
+
+/// Refuses a name with which a module could be named as a shipped one is.
+pub fn check_free(name: &str) -> Result<()> {
     let (top, inner) = (format!("bluedael_{name}.v"), format!("bluedael_{name}_"));
     for path in assets::list("rtl")? {
         if let ["rtl", owner, file] = path.split('/').collect::<Vec<_>>()[..]

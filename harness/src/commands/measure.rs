@@ -57,7 +57,7 @@ pub struct Args {
     cycles: Option<u64>,
 
     /// In a checkout: store the figures in results/, running only the flows that it lacks
-    /// [default flows: those of results/flows.toml]
+    /// [default flows: those of the core's entry in the catalogue]
     #[arg(long, conflicts_with_all = ["liberty", "rtl", "verilog", "cycles"])]
     record: bool,
 

@@ -2,10 +2,10 @@ use std::fs;
 
 use serde_json::json;
 
-use crate::bluespec::{Design, Packages};
-use crate::{Context, Result, output, parallel, progress, refused};
+use crate::bluespec::{Design, Packages, source};
+use crate::{Context, Result, output, parallel, progress, refused, tools};
 
-/// Regenerate rtl/ from bsv/ in a checkout (needs bsc)
+/// Regenerate bsv/cores/ from the catalogue, and rtl/ from bsv/, in a checkout (needs bsc)
 ///
 /// `make rtl` runs this on the checkout; $BLUEDAEL_ROOT names it otherwise.
 #[derive(clap::Args)]
@@ -22,6 +22,12 @@ pub fn run(args: Args, json: bool) -> Result<()> {
         [] => Design::all()?,
         names => names.iter().map(|name| Design::find(name)).collect::<Result<_>>()?,
     };
+    tools::find("bsc")?;
+    for (path, text) in source::of_catalogue()? {
+        if !fs::read_to_string(root.join(&path)).is_ok_and(|committed| committed == text) {
+            output::write(root.join(path), text)?;
+        }
+    }
     let packages = Packages::of_project()?;
     let bar = progress::bar("compiling", designs.len() as u64);
     let generated = parallel::try_map(parallel::default_jobs(), &designs, |design| {

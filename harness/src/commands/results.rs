@@ -6,7 +6,7 @@ use crate::{Result, catalogue, output, parallel, progress};
 /// In a checkout: regenerate docs/results.md and its plot
 ///
 /// Figures are kept in results/ under the hash of each core's Verilog, so only cores that have
-/// changed are measured again. results/flows.toml says what is measured for each.
+/// changed are measured again. Each core's entry in the catalogue says what is measured.
 #[derive(clap::Args)]
 pub struct Args {
     /// Measure nothing, and leave out the cores whose figures are out of date

@@ -4,20 +4,15 @@ use std::collections::BTreeMap;
 
 use minijinja::context;
 
-use super::{Manifest, Trace, package, wave};
-use crate::catalogue::Core;
+use super::{Manifest, Trace, wave};
+use crate::catalogue::{Core, Interface};
 use crate::measure::{bits_a_cycle, rate};
 use crate::rtl::Rtl;
-use crate::{Context, Result, assets, template};
+use crate::{Result, template};
 
 /// What each port is for, by its name.
-const MEANINGS: &str = "harness/assets/delivery/ports.toml";
-
 pub fn port_meanings(core: &Core) -> Result<BTreeMap<String, String>> {
-    let mut tables: BTreeMap<String, BTreeMap<String, String>> =
-        toml::from_str(&assets::text(MEANINGS)?).context(MEANINGS)?;
-    let own = core.bus.map_or("engine".to_owned(), |bus| format!("{bus:?}").to_lowercase());
-    Ok(["all", &own].into_iter().filter_map(|name| tables.remove(name)).flatten().collect())
+    Ok(Interface::of(core)?.ports.into_iter().map(|port| (port.name, port.description)).collect())
 }
 
 pub fn render(
@@ -54,6 +49,6 @@ pub fn render(
         })
         .map(|(name, _)| name)
         .collect();
-    let values = context! { core, manifest, initialized, ports, paths, diagrams, cycles, mappings, example, base_rate, manuals => package::manuals(core), modes => figures.mode_rows(), clock => trace.layout.clock };
+    let values = context! { core, manifest, initialized, ports, paths, diagrams, cycles, mappings, example, base_rate, interface => Interface::of(core)?, modes => figures.mode_rows(), clock => trace.layout.clock };
     template::render("delivery/datasheet.html", values)
 }

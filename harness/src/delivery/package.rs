@@ -8,7 +8,7 @@ use minijinja::context;
 use super::evidence::Evidence;
 use super::manifest::{self, Manifest};
 use super::{datasheet, folder, testbench};
-use crate::catalogue::{Bus, Core};
+use crate::catalogue::{Core, Interface};
 use crate::measure::Flow;
 use crate::output::Scratch;
 use crate::prove::{self, Job};
@@ -27,7 +27,7 @@ pub fn fixed_files(core: &Core, rtl: &Rtl, jobs: &[Job], bench_vectors: &str) ->
     let top = &rtl.top;
     let sources: Vec<_> = rtl.files.keys().map(|name| format!("rtl/{name}")).collect();
     let (bench, bench_data) = (testbench::source_path(top), testbench::vectors_path(top));
-    let values = context! { core, top, sources, bench, vectors => bench_data, release => RELEASE, manuals => manuals(core) };
+    let values = context! { core, top, sources, bench, vectors => bench_data, release => RELEASE, manuals => Interface::of(core)?.manuals };
     let mut texts: Vec<_> = sources.iter().cloned().zip(rtl.files.values().cloned()).collect();
     texts.extend([
         ("LICENSE".into(), assets::text("LICENSE")?),
@@ -65,15 +65,6 @@ pub fn fixed_files(core: &Core, rtl: &Rtl, jobs: &[Job], bench_vectors: &str) ->
     Ok(files)
 }
 
-/// The pages of the project's documentation that someone who programs the core needs.
-pub fn manuals(core: &Core) -> &'static [&'static str] {
-    match core.bus {
-        None => &[],
-        Some(Bus::Kuo) => &["docs/rijndael.md"],
-        Some(Bus::Apb | Bus::Axi) => &["docs/programming.md"],
-    }
-}
-
 pub fn assemble(core: &Core, rtl: &Rtl, evidence: Evidence) -> Result<(Files, Manifest)> {
     let Evidence { results, jobs, trace, suites, paths } = evidence;
     let mut files =
@@ -82,8 +73,8 @@ pub fn assemble(core: &Core, rtl: &Rtl, evidence: Evidence) -> Result<(Files, Ma
         suites.into_iter().map(|(name, text)| (format!("vectors/{name}"), text.into_bytes())),
     );
 
-    for path in manuals(core) {
-        files.insert(path.to_string(), assets::bytes(path)?);
+    for path in Interface::of(core)?.manuals {
+        files.insert(path.clone(), assets::bytes(&path)?);
     }
 
     let mut tools = TOOLS
@@ -136,7 +127,7 @@ pub fn constraints(core: &Core, layout: &Layout, period_ps: Option<u64>) -> Resu
     let period_ns = period_ps.map(|ps| (ps * 5 / 4).div_ceil(100) as f64 / 10.0);
     template::render(
         "delivery/constraints.sdc",
-        context! { core, top => core.top(), clock => layout.clock, ports, period_ps, period_ns },
+        context! { interface => Interface::of(core)?, top => core.top(), clock => layout.clock, ports, period_ps, period_ns },
     )
 }
 

@@ -7,6 +7,7 @@ use minijinja::{Value, context};
 
 use super::memo::{Memo, read};
 use super::mutants::{Mutant, Netlist, Region, SELECT, yosys};
+use crate::catalogue::{Interface, Role};
 use crate::output::{self, Scratch};
 use crate::verilog::{self, Module, Port};
 use crate::{Context, Result, cache, failed, process, template, tools};
@@ -45,8 +46,7 @@ impl<'a> Miter<'a> {
         let step = verilog::modules(&read(&folder.join("step.v"))?)?.pop();
         let step = step.ok_or_else(|| failed!("Yosys wrote no module"))?;
         let reset =
-            ["rst_n", "presetn", "aresetn"].into_iter().find(|name| step.port(name).is_some());
-        let reset = reset.ok_or_else(|| failed!("{} has no reset", netlist.top()))?;
+            Interface::recognise(Role::Reset, netlist.top(), |name| step.port(name).is_some())?;
         Ok(Self { memo, folder, step, reset, key: cache::key([&netlist.key, &script]) })
     }
 
@@ -86,8 +86,9 @@ impl<'a> Miter<'a> {
                 apart => is_cut(port) && !is_compared(port),
             }
         };
+        let clocks = Interface::names_for(Role::Clock)?;
         let ports = |wanted: &dyn Fn(&Port) -> bool| -> Vec<Value> {
-            let is_clock = |port: &Port| port.name.to_lowercase().ends_with("clk");
+            let is_clock = |port: &Port| clocks.contains(&port.name.as_str());
             let real = self.step.ports.iter().filter(|port| !is_clock(port) && port.name != SELECT);
             real.filter(|port| wanted(port)).map(describe).collect()
         };

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::catalogue::Core;
+use crate::catalogue::{Core, Entry};
 use crate::measure::{self, Design, Figures, Flow, Library};
 use crate::rtl::Rtl;
 use crate::{Context, Result, assets, cache, output, refused, sim, tools};
@@ -19,17 +19,11 @@ pub struct Record {
     pub figures: Figures,
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Declared {
-    default: Vec<Flow>,
-    core: BTreeMap<String, Vec<Flow>>,
-}
-
 pub struct Store {
     /// The checkout.
     pub root: PathBuf,
-    declared: Declared,
+    /// The flows of each core's entry in the catalogue.
+    declared: BTreeMap<String, Vec<Flow>>,
 }
 
 /// What `sha256sum *.v | sha256sum` prints in the Verilog's folder, in the C locale.
@@ -63,14 +57,18 @@ impl Store {
     }
 
     pub fn open(root: PathBuf) -> Result<Self> {
-        let flows = root.join("results/flows.toml");
-        if !flows.is_file() {
+        let published = root.join("results/published.toml");
+        if !published.is_file() {
             return Err(refused!(
                 "{} is absent: run this at the top of a Bluedael checkout",
-                flows.display()
+                published.display()
             ));
         }
-        Ok(Self { declared: read_toml(&flows)?, root })
+        let flows = |(entry, _): (&Entry, _)| {
+            let flows = toml::Value::from(entry.flows.clone()).try_into();
+            Ok((entry.name.clone(), flows.context(format_args!("the flows of {}", entry.name))?))
+        };
+        Ok(Self { declared: Entry::all()?.map(flows).collect::<Result<_>>()?, root })
     }
 
     fn path(&self, core: &Core) -> PathBuf {
@@ -82,7 +80,8 @@ impl Store {
     }
 
     pub fn declared_flows(&self, core: &Core) -> &[Flow] {
-        self.declared.core.get(&core.name).unwrap_or(&self.declared.default)
+        let declared = self.declared.get(&core.name).filter(|flows| !flows.is_empty());
+        declared.map_or(&[Flow::Area, Flow::Speed], Vec::as_slice)
     }
 
     /// The core's record, if there is one of the Verilog that it has now.

@@ -2,11 +2,9 @@
 
 use std::ops::Range;
 
+use crate::Result;
+use crate::catalogue::{Interface, Role};
 use crate::verilog::{Module, Port};
-use crate::{Result, refused};
-
-const CLOCKS: [&str; 3] = ["clk", "pclk", "aclk"];
-const RESETS: [&str; 3] = ["rst_n", "presetn", "aresetn"];
 
 /// One port's place in a frame. Its least significant word comes first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,13 +44,9 @@ pub struct Layout {
 
 impl Layout {
     pub fn new(module: &Module) -> Result<Self> {
-        let one_of = |names: [&'static str; 3]| {
-            let found = names.into_iter().find(|name| module.port(name).is_some());
-            found.ok_or_else(|| {
-                refused!("{} has none of the ports {}", module.name, names.join(", "))
-            })
-        };
-        let (clock, reset_name) = (one_of(CLOCKS)?, one_of(RESETS)?);
+        let named =
+            |role| Interface::recognise(role, &module.name, |name| module.port(name).is_some());
+        let (clock, reset_name) = (named(Role::Clock)?, named(Role::Reset)?);
         let mut sorted: Vec<_> = module.ports.iter().filter(|port| port.name != clock).collect();
         sorted.sort_by_key(|port| (!port.is_input, port.name != reset_name));
 

@@ -5,7 +5,7 @@ mod slow;
 
 use std::collections::BTreeMap;
 
-use bluedael::catalogue::{self, Core};
+use bluedael::catalogue::Core;
 use bluedael::generate::{Choices, Configuration, Sbox, Stages};
 use bluedael::output::Scratch;
 use bluedael::{Result, refused};
@@ -31,58 +31,6 @@ pub fn configuration(line: &str) -> Result<Configuration> {
 fn core(line: &str) -> Result<&'static Core> {
     let chosen = configuration(line)?;
     chosen.core(&chosen.default_name())
-}
-
-const CATALOGUE: [(&str, &str); 18] = [
-    ("aes128_round_enc", "loop --sbox-levels 0"),
-    ("aes128_loop_merged", "loop --sbox merged-rom"),
-    ("aes128_loop_ram", "loop --sbox block-ram"),
-    ("aes128_loop_inside", "loop --sbox block-ram --ends inside"),
-    ("aes128_loop_lut", "loop --sbox multiplexer --addition two-levels --feedback-stage"),
-    (
-        "aes128_loop_composite",
-        "loop --sbox composite --sbox-levels 5 --addition two-levels --feedback-stage",
-    ),
-    ("aes128_unrolled_merged", "unrolled --no-backpressure --sbox merged-rom"),
-    ("aes128_unrolled_ram", "unrolled --no-backpressure --sbox block-ram"),
-    ("aes128_unrolled_lut", "unrolled --no-backpressure --sbox multiplexer --addition two-levels"),
-    (
-        "aes128_unrolled_composite",
-        "unrolled --no-backpressure --sbox composite --sbox-levels 5 --addition two-levels",
-    ),
-    ("aes128_unrolled_fast", "unrolled --no-backpressure"),
-    ("aes128_staged_enc", "unrolled --no-backpressure --sbox block-ram --shift-stage"),
-    (
-        "aes128_staged_dec",
-        "unrolled --no-backpressure --sbox block-ram --shift-stage --directions decrypt",
-    ),
-    (
-        "aes128_staged_duplex",
-        "unrolled --no-backpressure --sbox block-ram --shift-stage --directions duplex",
-    ),
-    ("aes_unrolled", "unrolled --directions shared"),
-    ("aes128_cell4", "cell"),
-    ("aes128_cell16", "cell --sboxes 16"),
-    ("aes_cell4", "cell --key-sizes all --key-stores 2"),
-];
-
-#[test]
-fn the_catalogues_own_configurations_give_its_entries() -> Result<()> {
-    let facts = |core: &Core| {
-        let mut facts = json!(core);
-        for prose in ["name", "summary", "bsv", "notes"] {
-            facts[prose].take();
-        }
-        facts
-    };
-    for (name, line) in CATALOGUE {
-        let (written, derived) = (catalogue::find(name)?, core(line)?);
-        assert_eq!(facts(derived), facts(written), "{name}");
-        for (parameter, value) in &written.glue {
-            assert_eq!(derived.glue[parameter].to_string(), value.to_string(), "{name}");
-        }
-    }
-    Ok(())
 }
 
 /// Every line with one word from each group.

@@ -34,7 +34,7 @@ fn on_axi(core: &Core) -> bool {
 }
 
 fn has_five_modes(core: &Core) -> bool {
-    on_a_bus(core) && core.modes.len() == 5
+    testing::has(core, "mode-unit")
 }
 
 /// Bytes that differ from each other and from those of another seed.

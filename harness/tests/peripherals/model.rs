@@ -49,7 +49,7 @@ pub struct Model {
 
 impl Model {
     pub fn new(core: &Core) -> Self {
-        let (five_modes, stream) = (core.modes.len() == 5, core.bus == Some(Bus::Axi));
+        let (five_modes, stream) = (super::has_five_modes(core), core.bus == Some(Bus::Axi));
         let depth = if stream { 0 } else { 1 + usize::from(five_modes) };
         Self { five_modes, stream, depth, ..Self::default() }
     }

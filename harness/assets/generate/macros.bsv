@@ -1,0 +1,33 @@
+{#- What the generators' templates share. A configuration has only numbers, booleans, the words of
+    closed lists and the names of engines. -#}
+
+{%- macro constructor(word) %}{% for part in word | split("-") %}{{ part | capitalize }}{% endfor %}{% endmacro %}
+
+{%- macro bool(value) %}{{ "True" if value else "False" }}{% endmacro %}
+
+{%- macro round_config(round) -%}
+RoundConfig { sbox: {{ "tagged " ~ constructor(round.sbox) ~ " " ~ round.sbox_levels if round.sbox in ["composite", "balanced"] else constructor(round.sbox) }}, shiftStage: {{ bool(round.shift_stage) }}, addition: {{ constructor(round.addition) }} }
+{%- endmacro %}
+
+{%- macro synthesize(clock, reset) -%}
+(* synthesize, default_clock_osc = "{{ clock }}", default_reset = "{{ reset }}" *)
+{%- endmacro %}
+
+{#- The type of an engine's ports. #}
+{%- macro pins(core) %}
+{%- if core.keying == "loaded" -%}
+LoadedPins#({{ core.key_width }}, {{ core.data_width }}, {{ 2 if core.key_bits | length > 1 else 0 }}, {{ 2 if core.block_bits | length > 1 else 0 }}, {{ core.directions | length - 1 }}, {{ 1 if core.backpressure else 0 }})
+{%- else -%}
+KeyedPins#({{ 1 if core.backpressure else 0 }})
+{%- endif %}
+{%- endmacro %}
+
+{#- The top module of an engine whose registers are named as if they were the top's own. #}
+{%- macro flat_top(core, clock, reset) -%}
+{{ synthesize(clock, reset) }}
+module [Module] mk{{ core.bsv }}({{ pins(core) }});
+   (* hide *) let _engine <- mk{{ core.bsv }}Engine;
+   let pins <- mk{{ "Loaded" if core.keying == "loaded" else "Keyed" }}Pins(_engine);
+   return pins;
+endmodule
+{%- endmacro %}

@@ -1,0 +1,103 @@
+//! How a core is built: a generator and its parameters. All else about the core follows from this.
+
+use serde::{Deserialize, Serialize};
+
+use super::configuration::{Cell, Loop, Unrolled};
+use super::{Configuration, Core, Entry, Feature};
+use crate::{Result, refused};
+
+/// A [`Configuration`], or one of the generators that only the catalogue can ask for. Each has a
+/// template in `harness/assets/generate` and a glue in `formal/glue`, named as it is.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "generator", rename_all = "snake_case", deny_unknown_fields)]
+pub enum Recipe {
+    Loop(Loop),
+    Unrolled(Unrolled),
+    /// It may also have four key stores, which hold two keys.
+    Cell(Cell),
+    Round {},
+    Rijndael {},
+    CellApb {
+        engine: String,
+    },
+    ModesApb {
+        engine: String,
+    },
+    ModesAxi {
+        engine: String,
+        /// How many blocks may be inside the engine at once.
+        capacity: u8,
+    },
+    Kuo {
+        engine: String,
+    },
+}
+
+impl From<Configuration> for Recipe {
+    fn from(configuration: Configuration) -> Self {
+        match configuration {
+            Configuration::Loop(chosen) => Self::Loop(chosen),
+            Configuration::Unrolled(chosen) => Self::Unrolled(chosen),
+            Configuration::Cell(chosen) => Self::Cell(chosen),
+        }
+    }
+}
+
+impl Recipe {
+    /// A `Core` that a caller has made up is taken to be built as the others of its generator are.
+    pub fn of(core: &Core) -> Result<Self> {
+        if let Some(configuration) = core.configuration {
+            return Ok(configuration.into());
+        }
+        let kin = || Entry::all().ok()?.find(|(_, other)| other.generator == core.generator);
+        let entry = Entry::of(core)?.or_else(|| Some(kin()?.0));
+        let entry = entry.ok_or_else(|| refused!("there is no generator {}", core.generator))?;
+        Ok(entry.configuration.clone())
+    }
+
+    pub fn generator(&self) -> &'static str {
+        match self {
+            Self::Loop(_) => "loop",
+            Self::Unrolled(_) => "unrolled",
+            Self::Cell(_) => "cell",
+            Self::Round {} => "round",
+            Self::Rijndael {} => "rijndael",
+            Self::CellApb { .. } => "cell_apb",
+            Self::ModesApb { .. } => "modes_apb",
+            Self::ModesAxi { .. } => "modes_axi",
+            Self::Kuo { .. } => "kuo",
+        }
+    }
+
+    /// The name of its file in `catalogue/interfaces`.
+    pub fn interface(&self) -> &'static str {
+        match self {
+            Self::Loop(_) | Self::Unrolled(_) | Self::Cell(_) => "engine",
+            Self::Round {} | Self::Rijndael {} => "engine",
+            Self::CellApb { .. } => "small_apb",
+            Self::ModesApb { .. } => "apb",
+            Self::ModesAxi { .. } => "axi",
+            Self::Kuo { .. } => "kuo",
+        }
+    }
+
+    /// The features that the fields of a [`Core`] do not show.
+    pub fn features(&self) -> &'static [Feature] {
+        match self {
+            Self::Cell(Cell { key_stores: 4, .. }) => &[Feature::Slots],
+            Self::ModesApb { .. } | Self::ModesAxi { .. } => &[Feature::ModeUnit],
+            _ => &[],
+        }
+    }
+
+    /// The engine inside a peripheral.
+    pub fn engine(&self) -> Option<&str> {
+        match self {
+            Self::CellApb { engine }
+            | Self::ModesApb { engine }
+            | Self::ModesAxi { engine, .. }
+            | Self::Kuo { engine } => Some(engine),
+            _ => None,
+        }
+    }
+}
