@@ -9,6 +9,7 @@ pub mod cleanup;
 pub mod commands;
 pub mod delivery;
 mod drivers;
+mod elaborate;
 pub mod error;
 pub mod explore;
 pub mod generate;

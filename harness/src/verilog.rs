@@ -1,6 +1,7 @@
 //! Reads the modules, ports and instances of plain Verilog, such as bsc writes.
 //!
-//! This is an outline, not a parser: port ranges must be numbers, and macros are not expanded.
+//! This is an outline, not a parser: port ranges must be numbers, and macros are not expanded. It
+//! serves for the shipped Verilog, with no tool. Any other Verilog is elaborated instead.
 
 use std::sync::LazyLock;
 
@@ -14,7 +15,8 @@ pub struct Module {
     /// In the order of their declarations.
     pub ports: Vec<Port>,
     pub instances: Vec<Instance>,
-    /// Everything declared `reg`, except memories.
+    /// In an outline, everything declared `reg`, except memories. In an elaborated module, an
+    /// expression for everything that is stored, such as `state` or `saved[0]`.
     pub registers: Vec<String>,
 }
 

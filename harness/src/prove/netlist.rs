@@ -1,34 +1,45 @@
-//! The Verilog under proof: its hierarchy, and a check that it cannot tamper with the proof.
+//! The hierarchy of the Verilog under proof, and the part of it that each job reads.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::LazyLock;
 
-use regex::Regex;
-
-use super::library::without_comments;
+use crate::elaborate::{self, Modules};
 use crate::verilog::{self, Module};
-use crate::{Result, failed, refused};
+use crate::{Result, refused};
 
 pub struct Netlist<'a> {
     files: &'a BTreeMap<String, String>,
-    /// Each module, with the file that defines it.
-    modules: BTreeMap<String, (&'a str, Module)>,
+    modules: Modules,
 }
 
 /// The part of a hierarchy that one job reads.
 pub struct Cut<'a> {
+    /// These may also define other modules, over which the job's own take precedence.
     pub files: BTreeMap<String, String>,
     /// The modules at which the descent stopped.
     pub boundary: Vec<&'a Module>,
 }
 
 impl<'a> Netlist<'a> {
+    /// Elaborates every module. Whether the proofs model them is for [`elaborate::structure`] to say.
     pub fn read(files: &'a BTreeMap<String, String>) -> Result<Self> {
-        let mut modules = BTreeMap::new();
+        Ok(Self { files, modules: elaborate::modules(None, files)? })
+    }
+
+    /// Elaborates only what `top` uses, if there is such a module.
+    pub fn under(top: &str, files: &'a BTreeMap<String, String>) -> Result<Self> {
+        match elaborate::defines(files, top) {
+            true => Ok(Self { files, modules: elaborate::modules(Some(top), files)? }),
+            false => Self::read(files),
+        }
+    }
+
+    /// The modules as the first release read them, from which its scripts can be made again.
+    pub fn outline(files: &'a BTreeMap<String, String>) -> Result<Self> {
+        let mut modules = Modules::new();
         for (file, text) in files {
             for module in verilog::modules(text).map_err(|error| error.within(file))? {
                 let name = module.name.clone();
-                if let Some((other, _)) = modules.insert(name.clone(), (file.as_str(), module)) {
+                if let Some((other, _)) = modules.insert(name.clone(), (file.clone(), module)) {
                     return Err(refused!("both {other} and {file} define the module {name}"));
                 }
             }
@@ -55,46 +66,12 @@ impl<'a> Netlist<'a> {
             } else if name != top && stop(name) {
                 cut.boundary.push(module);
             } else {
-                let file = self.modules[name].0;
-                self.vet(file).map_err(|error| error.within(file))?;
-                cut.files.insert(file.to_owned(), self.files[file].clone());
+                let file = &self.modules[name].0;
+                cut.files.insert(file.clone(), self.files[file].clone());
                 unread.extend(module.instances.iter().map(|instance| instance.module.as_str()));
             }
         }
         cut.boundary.sort_by_key(|module| &module.name);
         Ok(cut)
-    }
-
-    /// Rejects what could constrain the proof's inputs, reach into its checkers, or read
-    /// differently in synthesis.
-    fn vet(&self, file: &str) -> Result<()> {
-        static FORBIDDEN: LazyLock<Regex> = LazyLock::new(|| {
-            let words = "assume|restrict|bind|defparam|force|package|interface|checker|negedge";
-            let pattern = format!(
-                r"(?-u:\b)(?:{words})(?-u:\b)|`[a-zA-Z_]+|\\[!-~]+|[a-zA-Z0-9_\]]\s*\.\s*[a-zA-Z_]+"
-            );
-            Regex::new(&pattern).expect("a constant pattern")
-        });
-        if !file.chars().all(|c| c.is_ascii_alphanumeric() || "_.-".contains(c))
-            || file.starts_with('-')
-        {
-            return Err(refused!("a file's name may have only letters, digits, '_', '.' and '-'"));
-        }
-        let (text, code) = (&self.files[file], without_comments(&self.files[file]));
-        let found = FORBIDDEN.find_iter(&code).map(|found| found.as_str());
-        let mut found = found.filter(|word| !["`timescale", "`default_nettype"].contains(word));
-        let pragma = ["translate_off", "synthesis_off", "parallel_case", "full_case"]
-            .into_iter()
-            .find(|word| text.contains(word));
-        if let Some(word) = found.next().or(pragma) {
-            return Err(failed!("Verilog under proof may not use {word:?}"));
-        }
-        let mut defined = self.modules.iter().filter(|(_, (other, _))| *other == file);
-        match defined.find(|(name, _)| !name.starts_with("bluedael_")) {
-            Some((name, _)) => {
-                Err(failed!("the name of the module {name} must start with bluedael_"))
-            }
-            None => Ok(()),
-        }
     }
 }

@@ -30,7 +30,12 @@ impl<'a> Planner<'a> {
         files: &'a BTreeMap<String, String>,
         purpose: Purpose,
     ) -> Result<Self> {
-        Ok(Self { library: Library::load()?, netlist: Netlist::read(files)?, prefix, purpose })
+        Ok(Self {
+            library: Library::load()?,
+            netlist: Netlist::under(&prefix, files)?,
+            prefix,
+            purpose,
+        })
     }
 
     /// A template's text for this planner's purpose.
