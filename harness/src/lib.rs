@@ -12,6 +12,7 @@ mod drivers;
 mod elaborate;
 pub mod error;
 pub mod explore;
+mod gates;
 pub mod generate;
 pub mod host;
 pub mod measure;

@@ -17,7 +17,7 @@ use crate::{Result, Size, output, parallel, progress, refused, sim};
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     /// Names from `bluedael cores`
-    #[arg(value_name = "CORE", required_unless_present = "verilog")]
+    #[arg(value_name = "CORE", required_unless_present_any = ["verilog", "liberty"])]
     cores: Vec<String>,
 
     /// What to synthesize for, separated by commas [default: area,speed,fast,breakdown]
@@ -28,9 +28,10 @@ pub struct Args {
     #[arg(long)]
     path: bool,
 
-    /// Your own cell library; a GE is then its smallest two-input NAND
-    #[arg(long, value_name = "FILE")]
-    liberty: Option<PathBuf>,
+    /// Your own cell library, in one .lib or .lib.gz file or several; a GE is then its smallest
+    /// two-input NAND
+    #[arg(long, value_name = "FILE", num_args = 1..)]
+    liberty: Vec<PathBuf>,
 
     /// The cell of that library that drives the inputs while gates are sized
     #[arg(long, value_name = "CELL", default_value = Library::DRIVING_CELL, requires = "liberty")]
@@ -47,6 +48,10 @@ pub struct Args {
     /// Their top module
     #[arg(long, value_name = "MODULE", requires = "verilog")]
     top: Option<String>,
+
+    /// A folder in which their `include looks, besides their own folders and this one
+    #[arg(short = 'I', long, value_name = "DIR", requires = "verilog")]
+    include: Vec<PathBuf>,
 
     /// Their clock port [default: clk, pclk or aclk]
     #[arg(long, value_name = "PORT", requires = "verilog")]
@@ -80,9 +85,22 @@ struct Report<'a> {
     best: Option<Speed>,
     #[serde(flatten)]
     figures: &'a Figures,
+    /// What the figures leave out.
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    warnings: &'a [String],
 }
 
 pub fn run(mut args: Args, json: bool) -> Result<()> {
+    // In `--liberty FILE CORE`, the list of files has taken the core.
+    let first_core = |path: &PathBuf| {
+        !path.exists() && path.to_str().is_some_and(|name| catalogue::find(name).is_ok())
+    };
+    if let Some(at) = args.liberty.iter().skip(1).position(first_core) {
+        args.cores.extend(args.liberty.drain(at + 1..).map(|name| name.display().to_string()));
+    }
+    if args.cores.is_empty() == args.verilog.is_empty() {
+        return Err(refused!("name either a core or files with --verilog (see --help)"));
+    }
     let cores = args.cores.iter().map(|name| catalogue::find(name)).collect::<Result<Vec<_>>>()?;
     if args.rtl.is_some() && cores.len() > 1 {
         return Err(refused!(
@@ -92,32 +110,36 @@ pub fn run(mut args: Args, json: bool) -> Result<()> {
     }
     args.flow.sort();
     args.flow.dedup();
-    let library = args
-        .liberty
-        .as_ref()
-        .map_or(Ok(Library::nangate45()), |path| Library::from_file(path, &args.driving_cell))?;
+    let library = Library::from_files(&args.liberty, &args.driving_cell)?;
     let subjects =
         if cores.is_empty() { vec![None] } else { cores.into_iter().map(Some).collect() };
     let mut measured = Vec::new();
     for core in subjects {
-        let figures = measure_one(&args, core, &library)?;
+        let (figures, warnings) = measure_one(&args, core, &library)?;
         if !json {
             let gap = if measured.is_empty() { "" } else { "\n\n" };
             output::line(format_args!("{gap}{}", measure::describe(&figures, args.path)))?;
         } else if figures.asic.values().any(|mapping| mapping.period_ps.is_none()) {
             progress::note("the period was not measured: OpenSTA's `sta` is not on PATH");
         }
-        measured.push(figures);
+        warnings.iter().for_each(|warning| progress::note(format_args!("warning: {warning}")));
+        measured.push((figures, warnings));
     }
-    let report = |figures| Report {
+    let reports = measured.iter().map(|(figures, warnings)| Report {
         figures,
+        warnings,
         best: figures.best(),
         ge: figures.asic.get(&Flow::Area).map(|mapping| mapping.ge),
-    };
-    if json { output::json(&measured.iter().map(report).collect::<Vec<_>>()) } else { Ok(()) }
+    });
+    if json { output::json(&reports.collect::<Vec<_>>()) } else { Ok(()) }
 }
 
-fn measure_one(args: &Args, core: Option<&Core>, library: &Library) -> Result<Figures> {
+/// The figures, and what they leave out.
+fn measure_one(
+    args: &Args,
+    core: Option<&Core>,
+    library: &Library,
+) -> Result<(Figures, Vec<String>)> {
     let jobs = args.jobs.unwrap_or_else(parallel::default_jobs);
     let flows_or =
         |default: &[Flow]| if args.flow.is_empty() { default.to_vec() } else { args.flow.clone() };
@@ -135,7 +157,8 @@ fn measure_one(args: &Args, core: Option<&Core>, library: &Library) -> Result<Fi
     let (design, mut figures) = match core {
         Some(core) if args.record => {
             let store = Store::of_checkout()?;
-            return store.record(core, &flows_or(store.declared_flows(core)), jobs);
+            let figures = store.record(core, &flows_or(store.declared_flows(core)), jobs)?;
+            return Ok((figures, Vec::new()));
         }
         Some(core) => {
             let rtl = args
@@ -159,11 +182,12 @@ fn measure_one(args: &Args, core: Option<&Core>, library: &Library) -> Result<Fi
         None => {
             let top = args.top.as_deref().unwrap_or_default();
             (
-                Design::from_files(top, args.clock.as_deref(), &args.verilog)?,
+                Design::with_includes(top, args.clock.as_deref(), &args.verilog, &args.include)?,
                 given.unwrap_or_default(),
             )
         }
     };
     figures.merge(measure::synthesize(&design, library, &flows_or(&Flow::DEFAULT), jobs)?);
-    Ok(Figures { name: design.name, ..figures })
+    let warnings = design.warnings().iter().cloned().collect();
+    Ok((Figures { name: design.name, ..figures }, warnings))
 }

@@ -10,6 +10,7 @@ mod generate;
 mod measure;
 mod mutate;
 mod prove;
+mod prove_netlist;
 mod rebuild;
 mod results;
 mod rtl;

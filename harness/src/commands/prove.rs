@@ -24,6 +24,9 @@ pub struct Args {
 
     #[command(flatten)]
     running: Running,
+
+    #[command(flatten)]
+    netlist: super::prove_netlist::Args,
 }
 
 /// How jobs are chosen, run and reported.
@@ -103,6 +106,10 @@ fn designs(args: &Args) -> Result<Vec<Design>> {
 
 pub fn run(args: Args, json: bool) -> Result<()> {
     let designs = designs(&args)?;
+    if args.netlist.is_given() {
+        let Running { timeout, junit, .. } = args.running;
+        return args.netlist.run(&designs, args.rtl.as_deref(), timeout, junit.as_deref(), json);
+    }
     let plan = |purpose: Purpose| {
         let mut jobs = Vec::new();
         for design in &designs {

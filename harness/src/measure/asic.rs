@@ -1,8 +1,7 @@
 //! Standard cells: Yosys and ABC for area, OpenSTA for the period.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
-use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 use std::sync::{LazyLock, OnceLock};
 
@@ -10,82 +9,15 @@ use minijinja::context;
 use regex::Regex;
 use serde::{Deserialize, Serialize};
 
-use super::Flow;
 use super::breakdown::{FLOP_ATTRIBUTE, Netlist, Unit};
-use super::design::{Design, Statistics, TIME_LIMIT, identifier, read_json, run_yosys};
+use super::yosys::{self, Statistics, TIME_LIMIT, VERILOG, read_json};
+use super::{Design, Flow, Library};
+use crate::catalogue::{Interface, Role};
 use crate::output::{self, Scratch};
 use crate::{Context, Result, failed, process, refused, template, tools};
 
-/// The area of Nangate45's NAND2_X1, in square microns.
-const NANGATE_GATE: f64 = 0.798;
 /// Any period would do: the result is this less the slack.
 const PROBE_NS: f64 = 20.0;
-
-fn abc_script(flow: Flow) -> String {
-    let (mapper, sizing) = match flow {
-        Flow::Speed => ("&get -n\n&dch\n&nf\n&put", "upsize\ndnsize"),
-        Flow::Fast => ("dch\nmap -G 250", "upsize\ndnsize"),
-        _ => ("dch\namap -m", "dnsize"),
-    };
-    format!("strash\n{mapper}\ntopo\nbuffer -p -N 10\n{sizing}\n")
-}
-
-pub struct Library {
-    /// `None` for Nangate45, which is not looked for until it is needed.
-    path: Option<PathBuf>,
-    /// The area of one gate equivalent, in the library's unit.
-    pub gate_area: f64,
-    driving_cell: String,
-}
-
-impl Library {
-    pub const DRIVING_CELL: &str = "BUF_X1";
-
-    pub fn nangate45() -> Self {
-        Self { path: None, gate_area: NANGATE_GATE, driving_cell: Self::DRIVING_CELL.into() }
-    }
-
-    /// A gate equivalent is the library's smallest two-input NAND, found by mapping one.
-    pub fn from_file(path: &Path, driving_cell: &str) -> Result<Self> {
-        identifier(driving_cell)?;
-        let found = path.canonicalize().cannot("read", path)?;
-        let library = Self { path: Some(found), gate_area: 0.0, driving_cell: driving_cell.into() };
-        let work = Scratch::new()?;
-        library.prepare(work.path(), Flow::Area)?;
-        let probe = work.path().join("probe.v");
-        output::write(
-            &probe,
-            "module probe(input a, b, output y); assign y = ~(a & b); endmodule",
-        )?;
-        let script = format!(
-            "synth -noabc -top probe; {MAP_GATES}; tee -q -o stat.json stat -json -liberty cells.lib"
-        );
-        tools::find("yosys")?;
-        let area = run_yosys(work.path(), &script, &[probe])
-            .and_then(|()| Statistics::read(&work.path().join("stat.json")));
-        match area.map(|statistics| statistics.area) {
-            Ok(gate_area) if gate_area > 0.0 => Ok(Self { gate_area, ..library }),
-            _ => Err(refused!(
-                "{} is not a Liberty file that Yosys can map a NAND gate to",
-                path.display()
-            )),
-        }
-    }
-
-    /// Puts the library and ABC's inputs into a work folder, under the names that the scripts use.
-    fn prepare(&self, work: &Path, flow: Flow) -> Result<()> {
-        output::write(work.join("map.abc"), abc_script(flow))?;
-        output::write(
-            work.join("map.constr"),
-            format!("set_driving_cell {}\nset_load 1.0\n", self.driving_cell),
-        )?;
-        symlink(self.path.clone().map_or_else(tools::liberty, Ok)?, work.join("cells.lib"))
-            .cannot("write in", work)
-    }
-}
-
-const MAP_GATES: &str =
-    "abc -liberty cells.lib -constr map.constr -script map.abc; opt_clean -purge";
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Mapping {
@@ -127,27 +59,27 @@ impl<'a> Asic<'a> {
 
     /// Flattens the design and maps its flops, once for all of ABC's scripts. The script reads the result.
     fn flattened(&self) -> Result<String> {
-        let top = &self.design.top;
+        let (top, liberty) = (&self.design.top, self.library.flags());
         let script = format!(
-            "synth -flatten -noabc -nordff -top {top}; dfflibmap -liberty cells.lib; opt_clean -purge; write_rtlil front.il"
+            "synth -flatten -noabc -nordff -top {top}; dfflibmap {liberty}; opt_clean -purge; write_rtlil front.il"
         );
         self.front
             .get_or_init(|| self.design.yosys(&self.folder("front", Flow::Area)?, &script))
             .clone()?;
-        Ok(format!(
-            "read_liberty -lib cells.lib; read_rtlil ../front/front.il; hierarchy -top {top}"
-        ))
+        let cells = self.library.read("-lib");
+        Ok(format!("{cells}; read_rtlil ../front/front.il; hierarchy -top {top}"))
     }
 
     pub fn map(&self, flow: Flow) -> Result<Mapping> {
         let work = self.folder(flow, flow)?;
         let script = [
-            &self.flattened()?,
-            MAP_GATES,
-            "tee -q -o stat.json stat -json -liberty cells.lib",
-            "splitnets -ports; opt_clean -purge; write_verilog -noattr -noexpr -simple-lhs net.v",
+            self.flattened()?,
+            self.library.map_gates(),
+            format!("tee -q -o stat.json stat -json {}", self.library.flags()),
+            "splitnets -ports; opt_clean -purge; write_verilog -noattr -noexpr -simple-lhs net.v"
+                .into(),
         ];
-        run_yosys(&work, &script.join("; "), &[])?;
+        run_yosys(&work, &script.join("; "))?;
         let statistics = Statistics::read(&work.join("stat.json"))?;
         if let Some(cell) = statistics
             .num_cells_by_type
@@ -170,26 +102,33 @@ impl<'a> Asic<'a> {
     fn time(&self, work: &Path) -> Result<(u64, Vec<Step>)> {
         let Design { top, clock, .. } = self.design;
         let netlist = fs::read_to_string(work.join("net.v")).cannot("read", "the netlist")?;
-        let pattern = format!(r"input ({});", clock.as_deref().unwrap_or("(?i:[ap]?clk)"));
+        let usual = Interface::names_for(Role::Clock)?;
+        let names = clock.clone().unwrap_or_else(|| format!("(?i:{})", usual.join("|")));
+        let pattern = format!(r"input ({names});");
         let port = Regex::new(&pattern)
             .context("the clock's name")?
             .captures(&netlist)
             .map(|found| found[1].to_owned());
+        let Library { names, wire_load, .. } = self.library;
         let script = template::render(
             "measure/timing.tcl",
-            context! { top, clock => port, probe_ns => PROBE_NS },
+            context! { top, clock => port, probe_ns => PROBE_NS, libraries => names, wire_load },
         )?;
         output::write(work.join("timing.tcl"), script)?;
         if port.is_none() && (clock.is_some() || self.has_flops()?) {
             return Err(refused!(
                 "{top} has no input called {}: name its clock with --clock",
-                clock.as_deref().unwrap_or("clk, pclk or aclk")
+                clock.clone().unwrap_or_else(|| usual.join(" or "))
             ));
         }
-        let report = process::run(
-            tools::command("sta")?.current_dir(work).args(["-no_splash", "timing.tcl"]),
-            TIME_LIMIT,
-        )?;
+        let mut sta = tools::command("sta")?;
+        sta.current_dir(work).args(["-no_init", "-no_splash", "timing.tcl"]);
+        let report = process::run(&mut sta, TIME_LIMIT)?;
+        if let (Some(timed), Some(others)) = (port, other_clocks(&report)) {
+            self.design.warn(format!(
+                "the period is that of {timed} alone, and leaves out the flops on {others}; --clock times another port"
+            ));
+        }
         let paths = report.split("Startpoint:").filter_map(|path| Some((slack(path)?, path)));
         let (slack, path) = paths
             .min_by(|a, b| a.0.total_cmp(&b.0))
@@ -208,9 +147,12 @@ impl<'a> Asic<'a> {
         let (top, work) = (&self.design.top, self.folder(Flow::Breakdown, Flow::Area)?);
         let flatten: String =
             self.design.units.iter().map(|unit| format!("flatten {unit}; ")).collect();
+        let library = self.library;
+        let (cells, liberty, map) = (library.read("-lib"), library.flags(), library.map_gates());
         let script = format!(
-            "hierarchy -top {top}; proc; {flatten}synth -noabc -nordff -top {top}; read_liberty -lib cells.lib; \
-             dfflibmap -liberty cells.lib; opt_clean -purge; setattr -set {FLOP_ATTRIBUTE} 1 t:* t:$* %d; {MAP_GATES}; write_json net.json"
+            "hierarchy -top {top}; proc; {flatten}synth -noabc -nordff -top {top}; {cells}; \
+             dfflibmap {liberty}; opt_clean -purge; setattr -set {FLOP_ATTRIBUTE} 1 t:* t:$* %d; {map}; \
+             write_json net.json; write_verilog -noattr -noexpr net.v"
         );
         self.design.yosys(&work, &script)?;
         Ok(read_json::<Netlist>(&work.join("net.json"))?.units(top, self.library.gate_area))
@@ -223,7 +165,7 @@ impl<'a> Asic<'a> {
         for output in outputs {
             script += &format!("; select -write {output}.txt o:{output} %cie* i:* %i");
         }
-        run_yosys(&work, &script, &[])?;
+        run_yosys(&work, &script)?;
         let mut paths = BTreeMap::new();
         for &output in outputs {
             let list = fs::read_to_string(work.join(format!("{output}.txt")))
@@ -239,14 +181,35 @@ impl<'a> Asic<'a> {
     /// The netlist that [`map`](Self::map) made, and models of its cells whose flops start at zero.
     /// Its ports are split into bits.
     pub fn gate_level(&self, flow: Flow) -> Result<[PathBuf; 2]> {
-        let work = self.work.path().join(flow.to_string());
-        run_yosys(
-            &work,
-            "read_liberty -ignore_miss_func cells.lib; setundef -zero -init; write_verilog -noattr cells.v",
-            &[],
-        )?;
+        let (work, cells) = (self.work_of(flow), self.library.read("-ignore_miss_func"));
+        run_yosys(&work, &format!("{cells}; setundef -zero -init; write_verilog -noattr cells.v"))?;
         Ok(["net.v", "cells.v"].map(|file| work.join(file)))
     }
+
+    /// Where a flow leaves its files, an FPGA's included.
+    pub(super) fn work_of(&self, flow: Flow) -> PathBuf {
+        self.work.path().join(flow.to_string())
+    }
+
+    /// The netlist that a flow has left, and the Liberty files of its cells, of which an FPGA has none.
+    pub(crate) fn netlist(&self, flow: Flow) -> (PathBuf, Vec<PathBuf>) {
+        let work = self.work_of(flow);
+        let libraries = self.library.names.iter().filter(|_| Flow::DEFAULT.contains(&flow));
+        (work.join("net.v"), libraries.map(|name| work.join(name)).collect())
+    }
+}
+
+fn run_yosys(work: &Path, script: &str) -> Result<()> {
+    yosys::run(work, VERILOG, script, &[])
+}
+
+/// The nets that clock flops which the report does not time.
+fn other_clocks(report: &str) -> Option<String> {
+    let nets = report.lines().filter_map(|line| line.strip_prefix("Untimed clock: "));
+    // Yosys makes up the names that begin with an underscore, and not alike for every mapping.
+    let names = nets.map(|net| if net.starts_with('_') { "a derived clock" } else { net });
+    let names = Vec::from_iter(names.collect::<BTreeSet<_>>());
+    (!names.is_empty()).then(|| names.join(", ").replace('\\', ""))
 }
 
 fn picoseconds(nanoseconds: f64) -> u64 {

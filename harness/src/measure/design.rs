@@ -1,21 +1,17 @@
-//! Verilog to be measured, and running Yosys on it.
+//! Verilog to be measured.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 use std::fs::{self, File};
-use std::path::{self, Path, PathBuf};
-use std::time::Duration;
+use std::os::fd::AsRawFd;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard};
 
-use serde::Deserialize;
-use serde::de::DeserializeOwned;
-
+use super::yosys::{self, VERILOG, identifier};
 use crate::catalogue::Core;
 use crate::output::Scratch;
 use crate::rtl::Rtl;
 use crate::verilog::Module;
-use crate::{Context, Result, process, refused, tools};
-
-/// For one run of one tool. The largest unrolled cores take a few minutes.
-pub const TIME_LIMIT: Duration = process::minutes(120);
+use crate::{Context, Result, refused};
 
 pub struct Design {
     /// What reports call it.
@@ -25,8 +21,11 @@ pub struct Design {
     pub clock: Option<String>,
     /// Modules that the breakdown takes whole, with their submodules, which may share gates.
     pub units: Vec<String>,
+    /// The Yosys command that reads the files.
+    frontend: &'static str,
     files: Vec<PathBuf>,
-    _folder: Option<Scratch>,
+    warnings: Mutex<BTreeSet<String>>,
+    _folder: Scratch,
 }
 
 impl Design {
@@ -42,87 +41,91 @@ impl Design {
             top: rtl.top.clone(),
             clock: None,
             units,
+            frontend: VERILOG,
             files,
-            _folder: Some(folder),
+            warnings: Mutex::default(),
+            _folder: folder,
         })
     }
 
     /// Anyone's Verilog. It is read once here, so that a mistake in it counts as bad input.
     pub fn from_files(top: &str, clock: Option<&str>, files: &[PathBuf]) -> Result<Self> {
+        Self::with_includes(top, clock, files, &[])
+    }
+
+    /// As [`from_files`](Self::from_files), with more folders for `` `include `` to look in.
+    pub(crate) fn with_includes(
+        top: &str,
+        clock: Option<&str>,
+        files: &[PathBuf],
+        includes: &[PathBuf],
+    ) -> Result<Self> {
         [Some(top), clock].into_iter().flatten().try_for_each(identifier)?;
-        let locate = |file: &PathBuf| {
-            File::open(file).and_then(|_| path::absolute(file)).cannot("read", file)
-        };
-        let files = files.iter().map(locate).collect::<Result<_>>()?;
+        let folder = Scratch::new()?;
+        let elaborated = folder.path().join("design.il");
+        elaborate(top, &yosys::locate(files)?, includes, &elaborated)?;
         let design = Self {
             name: top.into(),
             top: top.into(),
             clock: clock.map(Into::into),
             units: Vec::new(),
-            files,
-            _folder: None,
+            frontend: "rtlil",
+            files: vec![elaborated],
+            warnings: Mutex::default(),
+            _folder: folder,
         };
-        design.yosys(Scratch::new()?.path(), &format!("hierarchy -check -top {top}")).map_err(
-            |error| {
-                let log = error.to_string();
-                refused!(
-                    "Yosys cannot read {top}: {}",
-                    log.lines().rfind(|line| line.contains("ERROR")).unwrap_or(&log)
-                )
-            },
-        )?;
+        for module in design.empty_modules()? {
+            design.warn(format!(
+                "the module {module} is empty, so the area and the period leave it out"
+            ));
+        }
         Ok(design)
+    }
+
+    fn empty_modules(&self) -> Result<BTreeSet<String>> {
+        let work = Scratch::new()?;
+        self.yosys(work.path(), "select -write empty.txt =A:blackbox")?;
+        let list = fs::read_to_string(work.path().join("empty.txt"));
+        let list = list.cannot("read", "Yosys's selection")?;
+        Ok(list.lines().filter_map(|line| line.split('/').next()).map(str::to_owned).collect())
     }
 
     /// Reads the Verilog and runs `script` in `work`. File names are arguments, never script text.
     pub fn yosys(&self, work: &Path, script: &str) -> Result<()> {
-        run_yosys(work, script, &self.files)
+        yosys::run(work, self.frontend, script, &self.files)
+    }
+
+    pub(super) fn warn(&self, warning: String) {
+        self.warnings().insert(warning);
+    }
+
+    /// What the figures so far leave out.
+    pub(crate) fn warnings(&self) -> MutexGuard<'_, BTreeSet<String>> {
+        self.warnings.lock().expect("no holder panics")
     }
 }
 
-pub fn run_yosys(work: &Path, script: &str, verilog: &[PathBuf]) -> Result<()> {
-    let mut yosys = tools::command("yosys")?;
-    yosys
-        .current_dir(work)
-        .env("TMPDIR", ".")
-        .args(["-q", "-f", "verilog -sv", "-p", script])
-        .args(verilog);
-    process::run(&mut yosys, TIME_LIMIT).map(drop)
-}
-
-/// Without the compiler's name and path, which follow it.
-pub fn yosys_version() -> Result<String> {
-    Ok(tools::version("yosys")?.split(" (").next().unwrap_or_default().to_owned())
-}
-
-/// Refuses a name that would not stay one word in a tool's script.
-pub fn identifier(name: &str) -> Result<()> {
-    let is_plain = name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
-    if is_plain && !name.is_empty() {
-        Ok(())
-    } else {
-        Err(refused!("{name:?} is not a plain Verilog name"))
+/// Writes `top` as RTLIL, without what only a simulator acts on. Yosys runs in the user's own folder,
+/// from which `$readmemh` and `` `include `` may name files.
+fn elaborate(top: &str, files: &[PathBuf], includes: &[PathBuf], rtlil: &Path) -> Result<()> {
+    let mut folders: Vec<&Path> = includes.iter().map(PathBuf::as_path).collect();
+    folders.extend(files.iter().filter_map(|file| file.parent()).collect::<BTreeSet<_>>());
+    // Yosys splits `-I` at spaces, so each folder goes by the name of a descriptor that is held open.
+    let mut held = Vec::new();
+    for folder in folders {
+        let open = File::open(folder.join(".")).cannot("read the folder", folder)?;
+        held.push((format!("/proc/{}/fd/{}/", std::process::id(), open.as_raw_fd()), folder, open));
     }
-}
-
-pub fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T> {
-    serde_json::from_slice(&fs::read(path).cannot("read", path)?).cannot("read", path)
-}
-
-/// The totals of Yosys's `stat -json`.
-#[derive(Deserialize)]
-pub struct Statistics {
-    #[serde(default)]
-    pub area: f64,
-    pub num_cells_by_type: BTreeMap<String, u64>,
-}
-
-impl Statistics {
-    pub fn read(path: &Path) -> Result<Self> {
-        #[derive(Deserialize)]
-        struct Report {
-            design: Statistics,
-        }
-        Ok(read_json::<Report>(path)?.design)
-    }
+    let flags: String = held.iter().map(|(name, ..)| format!(" -I{name}")).collect();
+    let script = format!("hierarchy -check -purge_lib -top {top}; delete t:$print t:$check");
+    let mut command = yosys::command(&format!("{VERILOG}{flags}"), &script, files)?;
+    yosys::read(command.args(["-b", "rtlil", "-o"]).arg(rtlil), top).map_err(|error| {
+        let restore = |text: String, (name, folder, _): &(String, &Path, File)| {
+            text.replace(name, &folder.display().to_string())
+        };
+        let text = held.iter().fold(error.to_string(), restore);
+        let advice =
+            if text.contains("include file") { " Name its folder with --include." } else { "" };
+        refused!("{text}{advice}")
+    })
 }

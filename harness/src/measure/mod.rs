@@ -5,17 +5,20 @@ mod breakdown;
 mod cycles;
 mod design;
 mod fpga;
+mod library;
 mod text;
+pub(crate) mod yosys;
 
 use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 
-pub use asic::{Asic, Library, Mapping, Step};
+pub use asic::{Asic, Mapping, Step};
 pub use breakdown::{Part, Unit};
 use clap::ValueEnum;
 pub use cycles::simulate;
 pub use design::Design;
 pub use fpga::{ROUTER, Resources};
+pub use library::Library;
 use serde::{Deserialize, Serialize};
 pub use text::{describe, rate};
 
@@ -180,7 +183,7 @@ pub fn synthesize_with(asic: &Asic, flows: &[Flow], jobs: usize) -> Result<Figur
             }
             Flow::Breakdown => part.breakdown = asic.breakdown()?,
             _ => {
-                let resources = fpga::synthesize(design, flow)?;
+                let resources = fpga::synthesize(design, flow, &asic.work_of(flow))?;
                 if resources.mhz.is_some() {
                     part.tools.insert("nextpnr".into(), fpga::router_version()?);
                 }
@@ -191,7 +194,7 @@ pub fn synthesize_with(asic: &Asic, flows: &[Flow], jobs: usize) -> Result<Figur
         Ok(part)
     })?;
     let mut figures = Figures { name: design.name.clone(), ..Figures::default() };
-    figures.tools.insert("yosys".into(), design::yosys_version()?);
+    figures.tools.insert("yosys".into(), yosys::version()?);
     parts.into_iter().for_each(|part| figures.merge(part));
     Ok(figures)
 }
