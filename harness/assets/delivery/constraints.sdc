@@ -1,7 +1,7 @@
 # Timing constraints for {{ top }} as a block by itself, in nanoseconds.
 {%- if period_ps %}
 # The period is a quarter more than the {{ period_ps }} ps measured on Nangate45 with the least area
-# and no wires. Set it for your own library.
+# and its default wire-load model. Set it for your own library.
 {%- else %}
 # No period was measured, because OpenSTA was not installed. Set it for your own library.
 {%- endif %}
