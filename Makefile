@@ -1,11 +1,13 @@
-# make          builds target/release/bluedael, installs its tools, and delivers CORE into dist/
-# make test     runs the tests; STRICT=1 fails on any skip, and CORES=a,b narrows them
-# make prove    proves the whole catalogue, and runs each proof's witness
-# make equiv    proves a chain of miters that links every engine; equiv-generators links the generators
-# make mutate   plants 100 faults in a core of each generator, and requires each to be caught or harmless
-# make rtl      regenerates rtl/ from bsv/ (needs bsc)
-# make lint     checks the Rust and the Python
-# make bench    holds `encrypt` to the speed of the bare simulator
+# make           builds target/release/bluedael, installs its tools, and delivers CORE into dist/
+# make test      runs the quick tests; STRICT=1 fails on any skip, and CORES=a,b chooses their cores
+# make test-all  runs every test on every core, the ignored ones too, and then prove and equiv
+# make prove     proves the whole catalogue, and runs each proof's witness
+# make equiv     proves miters that link every engine; equiv-generators links the generators
+# make mutate    plants 100 faults in a core of each generator, and requires each to be caught or harmless
+# make rtl       regenerates bsv/cores/ from catalogue/, and rtl/ from bsv/ (needs bsc)
+# make lint      checks the Rust and the Python
+# make semver    holds both crates' public items to those of the last release
+# make bench     holds `encrypt` to the speed of the bare simulator
 
 CORE ?= aes_round
 CARGO ?= cargo
@@ -15,7 +17,7 @@ RELEASE := $(CARGO) run --locked --release --quiet --
 # A dev build reads the checkout, and so follows edits to the hardware without being rebuilt.
 DEV := $(CARGO) run --locked --quiet --
 
-.PHONY: all build setup test prove equiv equiv-generators mutate rtl lint bench clean
+.PHONY: all build setup test-tools test test-all prove equiv equiv-generators mutate rtl lint semver bench clean
 .NOTPARALLEL:
 
 all: setup
@@ -27,10 +29,16 @@ build:
 setup: build
 	$(RELEASE) setup
 
-test:
+test-tools:
 	$(CARGO) test --locked --workspace --no-run
 	$(DEV) setup --dev
+
+test: test-tools
 	$(CARGO) test --locked --workspace --no-fail-fast
+
+test-all: test-tools
+	EVERY_CORE=1 $(CARGO) test --locked --workspace --no-fail-fast -- --include-ignored
+	$(MAKE) prove equiv
 
 prove: setup
 	$(RELEASE) prove
@@ -57,6 +65,9 @@ lint:
 	$(CARGO) clippy --locked --workspace --all-targets -- -D warnings
 	tools=$$($(DEV) setup --dev --print-path) && PATH="$$tools:$$PATH" && \
 	    ruff check && ruff format --check && mypy
+
+semver:
+	.ci/semver
 
 bench: setup
 	$(CARGO) bench --locked --bench throughput

@@ -3,10 +3,10 @@
 use bluedael::Result;
 use bluedael::bluespec::{Design, Packages};
 use bluedael::parallel::{default_jobs, try_map};
-use bluedael::testing::{cores, have};
+use bluedael::testing::{Reach, have, matching};
 
-fn designs() -> Vec<Design> {
-    cores().into_iter().map(Design::Core).chain([Design::Units]).collect()
+fn designs(reach: Reach) -> Vec<Design> {
+    matching(reach, |_| true).into_iter().map(Design::Core).chain([Design::Units]).collect()
 }
 
 fn assert_none(names: Vec<Option<&str>>) {
@@ -18,7 +18,7 @@ fn assert_none(names: Vec<Option<&str>>) {
 fn rtl_was_made_from_these_sources() -> Result<()> {
     let packages = Packages::of_project()?;
     let stale = |design: &Design| Ok((!design.is_current(&packages)?).then(|| design.name()));
-    assert_none(try_map(1, &designs(), stale)?);
+    assert_none(try_map(1, &designs(Reach::Every), stale)?);
     Ok(())
 }
 
@@ -29,7 +29,7 @@ fn bsc_gives_the_same_bytes() -> Result<()> {
         let differs = |design: &Design| {
             Ok((design.generate(&packages)? != design.committed()?).then(|| design.name()))
         };
-        assert_none(try_map(default_jobs(), &designs(), differs)?);
+        assert_none(try_map(default_jobs(), &designs(Reach::Generators), differs)?);
     }
     Ok(())
 }

@@ -8,7 +8,7 @@ use bluedael::output::{self, Scratch};
 use bluedael::process::{self, minutes};
 use bluedael::rtl::Rtl;
 use bluedael::sim::{self, Layout, Options};
-use bluedael::testing::{cores, each_core};
+use bluedael::testing::{Reach, cores, each_core, each_within};
 use bluedael::{Direction, Mode, Result, Size, failed, tools};
 
 use crate::common::Noise;
@@ -144,7 +144,8 @@ fn replay(core: &Core, layout: &Layout, frames: &[Vec<u32>]) -> Result<String, s
 
 #[test]
 fn icarus_shows_no_unknown_after_one_edge_of_reset() {
-    each_core(
+    each_within(
+        Reach::Sampled,
         |_| true,
         |core| {
             let (layout, frames) = recorded(core)?;

@@ -1,5 +1,6 @@
 //! Every integration test, in one binary: each module is a topic. `CORES=a,b` narrows the tests that
-//! walk the catalogue, and `STRICT=1` turns a skipped test into a failure.
+//! walk the catalogue, `EVERY_CORE=1` widens the slow ones, and
+//! `STRICT=1` turns a skipped test into a failure.
 
 mod cell;
 mod cli;

@@ -4,7 +4,7 @@ use bluedael::catalogue::Core;
 use bluedael::cipher::{self, Message};
 use bluedael::refmodel::{Chain, Rijndael};
 use bluedael::sim::Options;
-use bluedael::testing::each_core;
+use bluedael::testing::{Reach, each_within};
 use bluedael::{Context, Direction, Mode, Size, failed};
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -53,7 +53,8 @@ fn cases(core: &Core) -> impl Strategy<Value = Case> {
 
 #[test]
 fn every_mode_matches_the_model() {
-    each_core(
+    each_within(
+        Reach::Sampled,
         |_| true,
         |core| {
             let mut cipher = cipher::open(core, &Options::default())?;

@@ -2,12 +2,12 @@
 
 use bluedael::catalogue::{self, Core, Keying};
 use bluedael::sim::{self, Options};
-use bluedael::testing::each_core;
+use bluedael::testing::{Reach, each_within};
 use bluedael::{failed, timing};
 
 #[test]
 fn engines_run_as_the_catalogue_says() {
-    each_core(Core::is_engine, |core| {
+    each_within(Reach::Sampled, Core::is_engine, |core| {
         let measured = timing::measure(core, &Options::default())?;
         let agrees = |row: &catalogue::Timing| {
             core.timing_for(row.key_bits, row.block_bits).is_some_and(|claimed| {
@@ -30,7 +30,8 @@ fn engines_run_as_the_catalogue_says() {
 
 #[test]
 fn key_ready_rises_unprompted_after_reset_and_zeroize() {
-    each_core(
+    each_within(
+        Reach::Sampled,
         |core| core.is_engine() && core.keying == Keying::Loaded,
         |core| {
             let limit = 1 + core

@@ -26,7 +26,8 @@ fn reports(core: &Core, sheets: &[Sheet]) -> Result<Vec<Report>> {
 #[test]
 fn nists_known_answers_pass_on_every_core() {
     let Some(folder) = testing::shared("vectors/cavp") else { return };
-    testing::each_core(
+    testing::each_within(
+        testing::Reach::Sampled,
         |_| true,
         |core| {
             let mut sheets = Vec::new();

@@ -1,6 +1,6 @@
 //! The committed Bluespec is what the recipes make. Building a design also checks it on all inputs.
 
-use bluedael_search::design::DESIGNS;
+use bluedael_search::design::{DESIGNS, Design};
 use bluedael_search::{emit, lut};
 
 fn assert_shipped(package: &str, made: &str) {
@@ -12,11 +12,20 @@ fn assert_shipped(package: &str, made: &str) {
     );
 }
 
+fn assert_reproduced(design: &Design) {
+    assert_shipped(design.name, &emit::bluespec(design, &design.build(design.recipe)));
+}
+
+/// This one goes both ways and is cut in two, so it takes every step of the search.
 #[test]
+fn a_recipe_reproduces_its_gate_network() {
+    assert_reproduced(DESIGNS.iter().find(|design| design.name == "GatesSharedHalves").unwrap());
+}
+
+#[test]
+#[ignore = "anneals nine S-boxes"]
 fn recipes_reproduce_the_gate_networks() {
-    for design in &DESIGNS {
-        assert_shipped(design.name, &emit::bluespec(design, &design.build(design.recipe)));
-    }
+    DESIGNS.iter().for_each(assert_reproduced);
 }
 
 #[test]

@@ -13,8 +13,11 @@ use crate::{Context, Result, assets, refused};
 pub struct Entry {
     pub name: String,
     summary: String,
-    #[serde(default = "super::listed_by_default")]
+    #[serde(default = "yes")]
     listed: bool,
+    /// False if `make test` leaves its simulation to `make test-all`.
+    #[serde(default = "yes")]
+    pub sampled: bool,
     /// Sentences for the datasheet, ahead of those that the configuration implies.
     #[serde(default)]
     notes: Vec<String>,
@@ -26,6 +29,10 @@ pub struct Entry {
     #[serde(default)]
     pub flows: Vec<String>,
     pub configuration: Recipe,
+}
+
+fn yes() -> bool {
+    true
 }
 
 /// What users are promised of an engine, whatever becomes of its insides.

@@ -8,14 +8,14 @@ use bluedael::Result;
 use bluedael::catalogue::{self, Core};
 use bluedael::engine::Ports;
 use bluedael::sim::{self, Backend, Bench, Simulator};
-use bluedael::testing::{each_core, have};
+use bluedael::testing::{Reach, each_within, have};
 
 use crate::common::{check, smallest_failure};
 use player::Player;
 use script::scripts;
 
-fn cosimulate(backend: Backend, cases: u32) {
-    each_core(Core::is_engine, |core| {
+fn cosimulate(reach: Reach, backend: Backend, cases: u32) {
+    each_within(reach, Core::is_engine, |core| {
         let mut bench = sim::open(core, &backend.into())?;
         check(cases, scripts(core), |script| Player::play(core, &mut bench, script))
     });
@@ -23,13 +23,13 @@ fn cosimulate(backend: Backend, cases: u32) {
 
 #[test]
 fn verilator() {
-    cosimulate(Backend::Verilator, 96);
+    cosimulate(Reach::Sampled, Backend::Verilator, 96);
 }
 
 #[test]
 fn bluesim() {
     if have("bsc") {
-        cosimulate(Backend::Bluesim, 24);
+        cosimulate(Reach::Generators, Backend::Bluesim, 24);
     }
 }
 

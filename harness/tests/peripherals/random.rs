@@ -157,7 +157,12 @@ impl Session {
 }
 
 fn co_simulate(backend: Backend, cases: u32) {
-    testing::each_core(on_a_bus, |core| {
+    let reach = if backend == Backend::Bluesim {
+        testing::Reach::Generators
+    } else {
+        testing::Reach::Sampled
+    };
+    testing::each_within(reach, on_a_bus, |core| {
         let mut session = Session::open(core, backend)?;
         let steps = prop::collection::vec(step(core), 1..80);
         check(cases, (any::<u64>(), select(&[0, 20, 70][..]), steps), |(seed, stalls, steps)| {
