@@ -119,6 +119,21 @@ fn setup_reports_a_version_for_every_pinned_tool() -> Result<()> {
 }
 
 #[test]
+fn the_printed_path_has_the_tools_and_hides_none_of_the_users() -> Result<()> {
+    let printed = succeed(&Scratch::new()?, "setup --print-path")?;
+    let folder = Path::new(printed.trim_end());
+    for own in ["python", "python3", "pip", "make", "openssl", "perl", "xz"] {
+        assert!(!folder.join(own).exists(), "{own}");
+    }
+    for tool in ["sby", "boolector", "verilator"] {
+        let mut command = Command::new(folder.join(tool));
+        let said = process::run(command.arg("--version").env("PATH", "/bin"), minutes(1))?;
+        assert_eq!(said.trim(), tools::version(tool)?);
+    }
+    Ok(())
+}
+
+#[test]
 fn missing_tools_are_named() -> Result<()> {
     let folder = Scratch::new()?;
     let encrypt = "encrypt --core aes_round --mode ecb --key KEY";

@@ -6,16 +6,17 @@ use crate::{Result, output, parallel, tools};
 /// Install the pinned tools in your cache folder
 ///
 /// Installs Yosys, SymbiYosys, three solvers, Verilator, Icarus Verilog and the Nangate45 cell
-/// library, without root, using micromamba, mamba or conda. It does nothing if they are there. The
-/// folder is $BLUEDAEL_CACHE, or else ~/.cache/bluedael. bsc and OpenSTA are used where you have
-/// installed them; the report says whether they were found.
+/// library, without root, using micromamba, mamba or conda. It needs Linux on x86-64 with glibc 2.34
+/// or later, and does nothing if the tools are there. The folder is $BLUEDAEL_CACHE, or else
+/// ~/.cache/bluedael. bsc and OpenSTA are used where you have installed them; the report says
+/// whether they were found.
 #[derive(clap::Args)]
 pub struct Args {
     /// Also install what the project's tests and linters need
     #[arg(long)]
     dev: bool,
 
-    /// Print only the tools' folders, for use in PATH
+    /// Print only a folder for PATH, which has the tools and not their Python, make or OpenSSL
     #[arg(long, conflicts_with = "json")]
     print_path: bool,
 }
@@ -33,7 +34,7 @@ pub fn run(args: Args, json: bool) -> Result<()> {
         Group::Dev.install()?;
     }
     if args.print_path {
-        return output::line(tools::joined_path(&[])?.display());
+        return output::line(tools::launchers()?.display());
     }
     let version = |name: &&str| Ok((name.to_string(), json!(tools::version(name)?)));
     let mut versions =
