@@ -19,6 +19,11 @@ pub fn named(path: &Option<PathBuf>) -> Option<&Path> {
     path.as_deref().filter(|path| !is_dash(path))
 }
 
+/// The file to read for a path, which is standard input's for `-`.
+pub fn source(path: &Path) -> &Path {
+    if is_dash(path) { Role::standard_input().1 } else { path }
+}
+
 /// Whether this names a file that is already open, such as one that the shell appends to.
 pub fn is_descriptor(path: &Path) -> bool {
     ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"]

@@ -5,8 +5,8 @@ use std::fs;
 use bluedael::catalogue::{self, Core};
 use bluedael::output::{self, Scratch};
 use bluedael::vectors::suites::{self, Reference};
-use bluedael::vectors::{self, Report, Sheet};
-use bluedael::{Direction, Error, Result, Size, template, testing};
+use bluedael::vectors::{self, Procedure, Report, Sheet, cavp};
+use bluedael::{Direction, Error, Mode, Result, Size, template, testing};
 use serde_json::{Value, json};
 
 const KEY: &str = "2b7e151628aed2a6abf7158809cf4f3c";
@@ -94,6 +94,8 @@ fn files_pass_however_they_were_saved() -> Result<()> {
         RSP.to_uppercase(),
         RSP.trim().to_owned(),
         format!("\u{feff}Vectors from the lab\n{RSP}"),
+        format!("[Acme] vectors [rev = 2]\n[For the lab]\n{RSP}"),
+        RSP.replace("AESVS MMT test data for CBC", "CBC, from the standard"),
     ];
     for text in texts.map(String::into_bytes).into_iter().chain([utf16]) {
         assert_eq!(
@@ -107,6 +109,90 @@ fn files_pass_however_they_were_saved() -> Result<()> {
     assert_eq!(run(full_core(), read("cbcmmt128.rsp", headless, None)?)?.0.passed, 2);
     assert_refused(read("a.rsp", headless, None), "--mode");
     Ok(())
+}
+
+/// The mode that a request is read in, and whether it is Monte Carlo.
+fn read_as(header: &str, name: &str, mode: Option<Mode>) -> Result<(Mode, bool), String> {
+    let request = request_of(RSP).replace("# AESVS MMT test data for CBC", header);
+    let case = cavp::File::parse(&request, name, mode)?.records.remove(0).case;
+    Ok((case.mode, matches!(case.procedure, Procedure::MonteCarlo { .. })))
+}
+
+#[test]
+fn the_mode_and_the_test_go_by_nists_line_and_then_by_the_name() {
+    let nist = "# AESVS MMT test data for CBC";
+    let boast = "# Config info for Acme AES-CTR MCT engine";
+    let (cbc, ofb_chain) = (Ok((Mode::Cbc, false)), Ok((Mode::Ofb, true)));
+    for (header, name, option, expected) in [
+        (&*format!("{boast}\n{nist}"), "CBCMMT128.req", None, &cbc),
+        (&format!("Acme GCM, Monte Carlo [v2]\n{nist}"), "a.req", None, &cbc),
+        (nist, "ctr-engine.req", None, &cbc),
+        (nist, "CBCGFSbox128.req", None, &cbc),
+        (nist, "OFBMMT128.req", Some(Mode::Cbc), &cbc),
+        (boast, "CBCMMT128.req", None, &cbc),
+        (boast, "acme-ctr-testCBCMMT128.req", None, &cbc),
+        (boast, "aes128_cbc.req", None, &cbc),
+        (boast, "spectrum.req", Some(Mode::Cbc), &cbc),
+        ("# Our examples for CBC", "ctrl.req", None, &cbc),
+        ("# AESVS MCT test data for OFB", "a.req", None, &ofb_chain),
+        ("# CBC is in the other file", "OFBMCT128.req", None, &ofb_chain),
+        ("", "ofb_mct.req", None, &ofb_chain),
+        ("", "aes-cfb-256.req", None, &Ok((Mode::Cfb, false))),
+    ] {
+        assert_eq!(&read_as(header, name, option), expected, "{header}, {name}");
+    }
+    for (header, name, option, cause) in [
+        (nist, "OFBMMT128.req", None, "header says CBC MMT, but the file's name says OFB MMT"),
+        (nist, "CBCMCT128.req", None, "name says CBC MCT"),
+        (nist, "CBCMMT128.req", Some(Mode::Ctr), "--mode says CTR"),
+        (&format!("{nist}\n# AESVS MMT test data for OFB"), "a.req", None, "split the file"),
+        (boast, "spectrum.req", None, "pass --mode"),
+        ("# Acme AES-CTR engine", "a.req", None, "pass --mode"),
+        ("", "cbc_or_ofb.req", None, "CBC or OFB"),
+        ("", "CFB8MMT128.req", None, "CFB8 is not supported"),
+        ("", "aes-cfb-1.req", None, "CFB1 is not supported"),
+        ("", "TCBCMMT2.req", None, "TDES is not supported"),
+    ] {
+        let refusal = read_as(header, name, option).unwrap_err();
+        assert!(refusal.contains(cause), "{header}, {name}: {refusal}");
+    }
+}
+
+#[test]
+fn a_file_of_another_format_is_called_that() {
+    let wycheproof = r#"{"algorithm": "AES-CBC-PKCS5", "testGroups": [{"tests": []}]}"#;
+    for (text, cause) in [
+        ("key,plaintext\n00,11\n", "neither CAVP's format"),
+        ("<vectors mode=\"cbc\"/>", "neither CAVP's format"),
+        ("[package]\nname = \"aes\"\n", "neither CAVP's format"),
+        ("PK\x03\x04\0\0", "a binary file"),
+        (wycheproof, "not an ACVP vector set"),
+        (r#"{"vsId": 1, "testGroups": []}"#, "testGroups is empty"),
+        ("Count = 0\nKey = 00\nAdata = 00\n", "CCM is not supported"),
+    ] {
+        assert_refused(read("CBC.rsp", text, None), cause);
+    }
+    assert_refused(read("a.req", request_of(RSP), Some(&ctr_prompt().to_string())), "is JSON");
+    assert_refused(read("a.json", ctr_prompt().to_string(), Some(RSP)), "is not JSON");
+    assert_refused(read("a.rsp", RSP, Some(RSP)), "answers of its own");
+}
+
+#[test]
+fn nists_files_for_other_algorithms_are_refused_by_their_real_names() {
+    let Some(folder) = testing::shared("vectors") else { return };
+    for (path, name) in [
+        ("cavp-suite/CCM/DVPT128.rsp", "CCM"),
+        ("cavp-suite/CCM/VNT192.rsp", "CCM"),
+        ("cavp-suite/CMAC/CMACGenAES256.rsp", "CMAC"),
+        ("cavp-suite/GCM/gcmDecrypt128.rsp", "GCM"),
+        ("cavp-suite/XTS/tweak-seqno/XTSGenAES128.rsp", "XTS"),
+        ("acvp-suite/CMAC/prompt.json", "CMAC-AES"),
+        ("acvp-suite/GMAC/prompt.json", "ACVP-AES-GMAC"),
+        ("acvp-suite/XTS/prompt.json", "ACVP-AES-XTS"),
+    ] {
+        let outcome = Sheet::read(&folder.join(path), None, None);
+        assert_refused(outcome, &format!(": {name} is not supported"));
+    }
 }
 
 #[test]
@@ -186,7 +272,7 @@ fn generated_suites_read_back_and_a_broken_monte_carlo_chain_fails() -> Result<(
 }
 
 /// SP 800-38A, F.5.1, cut to 12 bits.
-fn ctr_prompt() -> Value {
+pub fn ctr_prompt() -> Value {
     let test = json!({ "tcId": 7, "key": KEY, "iv": "F0F1F2F3F4F5F6F7F8F9FAFBFCFDFEFF", "pt": "6bc0", "payloadLen": 12 });
     let group = json!({ "tgId": 3, "testType": "AFT", "direction": "encrypt", "keyLen": 128, "tests": [test] });
     json!({ "vsId": 1, "algorithm": "ACVP-AES-CTR", "revision": "1.0", "testGroups": [group] })
@@ -222,6 +308,69 @@ fn a_prompt_is_answered_in_its_envelope() -> Result<()> {
 }
 
 #[test]
+fn expected_results_must_be_the_prompts_own() -> Result<()> {
+    let results = |set: &str, tests: &str| {
+        format!(r#"{{ {set} "testGroups": [{{ "tgId": 3, "tests": [{tests}] }}] }}"#)
+    };
+    let (right, wrong) = (r#"{"tcId": 7, "ct": "87 40"}"#, r#"{"tcId": 7, "ct": "0000"}"#);
+    let prompt = ctr_prompt().to_string();
+    for set in ["", r#""vsId": "1", "algorithm": "acvp-aes-ctr", "mode": "","#] {
+        let sheet = read("a.json", &prompt, Some(&results(set, right)))?;
+        assert_eq!(run(full_core(), sheet)?.0.passed, 1);
+    }
+    for (expected, cause) in [
+        (results("", &format!("{wrong}, {right}")), "tcId 7 is a duplicate"),
+        (results("", r#"{"tcId": 7, "ct": "0000", "ct": "8740"}"#), "\"ct\" is given twice"),
+        (results(r#""vsId": 2,"#, right), "are for the vector set (vsId 2), not"),
+        (results(r#""algorithm": "ACVP-AES-OFB","#, right), "ACVP-AES-OFB), not"),
+        (results("", &format!("{right}, {}", right.replace("7,", "8,"))), "not in the prompt"),
+        (results("", r#"{"tcId": 7, "ct": "8740", "pt": "0000"}"#), "another vector set"),
+        (results("", r#"{"tcId": 7, "ct": "87:4"}"#), "ct is not hexadecimal"),
+        (prompt.clone(), "ct is missing"),
+    ] {
+        assert_refused(read("a.json", &prompt, Some(&expected)), cause);
+    }
+
+    let mut second = ctr_prompt();
+    second["vsId"] = 2.into();
+    let reversed =
+        format!("[{}, {}]", results(r#""vsId": 2,"#, wrong), results(r#""vsId": 1,"#, right));
+    let sheet = read("a.json", json!([ctr_prompt(), second]).to_string(), Some(&reversed))?;
+    let (report, _) = run(full_core(), sheet)?;
+    assert!(report.passed == 1 && report.mismatches[0].contains("vsId 2"), "{report:?}");
+    Ok(())
+}
+
+#[test]
+fn no_field_of_a_prompt_is_ignored_wherever_it_stands() -> Result<()> {
+    for level in ["", "/testGroups/0", "/testGroups/0/tests/0"] {
+        let with = |name: &str, value: Value| {
+            let mut prompt = ctr_prompt();
+            let test = prompt["testGroups"][0]["tests"][0].as_object_mut().unwrap();
+            test.remove("payloadLen");
+            prompt.pointer_mut(level).unwrap()[name] = value;
+            read("a.json", prompt.to_string(), None)
+        };
+        assert!(run(full_core(), with("payloadLen", 12.into())?)?.1.contains("\"8740\""));
+        let (report, response) = run(full_core(), with("vendorNote", "x".into())?)?;
+        assert!(response.contains("\"874C\"") && report.warnings[0].contains("vendorNote"));
+        for (name, value, cause) in [
+            ("incrementalCounter", json!(false), "decrementing"),
+            ("incremental", json!("false"), "decrementing"),
+            ("Direction", json!("decrypt"), "given twice"),
+            ("mode", json!("GCM"), "the mode GCM"),
+            ("conformances", json!(["RFC3686", "ECMA"]), "ECMA"),
+            ("ivLen", json!(96), "ivLen is 96"),
+            ("ivGen", json!("internal"), "ivGen is internal"),
+            ("aad", json!("00"), "the field aad"),
+        ] {
+            assert_refused(with(name, value), cause);
+        }
+    }
+    Ok(())
+}
+
+#[test]
 fn an_iv_left_to_us_follows_rfc_3686_and_is_the_one_used() -> Result<()> {
     let mut prompt = ctr_prompt();
     prompt["testGroups"][0]["tests"][0].as_object_mut().unwrap().remove("iv");
@@ -241,6 +390,8 @@ fn malformed_and_foreign_prompts_are_refused_by_cause() {
         ("\"AFT\"", "\"CTR\",\"incremental\":false", "decrementing counter"),
         (":12}", ":17}", "payloadLen is 17 bits"),
         (":128", ":256", "keyLen is 256"),
+        ("\"1.0\"", "\"2.0\"", "revision 2.0"),
+        ("AES-CTR", "AES-ECB", "payloadLen is 12 bits"),
         ("4f3c", "4f3", "tgId 3, tcId 7: key has an odd number"),
         ("\"pt\"", "\"ct\"", "pt is missing"),
         ("}]}]}", "", "cut off"),

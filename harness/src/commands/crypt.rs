@@ -79,12 +79,11 @@ impl ValueEnum for Mode {
 pub fn run(args: Args, direction: Direction, json: bool) -> Result<()> {
     let core = catalogue::find(&args.core)?;
     let key = match &args.key_file {
-        Some(path) => read_key(key_path(path))?,
+        Some(path) => read_key(paths::source(path))?,
         None => decode("the key", args.key.as_deref().unwrap_or_default())?,
     };
     let iv = decode("the IV", args.iv.as_deref().unwrap_or_default())?;
-    let block = Size::from_bits(args.block_bits)
-        .ok_or_else(|| refused!("--block-bits is 128, 192 or 256"))?;
+    let block = block_size(args.block_bits)?;
     let message = Message { mode: args.mode, direction, key: &key, iv: &iv, block };
     message.check(core)?;
 
@@ -125,12 +124,16 @@ pub fn run(args: Args, direction: Direction, json: bool) -> Result<()> {
     Ok(())
 }
 
+pub fn block_size(bits: usize) -> Result<Size> {
+    Size::from_bits(bits).ok_or_else(|| refused!("--block-bits is 128, 192 or 256"))
+}
+
 /// Refuses a call that would write over one of its own files. `-o` may name the input, because it
 /// is replaced only once all of it has been read.
 fn keep_apart(args: &Args, json: bool) -> Result<()> {
     let (source, target) = (named(&args.input), named(&args.output));
     let input = source.map_or(Role::standard_input(), |path| Role("the input", path));
-    let key = args.key_file.as_deref().map(|path| Role("the key file", key_path(path)));
+    let key = args.key_file.as_deref().map(|path| Role("the key file", paths::source(path)));
     let output = target.map(|path| Role("the output", path));
     let waveform = args.vcd.as_deref().map(|path| Role("--vcd", path));
     let printed = (json || target.is_none()).then_some(Role::standard_output());
@@ -140,10 +143,6 @@ fn keep_apart(args: &Args, json: bool) -> Result<()> {
     let written_as_read = output.filter(|output| paths::is_descriptor(output.1));
     paths::keep_apart(key, [output, waveform, printed].into_iter().flatten())?;
     paths::keep_apart([input], [written_as_read, waveform, printed].into_iter().flatten())
-}
-
-fn key_path(path: &Path) -> &Path {
-    if paths::is_dash(path) { Role::standard_input().1 } else { path }
 }
 
 /// The waveform shows the key, so a new one is for this user's eyes only.

@@ -1,13 +1,13 @@
 //! CAVP's AESAVS text files: `.req` asks, `.rsp` also answers.
 
 use std::fmt::Write;
-use std::sync::LazyLock;
-
-use regex::Regex;
 
 use super::case::{Case, MONTE_CARLO_ROWS, Procedure, Row};
-use super::{describe_mismatch, mode_named, unhex};
-use crate::{Direction, Mode};
+use super::heading::{Clues, Heading, MONTE_CARLO};
+use super::{Fault, Reading, describe_mismatch, unhex};
+use crate::{Direction, Mode, Size};
+
+const FIELDS: [&str; 4] = ["KEY", "IV", "PLAINTEXT", "CIPHERTEXT"];
 
 /// One `COUNT` paragraph.
 #[derive(Clone)]
@@ -37,25 +37,30 @@ pub struct File {
 }
 
 impl File {
-    /// `name` is the file's name, which gives the mode and the test when the header does not;
-    /// `mode` overrides both.
+    /// `name` is the file's name, which gives the mode and the test when NIST's line in the header
+    /// does not. `mode` is for a file that has neither, and is refused if it contradicts that line.
     pub fn parse(text: &str, name: &str, mode: Option<Mode>) -> Result<Self, String> {
+        let reading = Reading { mode, block: Size::Bits128 };
+        Ok(Self::parse_as(reading, text, name, None).map_err(Fault::into_message)?.0)
+    }
+
+    /// `request` is the heading of the file that this one should answer.
+    pub(super) fn parse_as(
+        reading: Reading,
+        text: &str,
+        name: &str,
+        request: Option<&Heading>,
+    ) -> Result<(Self, Heading), Fault> {
         let line_end = if text.contains("\r\n") { "\r\n" } else { "\n" };
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
         let (header, paragraphs) = split(&text);
-        let titles = [header.join("\n"), name.to_owned()];
-        let named = mode.map_or_else(|| find_mode(&titles), |mode| Ok(Some(mode)))?;
-        let paragraphs = paragraphs?;
-        if paragraphs.is_empty() {
-            return Err(
-                "no test vectors: expected an [ENCRYPT] or [DECRYPT] section with records".into()
-            );
-        }
-        let mode =
-            named.ok_or("neither the header nor the file's name gives the mode: pass --mode")?;
-        let monte_carlo = is_monte_carlo(&titles);
+        let clues = Clues::new(&text, &header, name);
+        let paragraphs = paragraphs.map_err(|problem| clues.explain(problem))?;
+        let has_answers = paragraphs.iter().all(Paragraph::has_answer);
+        let heading = clues.heading(reading.mode, request, has_answers)?;
+        let monte_carlo = heading.kind == MONTE_CARLO;
         let mut records = (paragraphs.iter())
-            .map(|paragraph| paragraph.record(mode, monte_carlo))
+            .map(|paragraph| paragraph.record(heading.mode, monte_carlo, reading.block))
             .collect::<Result<Vec<_>, _>>()?;
 
         let unanswered = records.iter().find(|record| record.answer.is_none());
@@ -63,17 +68,17 @@ impl File {
             !name.to_lowercase().ends_with(".rsp") && records.iter().all(|r| r.answer.is_none());
         if let Some(record) = unanswered.filter(|_| !is_request) {
             let field = text_fields(record.case.direction)[1];
-            return Err(format!(
+            return Err(Fault::Malformed(format!(
                 "{}: no {field}: the file is cut off, or is a request and should end in .req",
                 record.place()
-            ));
+            )));
         }
         if is_request && monte_carlo {
             for record in &mut records {
                 record.case.procedure = Procedure::MonteCarlo { rows: MONTE_CARLO_ROWS };
             }
         }
-        Ok(Self { header, records, line_end })
+        Ok((Self { header, records, line_end }, heading))
     }
 
     pub fn is_request(&self) -> bool {
@@ -101,6 +106,10 @@ impl File {
 
     /// How the core's `row` contradicts a record: in its answer, or in the Monte Carlo row after it.
     pub fn mismatch(&self, index: usize, row: &Row) -> Option<String> {
+        self.mismatch_as(Size::Bits128, index, row)
+    }
+
+    pub(super) fn mismatch_as(&self, block: Size, index: usize, row: &Row) -> Option<String> {
         let record = &self.records[index];
         let expected = record.answer.as_ref()?;
         if *expected != row.output {
@@ -108,7 +117,7 @@ impl File {
             return Some(format!(
                 "{}: {}",
                 record.place(),
-                describe_mismatch(field, &hex::encode(expected), &hex::encode(&row.output))
+                describe_mismatch(block, field, &hex::encode(expected), &hex::encode(&row.output))
             ));
         }
         let next = self.records.get(index + 1)?;
@@ -172,24 +181,12 @@ fn text_fields(direction: Direction) -> [&'static str; 2] {
     }
 }
 
-/// The first mode that the header names, or else the file's name. Other algorithms are refused.
-fn find_mode(titles: &[String; 2]) -> Result<Option<Mode>, String> {
-    static PATTERNS: LazyLock<[Regex; 2]> = LazyLock::new(|| {
-        let algorithms =
-            r"ECB|CBC|OFB|CTR|CFB(?:128|64|8|1)?|XTS|GCM|CCM|CMAC|KWP?|TDES|TECB|TCBC|TOFB|TCFB";
-        [format!(r"(?i)\b({algorithms})\b"), format!(r"(?i)({algorithms})")]
-            .map(|p| Regex::new(&p).expect("a valid pattern"))
-    });
-    let word = PATTERNS.iter().zip(titles).find_map(|(pattern, title)| pattern.find(title));
-    word.map(|word| mode_named(word.as_str())).transpose()
-}
-
-fn is_monte_carlo(titles: &[String; 2]) -> bool {
-    static TEST: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?i)(MCT|Monte\s*Carlo)|GFSbox|KeySbox|VarKey|VarTxt|MMT")
-            .expect("a valid pattern")
-    });
-    titles.iter().find_map(|title| TEST.captures(title)).is_some_and(|test| test.get(1).is_some())
+/// How many numbered records a file has, whatever its algorithm.
+pub(super) fn count_records(text: &str) -> usize {
+    let is_count = |line: &&str| {
+        line.split('=').next().is_some_and(|name| name.trim().eq_ignore_ascii_case("COUNT"))
+    };
+    text.split(['\r', '\n']).filter(is_count).count()
 }
 
 /// A record's fields as written, each with its line number.
@@ -205,12 +202,25 @@ fn split(text: &str) -> (Vec<String>, Result<Vec<Paragraph<'_>>, String>) {
     let mut lines =
         (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty()).peekable();
     let mut header = Vec::new();
-    while let Some((_, line)) =
-        lines.next_if(|(_, line)| line.starts_with('#') || !line.contains(['[', '=']))
-    {
+    while let Some((_, line)) = lines.next_if(|(_, line)| !opens_the_tests(line)) {
         header.push(if line.starts_with('#') { line.to_owned() } else { format!("# {line}") });
     }
     (header, paragraphs(lines.filter(|(_, line)| !line.starts_with('#'))))
+}
+
+/// Whether a line is a section or a field. Any other before the first of those is a title.
+fn opens_the_tests(line: &str) -> bool {
+    let name = line.split_once('=').map_or("", |(name, _)| name.trim());
+    let is_field = FIELDS.iter().chain(&["COUNT"]).any(|field| name.eq_ignore_ascii_case(field));
+    is_field || bracketed(line).and_then(section_named).is_some()
+}
+
+fn bracketed(line: &str) -> Option<&str> {
+    line.strip_prefix('[')?.strip_suffix(']')
+}
+
+fn section_named(name: &str) -> Option<Direction> {
+    Direction::ALL.into_iter().find(|&d| name.trim().eq_ignore_ascii_case(section_name(d)))
 }
 
 fn paragraphs<'a>(
@@ -221,11 +231,8 @@ fn paragraphs<'a>(
     let mut section_is_empty = false;
     for (number, line) in lines {
         let at = |problem: &str| format!("line {number}: {problem}");
-        if let Some(name) = line.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
-            let direction = Direction::ALL
-                .into_iter()
-                .find(|&d| name.trim().eq_ignore_ascii_case(section_name(d)));
-            section = Some(direction.ok_or_else(|| {
+        if let Some(name) = bracketed(line) {
+            section = Some(section_named(name).ok_or_else(|| {
                 at("the only sections of an AESAVS file are [ENCRYPT] and [DECRYPT]")
             })?);
             section_is_empty = true;
@@ -243,7 +250,7 @@ fn paragraphs<'a>(
             section_is_empty = false;
             continue;
         }
-        let field = (["KEY", "IV", "PLAINTEXT", "CIPHERTEXT"].into_iter())
+        let field = (FIELDS.into_iter())
             .find(|field| name.eq_ignore_ascii_case(field))
             .ok_or_else(|| {
                 at("the only fields of an AESAVS file are COUNT, KEY, IV, PLAINTEXT and CIPHERTEXT")
@@ -255,10 +262,15 @@ fn paragraphs<'a>(
         }
         paragraph.fields.push((number, field, value));
     }
-    if section_is_empty && !paragraphs.is_empty() {
-        return Err("the last section has no records: the file is cut off".into());
+    match section {
+        None => Err("no test vectors: this is neither CAVP's format, which has an [ENCRYPT] or \
+                     [DECRYPT] section, nor ACVP's JSON"
+            .into()),
+        Some(_) if section_is_empty => {
+            Err("the last section has no records: the file is cut off".into())
+        }
+        Some(_) => Ok(paragraphs),
     }
-    Ok(paragraphs)
 }
 
 impl Paragraph<'_> {
@@ -275,7 +287,11 @@ impl Paragraph<'_> {
             .transpose()
     }
 
-    fn record(&self, mode: Mode, monte_carlo: bool) -> Result<Record, String> {
+    fn has_answer(&self) -> bool {
+        self.field(text_fields(self.direction)[1]) != Ok(None)
+    }
+
+    fn record(&self, mode: Mode, monte_carlo: bool, block: Size) -> Result<Record, String> {
         let at = |problem: String| format!("line {}, COUNT = {}: {problem}", self.line, self.count);
         let required =
             |name| self.field(name)?.ok_or_else(|| at(format!("no {name}; is the file cut off?")));
@@ -296,7 +312,7 @@ impl Paragraph<'_> {
                 Procedure::Message
             },
         };
-        case.validate().map_err(at)?;
+        case.validate_as(block).map_err(at)?;
         let answer = self.field(output)?;
         if answer.as_ref().is_some_and(|answer| answer.len() != case.input.len()) {
             return Err(at(format!("{input} and {output} differ in length; is the file cut off?")));

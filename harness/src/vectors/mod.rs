@@ -4,21 +4,22 @@ pub mod acvp;
 mod case;
 pub mod cavp;
 mod examples;
+mod heading;
+mod reading;
 mod registration;
 pub mod suites;
 
 use std::collections::BTreeMap;
-use std::fs::File;
-use std::io::Read;
-use std::path::Path;
 
 pub use case::{BLOCK, Case, Procedure, Row};
+use reading::Fault;
+pub(crate) use reading::Reading;
 pub use registration::registration;
 use serde::{Deserialize, Serialize};
 
 use crate::catalogue::Core;
 use crate::cipher::Cipher;
-use crate::{Context, Error, Mode, Result, parallel, progress, refused};
+use crate::{Mode, Result, Size, parallel, progress, refused};
 
 /// The largest file that is read. NIST's largest for these modes is under 1 MiB.
 pub const MAX_FILE_MIB: u64 = 64;
@@ -30,10 +31,15 @@ const MAX_DESCRIBED: usize = 10;
 pub struct Sheet {
     pub name: String,
     tests: Tests,
+    block: Size,
+    /// Why no core can run some of the file's tests, and how many each reason leaves out.
+    unsupported: BTreeMap<String, usize>,
+    warnings: Vec<String>,
 }
 
 enum Tests {
-    Cavp(cavp::File),
+    /// With NIST's name for the kind of test.
+    Cavp(cavp::File, &'static str),
     Acvp(acvp::Prompt, Option<acvp::Expected>),
 }
 
@@ -55,52 +61,40 @@ pub struct Report {
     pub warnings: Vec<String>,
 }
 
+/// Cases of a sheet that were run in one way.
+#[derive(Serialize)]
+pub(crate) struct Batch {
+    pub mode: Mode,
+    /// NIST's name for the kind of test, such as `MCT`.
+    pub kind: &'static str,
+    pub block_bits: Size,
+    pub cases: usize,
+}
+
 /// The rows of each case of a sheet; `None` for a case that the core cannot run.
 pub type Answers = Vec<Option<Vec<Row>>>;
 
 impl Sheet {
-    /// `expected` is ACVP's expected results for a prompt, or the `.rsp` for a `.req`.
-    pub fn read(path: &Path, expected: Option<&Path>, mode: Option<Mode>) -> Result<Self> {
-        let within = |path: &Path| {
-            let name = path.display().to_string();
-            move |problem| Error::Refused(problem).within(name)
-        };
-        let parse_cavp = |path: &Path, text: &str| {
-            let name = path.file_name().unwrap_or_default().to_string_lossy();
-            cavp::File::parse(text, &name, mode).map_err(within(path))
-        };
-        let text = read_text(path)?;
-        let expected = expected.map(|path| Ok((path, read_text(path)?))).transpose()?;
-        let tests = if is_json(&text) {
-            let parse =
-                |(path, text): (&Path, String)| acvp::Expected::parse(&text).map_err(within(path));
-            let expected = expected.map(parse).transpose()?;
-            let prompt = acvp::Prompt::parse(&text, expected.as_ref()).map_err(within(path))?;
-            expected
-                .iter()
-                .try_for_each(|expected| expected.belongs_to(&prompt))
-                .map_err(within(path))?;
-            Tests::Acvp(prompt, expected)
+    pub fn from_cavp(name: String, file: cavp::File) -> Self {
+        let is_chain =
+            |record: &cavp::Record| matches!(record.case.procedure, Procedure::MonteCarlo { .. });
+        let kind = if file.records.iter().any(is_chain) {
+            heading::MONTE_CARLO
         } else {
-            let request = parse_cavp(path, &text)?;
-            Tests::Cavp(match expected {
-                Some((path, text)) => {
-                    parse_cavp(path, &text)?.answering(&request).map_err(within(path))?
-                }
-                None => request,
-            })
+            heading::KNOWN_ANSWER
         };
-        Ok(Self { name: path.display().to_string(), tests })
+        Self::new(name, Tests::Cavp(file, kind), Size::Bits128)
     }
 
-    pub fn from_cavp(name: String, file: cavp::File) -> Self {
-        Self { name, tests: Tests::Cavp(file) }
+    fn new(name: String, tests: Tests, block: Size) -> Self {
+        Self { name, tests, block, unsupported: BTreeMap::new(), warnings: Vec::new() }
     }
 
     /// Whether nothing says what the answers should be.
     pub fn is_request(&self) -> bool {
         match &self.tests {
-            Tests::Cavp(file) => file.is_request(),
+            _ if self.cases().is_empty() => false,
+            Tests::Cavp(file, _) => file.is_request(),
             Tests::Acvp(_, expected) => expected.is_none(),
         }
     }
@@ -108,14 +102,14 @@ impl Sheet {
     /// The usual ending of the response's file name.
     pub fn response_extension(&self) -> &'static str {
         match self.tests {
-            Tests::Cavp(_) => "rsp",
+            Tests::Cavp(..) => "rsp",
             Tests::Acvp(..) => "response.json",
         }
     }
 
     fn cases(&self) -> Vec<&Case> {
         match &self.tests {
-            Tests::Cavp(file) => file.records.iter().map(|record| &record.case).collect(),
+            Tests::Cavp(file, _) => file.records.iter().map(|record| &record.case).collect(),
             Tests::Acvp(prompt, _) => prompt.tests.iter().map(|test| &test.case).collect(),
         }
     }
@@ -123,34 +117,76 @@ impl Sheet {
     /// Refuses a sheet that needs something which the core lacks. NIST's `.rsp` files all have both
     /// directions, so there a one-way core may leave out a section.
     pub fn check(&self, core: &Core) -> Result<()> {
+        self.check_algorithms()?;
         let cases = self.cases();
-        let is_rsp = matches!(&self.tests, Tests::Cavp(file) if !file.is_request());
-        let runs_some = is_rsp && cases.iter().any(|case| case.check(core).is_ok());
+        let is_rsp = matches!(&self.tests, Tests::Cavp(file, _) if !file.is_request());
+        let runs_some = is_rsp && self.suits(core);
         let lacks_direction =
             |case: &Case| !core.directions.contains(&case.mode.cipher_direction(case.direction));
         let mut required = cases.into_iter().filter(|case| !(runs_some && lacks_direction(case)));
-        required.try_for_each(|case| case.check(core)).map_err(|error| error.within(&self.name))
+        required
+            .try_for_each(|case| case.check_as(self.block, core))
+            .map_err(|error| error.within(&self.name))
+    }
+
+    fn check_algorithms(&self) -> Result<()> {
+        self.unsupported
+            .keys()
+            .next()
+            .map_or(Ok(()), |reason| Err(refused!("{}: {reason}", self.name)))
+    }
+
+    /// Whether the core can run any of the cases.
+    pub(crate) fn suits(&self, core: &Core) -> bool {
+        self.cases().iter().any(|case| case.check_as(self.block, core).is_ok())
+    }
+
+    /// The modes and kinds of test that gave `answers`.
+    pub(crate) fn batches(&self, answers: &Answers) -> Vec<Batch> {
+        let mut batches: Vec<Batch> = Vec::new();
+        for (index, case) in
+            self.cases().into_iter().enumerate().filter(|(index, _)| answers[*index].is_some())
+        {
+            let kind = match &self.tests {
+                Tests::Cavp(_, kind) => kind,
+                Tests::Acvp(prompt, _) => prompt.tests[index].kind,
+            };
+            match batches.iter_mut().find(|batch| (batch.mode, batch.kind) == (case.mode, kind)) {
+                Some(batch) => batch.cases += 1,
+                None => {
+                    batches.push(Batch { mode: case.mode, kind, block_bits: self.block, cases: 1 })
+                }
+            }
+        }
+        batches
     }
 
     pub fn response(&self, answers: &Answers) -> String {
         match &self.tests {
-            Tests::Cavp(file) => file.response(answers),
+            Tests::Cavp(file, _) => file.response(answers),
             Tests::Acvp(prompt, _) => prompt.response(answers),
         }
     }
 
     pub fn report(&self, core: &Core, answers: &Answers) -> Report {
-        let mut report =
-            Report { file: self.name.clone(), cases: answers.len(), ..Report::default() };
+        let skipped = self.unsupported.values().sum();
+        let mut report = Report {
+            file: self.name.clone(),
+            cases: answers.len() + skipped,
+            skipped,
+            skipped_because: self.unsupported.clone(),
+            warnings: self.warnings.clone(),
+            ..Report::default()
+        };
         let is_request = self.is_request();
         for (index, (case, rows)) in self.cases().into_iter().zip(answers).enumerate() {
             let Some(rows) = rows else {
-                let reason = case.check(core).err().map(|error| error.to_string());
+                let reason = case.check_as(self.block, core).err().map(|error| error.to_string());
                 *report.skipped_because.entry(reason.unwrap_or_default()).or_default() += 1;
                 report.skipped += 1;
                 continue;
             };
-            report.blocks += case.blocks();
+            report.blocks += case.blocks_as(self.block);
             match self.mismatch(index, rows) {
                 None if is_request => report.answered += 1,
                 None => report.passed += 1,
@@ -160,7 +196,7 @@ impl Sheet {
                 }
             }
         }
-        if let Tests::Cavp(file) = &self.tests {
+        if let Tests::Cavp(file, _) = &self.tests {
             let warning = |section| {
                 format!(
                     "the header announces both directions, but there is no [{section}] section; is the file cut off?"
@@ -173,10 +209,11 @@ impl Sheet {
 
     fn mismatch(&self, index: usize, rows: &[Row]) -> Option<String> {
         match &self.tests {
-            Tests::Cavp(file) => file.mismatch(index, &rows[0]),
+            Tests::Cavp(file, _) => file.mismatch_as(self.block, index, &rows[0]),
             Tests::Acvp(prompt, expected) => {
                 let test = &prompt.tests[index];
-                Some(format!("{}: {}", test.id.place(), expected.as_ref()?.mismatch(test, rows)?))
+                let mismatch = expected.as_ref()?.mismatch_as(self.block, test, rows)?;
+                Some(format!("{}: {mismatch}", prompt.place(test)))
             }
         }
     }
@@ -193,16 +230,15 @@ pub fn run(
     let mut work = Vec::new();
     for (sheet, cases) in sheets.iter().map(Sheet::cases).enumerate() {
         answers.push(vec![None; cases.len()]);
-        let supported = cases.into_iter().enumerate().filter(|(_, case)| case.check(core).is_ok());
+        let is_supported = |case: &Case| case.check_as(sheets[sheet].block, core).is_ok();
+        let supported = cases.into_iter().enumerate().filter(|(_, case)| is_supported(case));
         work.extend(supported.map(|(index, case)| (sheet, index, case)));
     }
-    work.sort_by_key(|(_, _, case)| std::cmp::Reverse(case.blocks()));
-    let bar = progress::bar(
-        format_args!("{} blocks", core.name),
-        work.iter().map(|(_, _, case)| case.blocks()).sum(),
-    );
+    let blocks = |&(sheet, _, case): &(usize, _, &Case)| case.blocks_as(sheets[sheet].block);
+    work.sort_by_key(|item| std::cmp::Reverse(blocks(item)));
+    let bar = progress::bar(format_args!("{} blocks", core.name), work.iter().map(blocks).sum());
     let results = parallel::try_map_with(jobs, &work, open, |cipher, &(sheet, _, case)| {
-        case.run(cipher.as_mut(), &|blocks| bar.inc(blocks))
+        case.run_as(sheets[sheet].block, cipher.as_mut(), &|blocks| bar.inc(blocks))
             .map_err(|error| error.within(&sheets[sheet].name))
     })?;
     for ((sheet, index, _), rows) in work.into_iter().zip(results) {
@@ -211,33 +247,16 @@ pub fn run(
     Ok(answers)
 }
 
-fn read_text(path: &Path) -> Result<String> {
-    let mut bytes = Vec::new();
-    let limit = MAX_FILE_MIB << 20;
-    File::open(path)
-        .and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
-        .cannot("read", path)?;
-    if bytes.len() as u64 > limit {
-        return Err(refused!("{} is over the limit of {MAX_FILE_MIB} MiB", path.display()));
-    }
-    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
-}
-
-/// A CAVP file can open with a bracket too, but its sections hold no braces.
-fn is_json(text: &str) -> bool {
-    let text = text.trim_start();
-    text.strip_prefix('[').unwrap_or(text).trim_start().starts_with('{')
-        || text.contains("\"testGroups\"")
-}
-
 /// A mode by NIST's name for it, in which `CFB` has a segment size.
 fn mode_named(name: &str) -> Result<Mode, String> {
     let lower = name.to_lowercase();
     (Mode::ALL.into_iter())
         .find(|&mode| lower == mode.name() || name.eq_ignore_ascii_case(nist_name(mode)))
-        .ok_or_else(|| {
-            format!("{name} is not supported: only AES in ECB, CBC, CFB128, OFB and CTR is")
-        })
+        .ok_or_else(|| unsupported(name))
+}
+
+fn unsupported(algorithm: &str) -> String {
+    format!("{algorithm} is not supported: only AES in ECB, CBC, CFB128, OFB and CTR is")
 }
 
 pub fn nist_name(mode: Mode) -> &'static str {
@@ -261,11 +280,11 @@ fn unhex(name: &str, value: &str) -> Result<Vec<u8>, String> {
 }
 
 /// Shows the first block in which two hex texts differ.
-fn describe_mismatch(name: &str, expected: &str, ours: &str) -> String {
+fn describe_mismatch(block: Size, name: &str, expected: &str, ours: &str) -> String {
     let blocks = |text: &str| -> Vec<String> {
         text.to_lowercase()
             .as_bytes()
-            .chunks(2 * BLOCK)
+            .chunks(2 * block.bytes())
             .map(|block| block.escape_ascii().to_string())
             .collect()
     };
