@@ -47,7 +47,7 @@ fn files(path: PathBuf) -> Vec<PathBuf> {
 fn imports() -> Imports {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("harness/src");
     let mut imports = Imports::new();
-    for file in files(root.clone()) {
+    for file in files(root.clone()).into_iter().filter(|file| !file.ends_with("tests.rs")) {
         let inner = file.strip_prefix(&root).unwrap().with_extension("");
         let module = inner.iter().next().unwrap().to_str().unwrap();
         let used = imports.entry(module.to_owned()).or_default();

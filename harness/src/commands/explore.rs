@@ -21,9 +21,9 @@ pub struct Args {
     #[arg(long, default_value = "speed", hide_possible_values = true)]
     flow: Flow,
 
-    /// Your own cell library, instead of Nangate45
+    /// Your own cell library, instead of Nangate45: a .lib or .lib.gz file. Repeat it for several
     #[arg(long, value_name = "FILE")]
-    liberty: Option<PathBuf>,
+    liberty: Vec<PathBuf>,
 
     /// The cell of that library that drives the inputs while gates are sized
     #[arg(long, value_name = "CELL", default_value = Library::DRIVING_CELL, requires = "liberty")]
@@ -55,13 +55,10 @@ struct Report {
 }
 
 pub fn run(args: Args, json: bool) -> Result<()> {
-    let library = match &args.liberty {
-        Some(_) if Target::ROUTED.contains(&args.flow) => {
-            return Err(refused!("--liberty is for standard cells, not the flow {}", args.flow));
-        }
-        Some(path) => Library::from_file(path, &args.driving_cell)?,
-        None => Library::nangate45(),
-    };
+    if !args.liberty.is_empty() && Target::ROUTED.contains(&args.flow) {
+        return Err(refused!("--liberty is for standard cells, not the flow {}", args.flow));
+    }
+    let library = Library::from_files(&args.liberty, &args.driving_cell)?;
     let target = Target::new(args.flow, library)?;
     let start = explore::deepest(args.choices.configuration(&Stages::default(), target.sbox())?)?;
     target.find_tools()?;
