@@ -5,6 +5,7 @@
 # make equiv     proves miters that link every engine; equiv-generators links the generators
 # make mutate    plants 100 faults in a core of each generator, and requires each to be caught or harmless
 # make rtl       regenerates bsv/cores/ from catalogue/, and rtl/ from bsv/ (needs bsc)
+# make release  records this commit in releases/, so that later releases accept its deliveries
 # make lint      checks the Rust and the Python
 # make semver    holds both crates' public items to those of the last release
 # make bench     holds `encrypt` to the speed of the bare simulator
@@ -17,7 +18,7 @@ RELEASE := $(CARGO) run --locked --release --quiet --
 # A dev build reads the checkout, and so follows edits to the hardware without being rebuilt.
 DEV := $(CARGO) run --locked --quiet --
 
-.PHONY: all build setup test-tools test test-all prove equiv equiv-generators mutate rtl lint semver bench clean
+.PHONY: all build setup test-tools test test-all prove equiv equiv-generators mutate rtl release lint semver bench clean
 .NOTPARALLEL:
 
 all: setup
@@ -59,6 +60,9 @@ mutate: setup
 
 rtl:
 	$(DEV) rebuild
+
+release:
+	$(DEV) release
 
 lint:
 	$(CARGO) fmt --all --check

@@ -15,6 +15,7 @@ const ASSETS: &[&str] = &[
     "formal",
     "harness/assets",
     "regs",
+    "releases",
     "results",
     "rtl",
 ];

@@ -24,6 +24,7 @@ pub mod process;
 mod programs;
 pub mod progress;
 pub mod prove;
+mod release;
 pub mod results;
 pub mod rtl;
 pub mod setup;

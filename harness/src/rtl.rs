@@ -33,12 +33,17 @@ impl Rtl {
             let (name, path) = (entry.file_name().display().to_string(), entry.path());
             if name.ends_with(".v") && !name.starts_with('.') {
                 let bytes = fs::read(&path).cannot("read", &path)?;
-                files.insert(name, UTF_8.decode(&bytes).0.into_owned());
+                files.insert(name, text_of(&bytes));
             }
         }
         let rtl = Self { top: core.top(), files };
         rtl.require_top().map_err(|error| error.within(folder.display()))?;
         Ok(rtl)
+    }
+
+    /// Whether a folder has a core's top module, in any of its files.
+    pub(crate) fn is_in(core: &Core, folder: &Path) -> bool {
+        Self::from_folder(core, folder).is_ok()
     }
 
     /// Writes the files into a folder, and returns their paths.
@@ -89,6 +94,10 @@ impl Rtl {
     pub fn cache_key(&self) -> String {
         cache::key(self.files.iter().flat_map(|(name, text)| [name, text]).chain([&self.top]))
     }
+}
+
+pub(crate) fn text_of(bytes: &[u8]) -> String {
+    UTF_8.decode(bytes).0.into_owned()
 }
 
 fn shipped_files(core: &str) -> Result<BTreeMap<String, String>> {

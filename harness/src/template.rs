@@ -7,7 +7,16 @@ use crate::{Result, assets, failed};
 
 /// `name` is the template's path under `harness/assets`, as are the names of those that it includes.
 pub fn render(name: &str, context: impl Serialize) -> Result<String> {
-    let read = |name: &str| assets::text(&format!("harness/assets/{name}"));
+    render_from(assets::text, name, context)
+}
+
+/// Likewise, with the project's files as `read_file` gives them.
+pub(crate) fn render_from(
+    read_file: impl Fn(&str) -> Result<String> + Send + Sync + 'static,
+    name: &str,
+    context: impl Serialize,
+) -> Result<String> {
+    let read = move |name: &str| read_file(&format!("harness/assets/{name}"));
     let text = read(name)?;
     let mut templates = Environment::new();
     templates.set_loader(move |name| Ok(read(name).ok()));

@@ -1,4 +1,4 @@
-{% from "verilog.sv" import agrees, declare, differs, empty, go_live, two_copies %}
+{% from "verilog.sv" import agrees, declare, differs, empty, go_live, label, two_copies %}
 // Two copies get the same control inputs and any keys and blocks. Their units return anything.
 module top ({{ declare(dut.ports | selectattr("input") | list) }});
 {% if clock != "clk" %}
@@ -7,7 +7,7 @@ module top ({{ declare(dut.ports | selectattr("input") | list) }});
 {{ go_live() }}
   always_comb if (!live) assume (!{{ reset }});
 
-{{ two_copies(dut, secrets.inputs, "1") }}
+{{ two_copies(dut, secrets, "1'b1") }}
 {% for unit in units %}
 {% set index = loop.index %}
 {% for port in unit.ports if not port.input %}
@@ -18,12 +18,9 @@ module top ({{ declare(dut.ports | selectattr("input") | list) }});
   // The copies power up alike, which matters for a register without a reset.
 {% for register in public %}
   always_comb if (!live) assume ({{ agrees(register) }});
-  claim is_public{{ register.path | replace(".", "_") }} ({{ agrees(register) }});
+  claim is_public{{ label(register.path) }} ({{ agrees(register) }});
 {% endfor %}
 
-{% if secrets.state %}
-{{ secrets.state }}
-{% endif %}
 {% for port in dut.ports if not port.input and secrets.outputs[port.name] is not true %}
   claim constant_time_{{ port.name }} ({% if port.name in secrets.outputs %}!({{ secrets.outputs[port.name] }}) -> {% endif %}a.{{ port.name }} == b.{{ port.name }});
 {% endfor %}

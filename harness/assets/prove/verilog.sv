@@ -34,25 +34,29 @@ endmodule
   {{ run }} run ({% for port in ports if port.input %}.{{ port.name }}({{ port.name }}){{ ", " if not loop.last }}{% endfor %});
 {%- endmacro %}
 {% macro drawn_at_random() %}
-// What the solver would pick. A block is always picked, and a constant starts with the digit 2, which
-// gives an engine model's key a legal length.
 module free #(int WIDTH = 1, bit CONSTANT = 0) (output logic [WIDTH-1:0] value);
-  wire [WIDTH+3:0] drawn;
-  dice #(WIDTH + 4, CONSTANT) draw (drawn);
-  assign value = CONSTANT ? WIDTH'({4'h2, drawn} >> 8) : WIDTH == 1 ? '1 : WIDTH'(drawn);
+  drawn_at_random #(WIDTH, CONSTANT) draw (value);
 endmodule
 {% endmacro %}
-{# Copies a and b of a design. They share every input, except a secret one while `apart` and its own
-   condition hold. A unit is an empty module, whose outputs the caller drives. #}
-{% macro two_copies(dut, secret, apart) %}
-{% for port in dut.ports if port.name in secret %}
-  wire {{ range(port) }}other_{{ port.name }};
-  free #({{ port.width }}) {{ port.name }}_choice (other_{{ port.name }});
-{% endfor %}
+{# A register's path as part of a name. #}
+{% macro label(path) %}{{ path | replace(".", "_") | replace("[", "_") | replace("]", "") | replace("-", "m") }}{% endmacro %}
+{# Copies a and b of a design. They share every input, except a secret one while `apart` holds. A
+   unit is an empty module, whose outputs the caller drives. #}
+{% macro two_copies(dut, secrets, apart, by_reset=false) %}
 {% set inputs = dut.ports | selectattr("input") | list %}
+{% for port in inputs if port.name in secrets.inputs %}
+{% set when = secrets.inputs[port.name] %}
+  wire {{ range(port) }}other_{{ port.name }};
+  other_input #({{ port.width }}) {{ port.name }}_choice ({{ apart }}{{ " && " ~ when if when is string }}, {{ port.name }}, other_{{ port.name }});
+{% endfor %}
   {{ dut.name }} a ({{ connect(inputs) }});
-  {{ dut.name }} b ({% for port in inputs %}.{{ port.name }}{% if port.name in secret %}({{ apart }}{% if secret[port.name] is string %} && ({{ secret[port.name] }}){% endif %} ? other_{{ port.name }} : {{ port.name }}){% endif %}{{ ", " if not loop.last }}{% endfor %});
+  {{ dut.name }} b ({% for port in inputs %}.{{ port.name }}{{ "(other_" ~ port.name ~ ")" if port.name in secrets.inputs }}{{ ", " if not loop.last }}{% endfor %});
+{% if secrets.module %}
+  {{ secrets.module }} #(.BY_RESET({{ 1 if by_reset else 0 }})) secrets ();
+{% endif %}
 {% endmacro %}
+{# Some ports of an instance, in one copy, side by side. #}
+{% macro together(instance, ports) %}{ {% for port in ports %}{{ instance }}.{{ port.name }}{{ ", " if not loop.last }}{% endfor %} }{% endmacro %}
 {# That the public part of a register is the same in both copies. #}
 {% macro agrees(register) %}{% if register.bits %}((a{{ register.path }} ^ b{{ register.path }}) & {{ register.bits }}) == 0{% else %}a{{ register.path }} == b{{ register.path }}{% endif %}{% endmacro %}
 {% macro differs(registers) %}{% for path in registers %}a{{ path }} != b{{ path }}{{ " || " if not loop.last }}{% endfor %}{% endmacro %}

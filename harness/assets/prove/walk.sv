@@ -1,9 +1,9 @@
 {% set inputs = dut.ports | selectattr("input") | list %}
+{% set outputs = dut.ports | rejectattr("input") | list %}
 {% set walked = inputs | selectattr("width", "gt", 1) | list %}
 {% set switches = inputs | selectattr("width", "eq", 1) | list %}
-{% set width = walked | map(attribute="width") | sum %}
-// The bit walk. Unit and model agree on zero, and flipping one bit of any argument leaves their
-// difference as it was. So they agree on every argument.
+{% set width, result_width = walked | map(attribute="width") | sum, outputs | map(attribute="width") | sum %}
+{% macro names(ports, suffix="") %}{% for port in ports %}{{ port.name ~ suffix }}{{ ", " if not loop.last }}{% endfor %}{% endmacro %}
 module top (input wire clk, input wire [{{ width - 1 }}:0] argument);
   logic live = 0;
   always_ff @(posedge clk) live <= 1;
@@ -13,23 +13,19 @@ module top (input wire clk, input wire [{{ width - 1 }}:0] argument);
 {% for port in switches %}
     wire {{ port.name }} = s[{{ loop.index0 }}];
 {% endfor %}
+    wire [{{ width - 1 }}:0] tried[{{ width + 2 }}];
+    wire [{{ result_width - 1 }}:0] difference[{{ width + 2 }}];
+    flips #({{ width }}, {{ result_width }}) walk (argument, tried, difference);
 
-    // Copy i sees the argument with bit i flipped; then one sees it as it is, and one sees zero.
     for (genvar i = 0; i < {{ width + 2 }}; i++) begin : copy
-{% for port in dut.ports if port in walked or not port.input %}
-      wire [{{ port.width - 1 }}:0] {{ port.name }}{% if not port.input %}, {{ port.name }}_of_model, {{ port.name }}_difference = {{ port.name }} ^ {{ port.name }}_of_model{% endif %};
+{% for port in walked + outputs %}
+      wire [{{ port.width - 1 }}:0] {{ port.name }}{{ ", " ~ port.name ~ "_of_model" if not port.input }};
 {% endfor %}
-      assign { {{ walked | map(attribute="name") | join(", ") }} } = i > {{ width }} ? '0 : argument ^ ({{ width }}'b1 << i);
+      assign { {{ names(walked) }} } = tried[i];
       {{ dut.name }} dut (.*);
       {{ model }} #({{ parameters }}) model ({% for port in dut.ports %}.{{ port.name }}{% if not port.input %}({{ port.name }}_of_model){% endif %}{{ ", " if not loop.last }}{% endfor %});
+      assign difference[i] = { {{ names(outputs) }} } ^ { {{ names(outputs, "_of_model") }} };
     end
-
-{% for port in dut.ports if not port.input %}
-    claim {{ port.name }}_equals_model_at_zero (copy[{{ width + 1 }}].{{ port.name }}_difference == 0);
-    for (genvar i = 0; i < {{ width }}; i++) begin : {{ port.name }}_flip
-      claim still_equals_model (copy[i].{{ port.name }}_difference == copy[{{ width }}].{{ port.name }}_difference);
-    end
-{% endfor %}
   end
 {% if witness %}
   witness is_compared (argument != 0);

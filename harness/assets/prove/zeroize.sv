@@ -1,64 +1,54 @@
-{% from "verilog.sv" import agrees, declare, differs, empty, go_live, two_copies %}
+{% from "verilog.sv" import agrees, declare, differs, empty, go_live, label, together, two_copies %}
+{% set by_reset = cause == "reset" %}
 // Two copies start in any states that agree on what the constant-time proof shows to be public, so
-// this covers the last edge of a zeroize at any time. From the next cycle, they get the same inputs.
-module top ({{ declare(dut.ports | selectattr("input") | rejectattr("name", "in", [reset] if secrets.wipe else [reset, "zeroize"]) | list) }}, input wire also_reset);
+// this covers the last edge of a {{ cause }} at any time. From the next cycle, they get the same inputs.
+module top ({{ declare(dut.ports | selectattr("input") | list) }});
 {% if clock != "clk" %}
   wire clk = {{ clock }};
 {% endif %}
 {{ go_live() }}
-  logic [15:0] cycle = 0;
-  always_ff @(posedge clk) cycle <= cycle + 1;
-  wire wiped = cycle == {{ cycles }};
-{% if secrets.wipe %}
-  wire {{ reset }} = live || !also_reset;
-  always_comb assume (({{ secrets.wipe }}) == !live);
-{% else %}
-  wire zeroize = !live, rst_n = live || !also_reset;
-{% endif %}
 
-{{ two_copies(dut, secrets.inputs, "!live") }}
+{{ two_copies(dut, secrets, "!live", by_reset) }}
+  wire zeroizing = {{ secrets.wipe }}, resetting = !{{ reset }};
+  always_comb assume (live ? !zeroizing && !resetting : {{ "resetting" if by_reset else "zeroizing" }});
 {% for register in public %}
   always_comb if (!live) assume ({{ agrees(register) }});
 {% endfor %}
 
-  // A unit returns anything, but the same in both copies once its registers and its inputs agree.
-  // Its own proof shows after how many moves on equal inputs its registers do.
+  wire wiped, had_secrets;
+  wipe_timer #({{ cycles }}) timer (!(zeroizing && resetting) && ({{ differs(registers) }}), wiped, had_secrets);
+{% if witness %}
+  witness secrets_were_there (had_secrets);
+{% endif %}
+
 {% for unit in units %}
-{% set inputs = unit.ports | selectattr("input") | rejectattr("name", "eq", "clk") | map(attribute="name") | list %}
-  if (1) begin : unit{{ unit.path | replace(".", "_") }}
-    wire same = {% for name in inputs %}a{{ unit.path }}.{{ name }} == b{{ unit.path }}.{{ name }}{{ " && " if not loop.last }}{% endfor %};
-{% if unit.levels %}
-    logic [{{ unit.levels - 1 }}:0] moves = '0;
-    always_ff @(posedge clk){% if "en" in inputs %} if (a{{ unit.path }}.en || b{{ unit.path }}.en){% endif %} moves <= same ? {{ unit.levels }}'({moves, 1'b1}) : '0;
-{% if not engine %}
-    claim zeroize_flushes (wiped -> &moves);
+{% set inputs = unit.ports | selectattr("input") | rejectattr("name", "eq", "clk") | list %}
+{% set outputs = unit.ports | rejectattr("input") | list %}
+{% set in_a, in_b = "a" ~ unit.path, "b" ~ unit.path %}
+  if (1) begin : unit{{ label(unit.path) }}
+    wire flushed;
+    twin_units #({{ outputs | map(attribute="width") | sum }}, {{ unit.levels }}) twins (
+      .same_inputs({{ together(in_a, inputs) }} == {{ together(in_b, inputs) }}),
+      .move({{ in_a ~ ".en || " ~ in_b ~ ".en" if "en" in inputs | map(attribute="name") | list else "1'b1" }}),
+      .flushed, .of_a({{ together(in_a, outputs) }}), .of_b({{ together(in_b, outputs) }}));
+{% if unit.levels and not engine %}
+    claim {{ cause }}_flushes (wiped -> flushed);
 {% endif %}
-{% endif %}
-{% for port in unit.ports if not port.input %}
-    wire [{{ port.width - 1 }}:0] other_{{ port.name }};
-    free #({{ 2 * port.width }}) {{ port.name }}_choice ({a{{ unit.path }}.{{ port.name }}, other_{{ port.name }}});
-    assign b{{ unit.path }}.{{ port.name }} = same{{ " && &moves" if unit.levels }} ? a{{ unit.path }}.{{ port.name }} : other_{{ port.name }};
-{% endfor %}
   end
 {% endfor %}
 
-{% if secrets.state %}
-{{ secrets.state }}
-{% endif %}
 {% if engine %}
-  // The engine's own proof covers its registers, given a zeroize and then the same inputs.
-  logic engine_is_served;
-  wire engine_is_served_now = !a.engine.zeroize{% for port in engine.ports if port.input %} && a.engine.{{ port.name }} == b.engine.{{ port.name }}{% endfor %};
-  always_ff @(posedge clk) engine_is_served <= live ? engine_is_served && engine_is_served_now : a.engine.zeroize && b.engine.zeroize;
-  claim zeroize_reaches_engine (wiped -> engine_is_served && engine_is_served_now);
+{% set inputs = engine.ports | selectattr("input") | list %}
+  wire engine_is_served;
+  engine_wipe serving (
+    .told({{ "!a.engine.rst_n && !b.engine.rst_n" if by_reset else "a.engine.zeroize && b.engine.zeroize" }}),
+    .left_alone(a.engine.rst_n && !a.engine.zeroize),
+    .same_inputs({{ together("a.engine", inputs) }} == {{ together("b.engine", inputs) }}),
+    .served(engine_is_served));
+  claim {{ cause }}_reaches_engine (wiped -> engine_is_served);
 {% endif %}
 {% for path in registers %}
-  claim zeroize_wipes{{ path | replace(".", "_") }} (wiped{% if path[1:] in secrets.held %} && !({{ secrets.held[path[1:]] }}){% endif %} -> a{{ path }} == b{{ path }});
+  claim {{ cause }}_wipes{{ label(path) }} (wiped{{ " && !" ~ secrets.held[path[1:]] if path[1:] in secrets.held }} -> a{{ path }} == b{{ path }});
 {% endfor %}
-{% if witness %}
-  logic differed;
-  always_ff @(posedge clk) if (!live) differed <= {{ differs(registers) }};
-  witness secrets_were_there (wiped && differed);
-{% endif %}
 endmodule
 {{ empty(stand_ins) }}

@@ -1,3 +1,4 @@
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
@@ -5,7 +6,7 @@ use crate::catalogue::{self, Core};
 use crate::delivery::{self, Manifest, Options};
 use crate::measure::{self, Flow};
 use crate::rtl::Rtl;
-use crate::{Result, output, parallel, progress, prove};
+use crate::{Context, Result, output, parallel, progress, prove};
 
 /// Prove, simulate and measure a core, and write its IP package with the evidence
 ///
@@ -65,14 +66,18 @@ impl Delivering {
         let start = Instant::now();
         let manifest = deliver(&folder, &Options { flows: self.flow, prove })?;
         progress::note(format_args!("delivered in {} s", start.elapsed().as_secs()));
-        if json { output::json(&manifest) } else { output::line(summary(&manifest, &folder)) }
+        if !json {
+            return output::line(summary(&manifest, &folder));
+        }
+        let path = folder.join(delivery::MANIFEST);
+        output::line(fs::read_to_string(&path).cannot("read", &path)?.trim_end())
     }
 }
 
 fn summary(Manifest { results, files, .. }: &Manifest, folder: &Path) -> String {
     let cases: usize = results.vectors.iter().map(|report| report.passed).sum();
     format!(
-        "{}\n\nPassed: {} proofs, {cases} vectors, and the testbench on the Verilog and on its netlist.\n\
+        "{}\n\nPassed: {} proofs with their witnesses, {cases} vectors, the proof of each standard-cell netlist, and the testbench.\n\
          Wrote {} files to {}. Start with {}",
         measure::describe(&results.figures, false),
         results.proofs.len(),

@@ -12,8 +12,10 @@ mod mutate;
 mod prove;
 mod prove_netlist;
 mod rebuild;
+mod release;
 mod results;
 mod rtl;
+mod running;
 mod setup;
 mod vectors;
 
@@ -59,6 +61,7 @@ enum Command {
     Equiv(equiv::Args),
     Mutate(mutate::Args),
     Rebuild(rebuild::Args),
+    Release(release::Args),
     /// Encrypt a file on a simulated core
     ///
     /// The output is byte for byte that of `openssl enc -K KEY -iv IV`. A peripheral chains the mode
@@ -87,6 +90,7 @@ fn run(Cli { command, json }: Cli) -> Result<()> {
         Command::Equiv(args) => equiv::run(args, json),
         Command::Mutate(args) => mutate::run(args, json),
         Command::Rebuild(args) => rebuild::run(args, json),
+        Command::Release(args) => release::run(args, json),
         Command::Encrypt(args) => crypt::run(args, Direction::Encrypt, json),
         Command::Decrypt(args) => crypt::run(args, Direction::Decrypt, json),
     }

@@ -1,22 +1,18 @@
-//! Verifies a delivery. Of the folder's files, only the Verilog and the testbench's vectors ever
-//! reach a tool; every script, the testbench and the specification are this command's own.
+//! Verifies a delivery. Of the folder's files, only the Verilog and vectors ever reach a tool;
+//! every script, the testbench and the specification come from this command and its records.
 
-use std::fs::{self, File};
-use std::io;
 use std::path::Path;
 
 use serde::Serialize;
-use sha2::{Digest, Sha256};
 
-use super::testbench::{self, Simulator};
-use super::{Manifest, Proof, Simulation, check_origin, evidence, folder};
-use crate::catalogue::Configuration;
-use crate::catalogue::{Core, joined};
+use super::contents::{Contents, none_of};
+use super::origin::Origin;
+use super::{Manifest, Proof, Simulation, claims, evidence, manifest, testbench};
+use crate::catalogue::{Configuration, Core};
+use crate::prove::{self, Purpose, Task};
+use crate::release::Edition;
 use crate::rtl::Rtl;
-use crate::{Context, Result, failed, progress, prove};
-
-/// How many faulty files an error names.
-const MAX_NAMED: usize = 10;
+use crate::{Result, failed, progress};
 
 #[derive(Serialize)]
 pub struct Checked {
@@ -27,53 +23,99 @@ pub struct Checked {
     pub files: usize,
     /// Files in the folder that the delivery neither lists nor uses.
     pub unlisted: Vec<String>,
-    /// Whether the Verilog is, byte for byte, what this command ships.
+    /// Whether the Verilog is, byte for byte, what the delivery's release ships.
     pub rtl_is_shipped: bool,
     pub proofs: Vec<Proof>,
     pub testbench: Simulation,
 }
 
+/// All that a pass says.
+#[derive(Serialize)]
+pub(crate) struct Findings {
+    #[serde(flatten)]
+    pub checked: Checked,
+    /// The version whose files the delivery has.
+    pub release: &'static str,
+    /// The structural job and the witnesses.
+    pub checks: Vec<Proof>,
+    pub not_verified: Vec<String>,
+}
+
 pub fn check(folder: &Path, options: &prove::Options) -> Result<Checked> {
-    let manifest = Manifest::read(folder)?;
-    let core = manifest.entry()?;
-    let unlisted = check_hashes(folder, &manifest)?;
-    progress::note(format_args!("hashes: PASS, {} files", manifest.files.len()));
+    Examination::on_paper(folder)?.run(options).map(|findings| findings.checked)
+}
 
-    let as_failure = |error| failed!("{error}");
-    let rtl = Rtl::from_folder(core, &folder.join("rtl")).map_err(as_failure)?;
-    if core.configuration.is_some() {
-        check_nothing_is_left_out(core, &rtl)?;
-    }
-    let jobs = evidence::plan(core, &rtl).map_err(as_failure)?;
-    let path = testbench::vectors_path(&rtl.top);
-    if !manifest.lists(&path) {
-        return Err(failed!("the manifest does not list {path}"));
-    }
-    let vectors =
-        fs::read_to_string(folder.join(&path)).cannot("read", path).map_err(as_failure)?;
-    let newer = check_origin(core, &rtl, &jobs, &vectors, &manifest)?;
-    if !newer.is_empty() {
-        progress::note(format_args!("also proving what the delivery lacks: {}", newer.join(", ")));
+/// A delivery whose files are those of a release, and all that is still to be run on it.
+pub(crate) struct Examination {
+    manifest: Manifest,
+    core: &'static Core,
+    contents: Contents,
+    rtl: Rtl,
+    origin: Origin,
+    /// Whether today's glue fits its Verilog.
+    has_todays_insides: bool,
+    pub tasks: Vec<Task>,
+}
+
+impl Examination {
+    /// Runs no solver and no simulator.
+    pub fn on_paper(folder: &Path) -> Result<Self> {
+        let (manifest, checks) = manifest::read_whole(folder)?;
+        let core = manifest.entry()?;
+        let contents = Contents::read(folder, &manifest)?;
+        progress::note(format_args!("hashes: PASS, {} files", manifest.files.len()));
+
+        let as_failure = |error| failed!("{error}");
+        let rtl = contents.rtl(core)?;
+        if core.configuration.is_some() {
+            check_nothing_is_left_out(core, &rtl)?;
+        }
+        evidence::require_logic_alone(&rtl)?;
+        let bench_vectors = contents.text(&testbench::vectors_path(&rtl.top))?;
+        let origin = Origin::find(core, &rtl, bench_vectors, &manifest)?;
+
+        let record = origin.edition.record();
+        let has_todays_insides = record.map_or(Ok(true), |one| one.has_todays_insides(core))?;
+        let insides = if has_todays_insides { Edition::Today } else { origin.edition };
+        let newest = prove::suite(insides, core, &rtl, &Purpose::BOTH).map_err(as_failure)?;
+        claims::check_on_paper((&manifest, &checks), (core, &rtl), &origin, &newest)?;
+
+        let mut tasks = origin.proofs.clone();
+        for mut task in newest {
+            match origin.proofs.iter().find(|own| own.job.name == task.job.name) {
+                Some(own) if own.job.fingerprint == task.job.fingerprint => continue,
+                Some(_) => task.job.name += "-updated",
+                None => {}
+            }
+            tasks.push(task);
+        }
+        Ok(Self { manifest, core, contents, rtl, origin, has_todays_insides, tasks })
     }
 
-    let proofs = evidence::run_proofs(&jobs, options)?;
-    let testbench = testbench::run(Simulator::Icarus, &rtl, None, &vectors)?;
-    if !manifest.results.simulations.contains(&testbench) {
-        return Err(failed!(
-            "the testbench ran for {} cycles, which is not what the manifest records",
-            testbench.cycles
-        ));
+    pub fn run(self, options: &prove::Options) -> Result<Findings> {
+        let Self { manifest, core, contents, rtl, origin, tasks, .. } = self;
+        let simulate = || claims::check_by_simulation(&manifest, (core, &rtl), &contents);
+        let testbench = evidence::prove_beside(&tasks, options, simulate)?;
+
+        let mut not_verified = claims::not_verified(&manifest, core, &origin);
+        if !self.has_todays_insides {
+            not_verified.push(
+                "properties of function and timing that were added after its release, since the core's registers have changed"
+                    .into(),
+            );
+        }
+        let (proofs, checks) = Proof::of_passed(&tasks);
+        let checked = Checked {
+            core: core.name.clone(),
+            configuration: core.configuration,
+            files: manifest.files.len(),
+            unlisted: contents.unlisted,
+            rtl_is_shipped: claims::is_shipped(origin.edition, core, &rtl)?,
+            proofs,
+            testbench,
+        };
+        Ok(Findings { checked, release: origin.edition.version(), checks, not_verified })
     }
-    let rtl_is_shipped = core.configuration.is_none() && Rtl::shipped(core)? == rtl;
-    Ok(Checked {
-        core: core.name.clone(),
-        configuration: core.configuration,
-        files: manifest.files.len(),
-        unlisted,
-        rtl_is_shipped,
-        proofs,
-        testbench,
-    })
 }
 
 /// A configuration that claimed less than the Verilog's ports offer would leave the rest unproved.
@@ -85,40 +127,4 @@ fn check_nothing_is_left_out(core: &Core, rtl: &Rtl) -> Result<()> {
         format!("{} has the port {port}, which the manifest's configuration lacks", rtl.top)
     };
     none_of(unclaimed.map(fault).collect())
-}
-
-/// Returns the files that the manifest does not list. In `rtl`, such a file is a fault.
-fn check_hashes(folder: &Path, manifest: &Manifest) -> Result<Vec<String>> {
-    let present = folder::list(folder)?;
-    let mut faults = Vec::new();
-    for (name, recorded) in &manifest.files {
-        let path = folder.join(name);
-        if present.binary_search(name).is_err() {
-            faults.push(format!("{name} is missing"));
-        } else if !fs::symlink_metadata(&path).cannot("read", &path)?.is_file() {
-            faults.push(format!("{name} is not a plain file"));
-        } else if !sha256(&path).cannot("read", &path)?.eq_ignore_ascii_case(recorded) {
-            faults.push(format!("{name} does not have the SHA-256 that the manifest records"));
-        }
-    }
-    let (strays, unlisted): (Vec<_>, _) = present
-        .into_iter()
-        .filter(|name| !manifest.lists(name))
-        .partition(|name| name.starts_with("rtl/") && !name.contains("/."));
-    faults.extend(strays.iter().map(|name| format!("{name} is not in the manifest")));
-    none_of(faults).map(|()| unlisted)
-}
-
-fn sha256(path: &Path) -> io::Result<String> {
-    let mut hasher = Sha256::new();
-    io::copy(&mut File::open(path)?, &mut hasher)?;
-    Ok(hex::encode(hasher.finalize()))
-}
-
-pub fn none_of(mut faults: Vec<String>) -> Result<()> {
-    if faults.len() > MAX_NAMED {
-        let more = faults.split_off(MAX_NAMED).len();
-        faults.push(format!("and {more} more"));
-    }
-    if faults.is_empty() { Ok(()) } else { Err(failed!("{}", joined(&faults, "\n"))) }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use minijinja::context;
 
-use super::{Manifest, Trace, wave};
+use super::{Manifest, Proof, Trace, wave};
 use crate::catalogue::{Core, Interface};
 use crate::measure::{bits_a_cycle, rate};
 use crate::rtl::Rtl;
@@ -19,6 +19,17 @@ pub fn render(
     core: &Core,
     rtl: &Rtl,
     manifest: &Manifest,
+    trace: &Trace,
+    paths: &BTreeMap<String, Vec<String>>,
+) -> Result<String> {
+    with_checks(core, rtl, (manifest, &[]), trace, paths)
+}
+
+/// `checks` are what passed beside the manifest's proofs.
+pub(super) fn with_checks(
+    core: &Core,
+    rtl: &Rtl,
+    (manifest, checks): (&Manifest, &[Proof]),
     trace: &Trace,
     paths: &BTreeMap<String, Vec<String>>,
 ) -> Result<String> {
@@ -49,6 +60,6 @@ pub fn render(
         })
         .map(|(name, _)| name)
         .collect();
-    let values = context! { core, manifest, initialized, ports, paths, diagrams, cycles, mappings, example, base_rate, interface => Interface::of(core)?, modes => figures.mode_rows(), clock => trace.layout.clock };
+    let values = context! { core, manifest, checks, initialized, ports, paths, diagrams, cycles, mappings, example, base_rate, interface => Interface::of(core)?, modes => figures.mode_rows(), clock => trace.layout.clock };
     template::render("delivery/datasheet.html", values)
 }

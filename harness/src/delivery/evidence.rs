@@ -1,6 +1,7 @@
 //! Runs everything that a delivery vouches for. The first failure ends it.
 
 use std::collections::BTreeMap;
+use std::fmt::Display;
 use std::sync::LazyLock;
 use std::thread;
 
@@ -10,14 +11,19 @@ use super::testbench::{self, Simulator};
 use super::{Options, Proof, Results, Simulation, Trace};
 use crate::catalogue::Core;
 use crate::measure::{self, Asic, Design, Figures, Flow, Library};
-use crate::prove::{self, Job};
+use crate::prove::{self, Task};
 use crate::rtl::Rtl;
-use crate::vectors::{self, Report, suites};
-use crate::{Result, cipher, failed, progress, sim};
+use crate::vectors::{self, Report, Sheet, suites};
+use crate::{Result, cipher, failed, gates, progress, sim};
+
+/// The status of an FPGA's netlist that has what the proof cannot follow, such as block RAM.
+pub const NOT_PROVED: &str = "not proved";
 
 pub struct Evidence {
     pub results: Results,
-    pub jobs: Vec<Job>,
+    /// What passed beside the proofs: the structural job, the witnesses and the netlists.
+    pub checks: Vec<Proof>,
+    pub tasks: Vec<Task>,
     pub trace: Trace,
     /// The text of each `.rsp` file that passed, by its name.
     pub suites: BTreeMap<String, String>,
@@ -25,51 +31,80 @@ pub struct Evidence {
     pub paths: BTreeMap<String, Vec<String>>,
 }
 
-pub fn gather(core: &Core, rtl: &Rtl, options: &Options) -> Result<Evidence> {
+/// `tasks` are those of `rtl`.
+pub fn gather(core: &Core, rtl: &Rtl, tasks: Vec<Task>, options: &Options) -> Result<Evidence> {
     let threads = options.prove.jobs;
-    let jobs = plan(core, rtl)?;
+    let (proofs, mut checks) = Proof::of_passed(&tasks);
     let simulated = || {
         let simulation = sim::Options { rtl: Some(rtl.clone()), ..Default::default() };
         let trace = Trace::record(core, rtl)?;
-        let (reports, suites) = run_vectors(core, &simulation, threads)?;
+        let (vectors, suites) = run_sheets(core, &suites::for_core(core)?, &simulation, threads)?;
         let mut figures = measure::simulate(core, &simulation)?;
-        let (runs, (mapped, paths, gates)) = both(
+        let (runs, (mapped, paths, gates, netlists)) = both(
             threads,
             || run_testbench(rtl, &trace),
             || synthesize(core, rtl, &trace, options),
         )?;
         figures.merge(mapped);
         let simulations = [runs, vec![gates]].concat();
-        Ok((
-            Results { proofs: Vec::new(), vectors: reports, simulations, figures },
-            trace,
-            suites,
-            paths,
-        ))
+        checks.extend(netlists.iter().map(|report| recorded(core, report)));
+        Ok((Results { proofs, vectors, simulations, figures }, trace, suites, paths))
     };
-    let (proofs, (results, trace, suites, paths)) =
-        both(threads, || run_proofs(&jobs, &options.prove), simulated)?;
-    Ok(Evidence { results: Results { proofs, ..results }, jobs, trace, suites, paths })
+    let (results, trace, suites, paths) = prove_beside(&tasks, &options.prove, simulated)?;
+    Ok(Evidence { results, checks, tasks, trace, suites, paths })
 }
 
-/// The proofs of `rtl`. It may hold no file that they leave out, and nothing that could act on the
-/// machine that simulates it.
-pub fn plan(core: &Core, rtl: &Rtl) -> Result<Vec<Job>> {
+/// The name under which a manifest records the proof of a flow's netlist.
+pub fn netlist_check(core: &Core, flow: impl Display) -> String {
+    format!("{}-netlist-{flow}", core.name)
+}
+
+fn recorded(core: &Core, report: &gates::Report) -> Proof {
+    let (statement, status) = match report.passed() {
+        true => (report.statement(), prove::Verdict::Pass.to_string()),
+        false => (format!("nothing: {}", report.reasons.join("; ")), NOT_PROVED.into()),
+    };
+    let name = netlist_check(core, &report.name);
+    Proof { name, statement, properties: Vec::new(), status }
+}
+
+/// Refuses what could act on the machine that simulates the Verilog, even in a module that is not used.
+pub fn require_logic_alone(rtl: &Rtl) -> Result<()> {
     static ACTION: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"\$\w+|\bimport\s*.DPI").expect("a valid pattern"));
-    let jobs = prove::plan(core, rtl)?;
+        LazyLock::new(|| Regex::new(r"\B\$\w+|\bimport\s*.DPI").expect("a valid pattern"));
     for (name, text) in &rtl.files {
-        if jobs.iter().all(|job| !job.rtl.contains_key(name)) {
-            return Err(failed!("{name} is no part of {}, so no proof covers it", rtl.top));
-        }
-        let mut found = ACTION.find_iter(text).map(|word| word.as_str());
-        if let Some(word) = found.find(|word| !["$signed", "$unsigned"].contains(word)) {
+        let code = prove::without_comments(text);
+        let mut found = ACTION.find_iter(&code).map(|word| word.as_str());
+        if let Some(word) = found.find(|word| !["$signed", "$unsigned", "$clog2"].contains(word)) {
             return Err(failed!(
                 "{name} contains {word}: delivered Verilog is logic and nothing else"
             ));
         }
     }
-    Ok(jobs)
+    Ok(())
+}
+
+pub fn is_covered(file: &str, tasks: &[Task]) -> bool {
+    tasks.iter().any(|task| task.is_scripted_proof() && task.job.rtl.contains_key(file))
+}
+
+pub fn require_covered(rtl: &Rtl, tasks: &[Task]) -> Result<()> {
+    match rtl.files.keys().find(|name| !is_covered(name, tasks)) {
+        Some(name) => Err(failed!("{name} is no part of {}, so no proof covers it", rtl.top)),
+        None => Ok(()),
+    }
+}
+
+/// Runs the tasks and some other work, which starts only once the structural job has admitted the
+/// Verilog. No earlier pass is reused.
+pub fn prove_beside<T>(
+    tasks: &[Task],
+    options: &prove::Options,
+    other: impl FnOnce() -> Result<T>,
+) -> Result<T> {
+    let (structure, solved): (Vec<_>, Vec<_>) = tasks.iter().cloned().partition(Task::is_structure);
+    require_passes(&structure, options)?;
+    both(options.jobs, || require_passes(&solved, options), other).map(|((), other)| other)
 }
 
 /// Side by side, unless there is only one thread to spare.
@@ -87,22 +122,24 @@ fn both<A: Send, B>(
     })
 }
 
-pub fn run_proofs(jobs: &[Job], options: &prove::Options) -> Result<Vec<Proof>> {
-    let outcomes = prove::run(jobs, &prove::Options { fail_fast: true, ..options.clone() })?;
-    let failures = outcomes.iter().filter(|outcome| !outcome.passed());
-    match failures.min_by_key(|outcome| outcome.verdict == prove::Verdict::NotRun) {
-        Some(outcome) => Err(failed!("a proof does not pass: {outcome}")),
-        None => Ok(jobs.iter().zip(&outcomes).map(Proof::new).collect()),
+fn require_passes(tasks: &[Task], options: &prove::Options) -> Result<()> {
+    let options = prove::Options { fail_fast: true, ..options.clone() };
+    let results = prove::run_tasks(tasks, &options, None)?;
+    let failures = results.iter().filter(|ran| !ran.outcome.passed());
+    match failures.min_by_key(|ran| ran.outcome.verdict == prove::Verdict::NotRun) {
+        Some(ran) => Err(failed!("a proof does not pass: {ran}")),
+        None => Ok(()),
     }
 }
 
-fn run_vectors(
+/// The report on each sheet, all of which must pass, and its text with the answers.
+pub fn run_sheets(
     core: &Core,
+    sheets: &[Sheet],
     simulation: &sim::Options,
     threads: usize,
 ) -> Result<(Vec<Report>, BTreeMap<String, String>)> {
-    let sheets = suites::for_core(core)?;
-    let answers = vectors::run(core, &sheets, threads, || cipher::open(core, simulation))?;
+    let answers = vectors::run(core, sheets, threads, || cipher::open(core, simulation))?;
     let reports: Vec<_> =
         sheets.iter().zip(&answers).map(|(sheet, answers)| sheet.report(core, answers)).collect();
     if let Some(report) = reports.iter().find(|report| report.passed < report.cases) {
@@ -143,7 +180,7 @@ fn run_testbench(rtl: &Rtl, trace: &Trace) -> Result<Vec<Simulation>> {
         .collect()
 }
 
-type Synthesis = (Figures, BTreeMap<String, Vec<String>>, Simulation);
+type Synthesis = (Figures, BTreeMap<String, Vec<String>>, Simulation, Vec<gates::Report>);
 
 fn synthesize(core: &Core, rtl: &Rtl, trace: &Trace, options: &Options) -> Result<Synthesis> {
     let (design, library) = (Design::from_rtl(core, rtl)?, Library::nangate45());
@@ -152,6 +189,8 @@ fn synthesize(core: &Core, rtl: &Rtl, trace: &Trace, options: &Options) -> Resul
     flows.sort();
     flows.dedup();
     let figures = measure::synthesize_with(&asic, &flows, options.prove.jobs)?;
+    let prove::Options { jobs, timeout, .. } = options.prove;
+    let netlists = gates::prove_mappings(rtl, &asic, &flows, jobs, timeout)?;
     let outputs: Vec<_> = trace
         .layout
         .ports
@@ -165,5 +204,5 @@ fn synthesize(core: &Core, rtl: &Rtl, trace: &Trace, options: &Options) -> Resul
     let vectors = testbench::vectors(&trace.layout, &trace.scenes[..trace.known_answers])?;
     let gates =
         testbench::run(Simulator::Icarus, rtl, Some(&asic.gate_level(Flow::Area)?), &vectors)?;
-    Ok((figures, paths, noted(gates)))
+    Ok((figures, paths, noted(gates), netlists))
 }

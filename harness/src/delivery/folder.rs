@@ -4,58 +4,100 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{self, Path, PathBuf};
 
-use super::{Files, Manifest};
+use super::{Files, Manifest, contents};
 use crate::output::Scratch;
-use crate::{Context, Result, cleanup, refused};
+use crate::rtl::{self, Rtl};
+use crate::{Context, Result, cleanup, paths, refused};
 
-pub struct Destination(PathBuf);
+pub struct Destination<'a> {
+    path: PathBuf,
+    /// What is about to be delivered, if that is known.
+    rtl: Option<&'a Rtl>,
+}
 
-impl Destination {
+/// What file managers and editors leave in a folder. It stays there when a delivery is replaced.
+fn is_litter(path: &str) -> bool {
+    let name = path.rsplit('/').next().unwrap_or(path).to_lowercase();
+    [".ds_store", "thumbs.db", "desktop.ini", ".directory"].contains(&name.as_str())
+        || ["._", ".#", "#"].iter().any(|start| name.starts_with(start))
+        || ["~", ".swp", ".swo", ".bak", ".orig"].iter().any(|end| name.ends_with(end))
+}
+
+impl<'a> Destination<'a> {
     /// Refuses at once a path that could not be written, or whose contents would be lost.
-    pub fn claim(path: &Path) -> Result<Self> {
+    pub fn claim(path: &Path, rtl: Option<&'a Rtl>) -> Result<Self> {
+        if paths::is_dash(path) {
+            return Err(refused!("a delivery is a folder, so it cannot go to standard output"));
+        }
         let path = path.canonicalize().or_else(|_| path::absolute(path)).cannot("use", path)?;
-        let destination = Self(path.components().collect());
+        let destination = Self { path: path.components().collect(), rtl };
         destination.check_replaceable()?;
-        Scratch::beside(&destination.0)?;
+        Scratch::beside(&destination.path)?;
         Ok(destination)
     }
 
-    fn check_replaceable(&self) -> Result<()> {
-        let path = &self.0;
+    /// Returns the litter.
+    fn check_replaceable(&self) -> Result<Vec<String>> {
+        let path = &self.path;
         if fs::symlink_metadata(path).is_err() {
-            return Ok(());
+            return Ok(Vec::new());
         }
         if !path.is_dir() {
             return Err(refused!("{} exists and is not a folder", path.display()));
         }
-        if fs::read_dir(path).cannot("read", path)?.next().is_none() {
-            return Ok(());
+        let (litter, others): (Vec<_>, Vec<_>) =
+            list(path)?.into_iter().partition(|file| is_litter(file));
+        if others.is_empty() {
+            return Ok(litter);
         }
         let manifest =
             Manifest::read(path).map_err(|error| refused!("{error}; it is left alone"))?;
-        match list(path)?.iter().find(|file| !manifest.lists(file)) {
-            Some(file) => Err(refused!(
-                "{} holds {file}, which is not part of its delivery and would be lost: move it first",
-                path.display()
-            )),
-            None => Ok(()),
+        for file in &others {
+            let why = if !manifest.lists(file) {
+                "is not part of its delivery"
+            } else if self.has_edits(file, &manifest)? {
+                "has been edited"
+            } else {
+                continue;
+            };
+            let path = path.display();
+            return Err(refused!(
+                "{path} holds {file}, which {why} and would be lost: move it first"
+            ));
         }
+        Ok(litter)
+    }
+
+    /// Whether a file is Verilog that is neither what was delivered nor what is about to be.
+    fn has_edits(&self, file: &str, manifest: &Manifest) -> Result<bool> {
+        let Some(name) = file.strip_prefix("rtl/") else { return Ok(false) };
+        if contents::read_listed(&self.path, file, &manifest.files[file])?.is_ok() {
+            return Ok(false);
+        }
+        let path = self.path.join(file);
+        let text = rtl::text_of(&fs::read(&path).cannot("read", &path)?);
+        Ok(self.rtl.and_then(|rtl| rtl.files.get(name)) != Some(&text))
     }
 
     pub fn replace(&self, files: &Files) -> Result<()> {
-        let stage = Scratch::beside(&self.0)?;
+        let stage = Scratch::beside(&self.path)?;
         let (new, old) = (stage.path().join("new"), stage.path().join("old"));
         for (name, bytes) in files {
-            write_durably(&new.join(name), bytes).cannot("write", self.0.join(name))?;
+            write_durably(&new.join(name), bytes).cannot("write", self.path.join(name))?;
         }
-        self.check_replaceable()?;
+        for name in self.check_replaceable()? {
+            let kept = new.join(&name);
+            fs::create_dir_all(paths::parent(&kept))
+                .and_then(|()| fs::hard_link(self.path.join(&name), &kept))
+                .cannot("keep", self.path.join(&name))?;
+        }
         let swap = || {
-            if self.0.exists() {
-                fs::rename(&self.0, &old)?;
+            if self.path.exists() {
+                fs::rename(&self.path, &old)?;
             }
-            fs::rename(&new, &self.0).inspect_err(|_| drop(fs::rename(&old, &self.0)))
+            fs::rename(&new, &self.path).inspect_err(|_| drop(fs::rename(&old, &self.path)))
         };
-        cleanup::uninterrupted(swap).cannot("replace", &self.0)
+        cleanup::uninterrupted(swap).cannot("replace", &self.path)
     }
 }
 
@@ -93,7 +135,7 @@ mod tests {
     #[test]
     fn a_write_that_fails_midway_leaves_nothing_behind() -> Result<()> {
         let parent = Scratch::new()?;
-        let destination = Destination::claim(&parent.path().join("ip/"))?;
+        let destination = Destination::claim(&parent.path().join("ip/"), None)?;
         let clashing = Files::from([("a".into(), vec![1]), ("a/b".into(), vec![2])]);
         assert!(destination.replace(&clashing).is_err());
         assert_eq!(fs::read_dir(parent.path()).unwrap().count(), 0);
@@ -103,7 +145,7 @@ mod tests {
     #[test]
     fn files_that_appear_during_the_work_are_kept() -> Result<()> {
         let parent = Scratch::new()?;
-        let destination = Destination::claim(&parent.path().join("ip"))?;
+        let destination = Destination::claim(&parent.path().join("ip"), None)?;
         output::write(parent.path().join("ip/notes.txt"), "mine")?;
         assert!(destination.replace(&Files::from([("a".into(), vec![1])])).is_err());
         assert_eq!(list(parent.path())?, ["ip/notes.txt"]);

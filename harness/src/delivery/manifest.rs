@@ -5,18 +5,20 @@ use std::fs;
 use std::path::{Component, Path};
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::catalogue::Configuration;
 use crate::catalogue::{self, Core};
 use crate::measure::Figures;
-use crate::prove::{Job, Outcome};
+use crate::prove::{Job, Outcome, Task, Verdict};
 use crate::{Context, Result, refused, vectors};
 
 pub const FILE: &str = "manifest.json";
 pub const FORMAT: &str = "bluedael-delivery";
 /// Raised when a field is removed or changes its meaning.
 pub const VERSION: u64 = 1;
+/// The field of `results` for what passed and has no script in `formal/`.
+const CHECKS: &str = "checks";
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Manifest {
@@ -60,6 +62,20 @@ impl Proof {
         let Job { name, statement, properties, .. } = job.clone();
         Self { name, statement, properties, status: outcome.verdict.to_string() }
     }
+
+    pub(super) fn passed(job: &Job) -> Self {
+        let Job { name, statement, properties, .. } = job.clone();
+        Self { name, statement, properties, status: Verdict::Pass.to_string() }
+    }
+
+    /// Of tasks that have all passed: the proofs that have a script, and the other checks.
+    pub(super) fn of_passed(tasks: &[Task]) -> (Vec<Self>, Vec<Self>) {
+        let those = |scripted| {
+            let tasks = tasks.iter().filter(|task| task.is_scripted_proof() == scripted);
+            tasks.map(|task| Self::passed(&task.job)).collect()
+        };
+        (those(true), those(false))
+    }
 }
 
 /// One run of the testbench.
@@ -72,43 +88,54 @@ pub struct Simulation {
     pub status: String,
 }
 
+/// A manifest, and the checks that it records beside the proofs.
+pub(super) fn read_whole(folder: &Path) -> Result<(Manifest, Vec<Proof>)> {
+    let path = folder.join(FILE);
+    let not_a_delivery = |why: &str| refused!("{} is not a delivery: {why}", folder.display());
+    if !path.is_file() {
+        return Err(not_a_delivery(&format!("it has no {FILE}")));
+    }
+    let text = fs::read(&path).cannot("read", &path)?;
+    let json: Value = serde_json::from_slice(&text)
+        .map_err(|cause| not_a_delivery(&format!("{FILE}: {cause}")))?;
+    if json["format"] != FORMAT {
+        return Err(not_a_delivery(&format!("its {FILE} is not Bluedael's")));
+    }
+    if json["version"] != VERSION {
+        return Err(refused!(
+            "{} has version {}, and this release reads version {VERSION}",
+            path.display(),
+            json["version"]
+        ));
+    }
+    let checks = Option::deserialize(&json["results"][CHECKS]).cannot("read", &path)?;
+    let manifest: Manifest = serde_json::from_value(json).cannot("read", &path)?;
+    let is_inside =
+        |name: &str| Path::new(name).components().all(|part| matches!(part, Component::Normal(_)));
+    match manifest.files.keys().find(|name| !is_inside(name)) {
+        Some(name) => {
+            Err(refused!("{} lists {name:?}, which is outside the folder", path.display()))
+        }
+        None => Ok((manifest, checks.unwrap_or_default())),
+    }
+}
+
+pub(super) fn text(manifest: &Manifest, checks: &[Proof]) -> String {
+    let mut whole = json!(manifest);
+    whole["results"][CHECKS] = json!(checks);
+    format!("{whole:#}\n")
+}
+
 impl Manifest {
     /// Refuses a folder that is not a delivery, or whose manifest names a path outside it.
     pub fn read(folder: &Path) -> Result<Self> {
-        let path = folder.join(FILE);
-        let not_a_delivery = |why: &str| refused!("{} is not a delivery: {why}", folder.display());
-        if !path.is_file() {
-            return Err(not_a_delivery(&format!("it has no {FILE}")));
-        }
-        let text = fs::read(&path).cannot("read", &path)?;
-        let json: Value = serde_json::from_slice(&text)
-            .map_err(|cause| not_a_delivery(&format!("{FILE}: {cause}")))?;
-        if json["format"] != FORMAT {
-            return Err(not_a_delivery(&format!("its {FILE} is not Bluedael's")));
-        }
-        if json["version"] != VERSION {
-            return Err(refused!(
-                "{} has version {}, and this release reads version {VERSION}",
-                path.display(),
-                json["version"]
-            ));
-        }
-        let manifest: Self = serde_json::from_value(json).cannot("read", &path)?;
-        let is_inside = |name: &str| {
-            Path::new(name).components().all(|part| matches!(part, Component::Normal(_)))
-        };
-        match manifest.files.keys().find(|name| !is_inside(name)) {
-            Some(name) => {
-                Err(refused!("{} lists {name:?}, which is outside the folder", path.display()))
-            }
-            None => Ok(manifest),
-        }
+        read_whole(folder).map(|(manifest, _)| manifest)
     }
 
     /// What the Verilog is held to: the catalogue's entry, or the one that the configuration implies.
     pub fn entry(&self) -> Result<&'static Core> {
         match self.configuration {
-            Some(chosen) => chosen.core(&self.core).map_err(|error| error.within(FILE)),
+            Some(chosen) => chosen.delivered_core(&self.core).map_err(|error| error.within(FILE)),
             None => catalogue::find(&self.core),
         }
     }

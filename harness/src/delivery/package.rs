@@ -1,81 +1,123 @@
 //! The files of a delivery. Nothing in them depends on the time, the machine or a path.
 
 use std::collections::BTreeMap;
-use std::fs;
 
-use minijinja::context;
+use minijinja::{Value, context};
 
 use super::evidence::Evidence;
 use super::manifest::{self, Manifest};
-use super::{datasheet, folder, testbench};
+use super::{datasheet, testbench};
 use crate::catalogue::{Core, Interface};
 use crate::measure::Flow;
-use crate::output::Scratch;
-use crate::prove::{self, Job};
+use crate::prove::{Job, Task};
+use crate::release::{Edition, VERSION};
 use crate::rtl::Rtl;
 use crate::sim::Layout;
-use crate::{Context, Result, assets, bluespec, cache, process, template, tools, vectors};
+use crate::{Result, assets, bluespec, cache, failed, process, template, tools, verilog};
 
 /// Contents by path.
 pub type Files = BTreeMap<String, Vec<u8>>;
 
-const RELEASE: &str = env!("CARGO_PKG_VERSION");
+pub const DATASHEET: &str = "datasheet.html";
 const TOOLS: [&str; 5] = ["yosys", "sby", "boolector", "iverilog", "verilator"];
+
+fn render(edition: Edition, name: &str, values: &Value) -> Result<String> {
+    template::render_from(move |path| edition.text(path), name, values)
+}
+
+/// The ports, in the order in which an edition found them.
+fn layout(edition: Edition, rtl: &Rtl) -> Result<Layout> {
+    if !edition.is_outlined() {
+        return Layout::new(&rtl.top_module()?);
+    }
+    let modules = rtl.files.values().flat_map(|text| verilog::modules(text)).flatten();
+    let top = modules.into_iter().find(|module| module.name == rtl.top);
+    Layout::new(&top.ok_or_else(|| failed!("no *.v file defines the module {}", rtl.top))?)
+}
 
 /// The files that follow from the Verilog and the testbench's vectors, with nothing being run.
 pub fn fixed_files(core: &Core, rtl: &Rtl, jobs: &[Job], bench_vectors: &str) -> Result<Files> {
+    let tasks = jobs.iter().map(Task::of_today).collect::<Result<Vec<_>>>()?;
+    let mut files = rendered(Edition::Today, core, rtl, &tasks, bench_vectors)?;
+    files.extend(copies(core)?);
+    Ok(files)
+}
+
+/// Those of the fixed files that an edition makes from its templates.
+pub fn rendered(
+    edition: Edition,
+    core: &Core,
+    rtl: &Rtl,
+    tasks: &[Task],
+    bench_vectors: &str,
+) -> Result<Files> {
     let top = &rtl.top;
     let sources: Vec<_> = rtl.files.keys().map(|name| format!("rtl/{name}")).collect();
     let (bench, bench_data) = (testbench::source_path(top), testbench::vectors_path(top));
-    let values = context! { core, top, sources, bench, vectors => bench_data, release => RELEASE, manuals => Interface::of(core)?.manuals };
+    let copies = copy_hashes(edition, core)?;
+    let manuals: Vec<_> = copies.keys().filter(|path| path.starts_with("docs/")).collect();
+    let values = context! { core, top, sources, bench, vectors => bench_data, release => edition.version(), manuals };
+    let filled = |name: &str| render(edition, &format!("delivery/{name}"), &values);
+    let bench_values =
+        testbench::template_values(&rtl.top, &layout(edition, rtl)?, bench_vectors, false);
+
     let mut texts: Vec<_> = sources.iter().cloned().zip(rtl.files.values().cloned()).collect();
     texts.extend([
-        ("LICENSE".into(), assets::text("LICENSE")?),
-        ("README.md".into(), template::render("delivery/README.md", &values)?),
+        ("README.md".into(), filled("README.md")?),
         ("files.f".into(), sources.join("\n") + "\n"),
-        (format!("{top}.core"), template::render("delivery/fusesoc.core", &values)?),
-        (bench, testbench::source(rtl, bench_vectors, false)?),
+        (format!("{top}.core"), filled("fusesoc.core")?),
+        (bench, render(edition, testbench::TEMPLATE, &bench_values)?),
         (bench_data, bench_vectors.into()),
-        ("vectors/acvp-registration.json".into(), format!("{:#}\n", vectors::registration(core))),
+        ("vectors/acvp-registration.json".into(), filled("acvp-registration.json")?),
     ]);
-    if let Some(map) = &core.registers {
-        let software = [
-            "driver/bluedael.c",
-            "driver/bluedael.h",
-            "driver/bluedael_regs.h",
-            "regs/bluedael.rdl",
-        ]
-        .map(String::from);
-        for path in
-            software.into_iter().chain(["md", "xml"].map(|kind| format!("regs/{map}.{kind}")))
-        {
-            texts.push((path.clone(), assets::text(&path)?));
+    for path in edition.list("harness/assets/delivery")? {
+        if let Some(name) = path.rsplit('/').next().filter(|name| name.ends_with(".sh")) {
+            texts.push((name.into(), filled(name)?));
         }
     }
-    let mut files: Files =
-        texts.into_iter().map(|(path, text)| (path, text.into_bytes())).collect();
-    let formal = Scratch::new()?;
-    prove::write(jobs, formal.path())?;
-    for path in folder::list(formal.path())? {
-        files.insert(
-            format!("formal/{path}"),
-            fs::read(formal.path().join(&path)).cannot("read", path)?,
+    let formal = tasks.iter().filter(|task| task.is_scripted_proof()).flat_map(Task::files);
+    texts.extend(formal.map(|(path, text)| (format!("formal/{path}"), text)));
+    Ok(texts.into_iter().map(|(path, text)| (path, text.into_bytes())).collect())
+}
+
+/// The files that a delivery takes from the project as they are.
+fn copies(core: &Core) -> Result<Files> {
+    let mut paths = vec!["LICENSE".to_owned()];
+    paths.extend(Interface::of(core)?.manuals);
+    let mut files = Files::new();
+    if let Some(map) = &core.registers {
+        paths.extend(
+            ["bluedael.c", "bluedael.h", "bluedael_regs.h"].map(|name| format!("driver/{name}")),
         );
+        paths.extend(["md", "xml"].map(|kind| format!("regs/{map}.{kind}")));
+        files.insert("regs/bluedael.rdl".into(), assets::bytes(&format!("regs/{map}.rdl"))?);
+    }
+    for path in paths {
+        files.insert(path.clone(), assets::bytes(&path)?);
     }
     Ok(files)
 }
 
+/// The SHA-256 of each, as an edition had it.
+pub fn copy_hashes(edition: Edition, core: &Core) -> Result<BTreeMap<String, String>> {
+    let Some(record) = edition.record() else {
+        return Ok(copies(core)?
+            .into_iter()
+            .map(|(path, bytes)| (path, cache::sha256(bytes)))
+            .collect());
+    };
+    let shipped = record.kin(core).next().map(|shipped| shipped.copies.clone());
+    shipped.ok_or_else(|| failed!("release {} has no core like {}", record.version, core.name))
+}
+
 pub fn assemble(core: &Core, rtl: &Rtl, evidence: Evidence) -> Result<(Files, Manifest)> {
-    let Evidence { results, jobs, trace, suites, paths } = evidence;
-    let mut files =
-        fixed_files(core, rtl, &jobs, &testbench::vectors(&trace.layout, &trace.scenes)?)?;
+    let Evidence { results, checks, tasks, trace, suites, paths } = evidence;
+    let bench_vectors = testbench::vectors(&trace.layout, &trace.scenes)?;
+    let mut files = rendered(Edition::Today, core, rtl, &tasks, &bench_vectors)?;
+    files.extend(copies(core)?);
     files.extend(
         suites.into_iter().map(|(name, text)| (format!("vectors/{name}"), text.into_bytes())),
     );
-
-    for path in Interface::of(core)?.manuals {
-        files.insert(path.clone(), assets::bytes(&path)?);
-    }
 
     let mut tools = TOOLS
         .into_iter()
@@ -89,33 +131,43 @@ pub fn assemble(core: &Core, rtl: &Rtl, evidence: Evidence) -> Result<(Files, Ma
         core: core.name.clone(),
         top: rtl.top.clone(),
         configuration: core.configuration,
-        bluedael: RELEASE.into(),
+        bluedael: VERSION.into(),
         source_commit: source_commit(),
         rtl_edited: !bluespec::original(core).is_ok_and(|original| original == *rtl),
         tools,
         files: BTreeMap::new(),
         results,
     };
-    let period_ps =
-        manifest.results.figures.asic.get(&Flow::Area).and_then(|mapping| mapping.period_ps);
-    files.insert(
-        format!("constraints/{}.sdc", rtl.top),
-        constraints(core, &trace.layout, period_ps)?.into_bytes(),
-    );
-    files.insert(
-        "datasheet.html".into(),
-        datasheet::render(core, rtl, &manifest, &trace, &paths)?.into_bytes(),
-    );
+    let (path, text) = constraints_of(Edition::Today, core, rtl, &manifest)?;
+    files.insert(path, text.into_bytes());
+    let page = datasheet::with_checks(core, rtl, (&manifest, &checks), &trace, &paths)?;
+    files.insert(DATASHEET.into(), page.into_bytes());
 
     manifest.files =
         files.iter().map(|(path, bytes)| (path.clone(), cache::sha256(bytes))).collect();
-    let json = serde_json::to_string_pretty(&manifest).context("cannot write JSON")? + "\n";
-    files.insert(manifest::FILE.into(), json.into_bytes());
+    files.insert(manifest::FILE.into(), manifest::text(&manifest, &checks).into_bytes());
     Ok((files, manifest))
+}
+
+/// The path and the text of the SDC file that goes with a manifest's figures.
+pub fn constraints_of(
+    edition: Edition,
+    core: &Core,
+    rtl: &Rtl,
+    manifest: &Manifest,
+) -> Result<(String, String)> {
+    let mapping = manifest.results.figures.asic.get(&Flow::Area);
+    let layout = layout(edition, rtl)?;
+    let text = sdc(edition, core, &layout, mapping.and_then(|mapping| mapping.period_ps))?;
+    Ok((format!("constraints/{}.sdc", rtl.top), text))
 }
 
 /// The SDC file, for a core whose period was measured or not.
 pub fn constraints(core: &Core, layout: &Layout, period_ps: Option<u64>) -> Result<String> {
+    sdc(Edition::Today, core, layout, period_ps)
+}
+
+fn sdc(edition: Edition, core: &Core, layout: &Layout, period_ps: Option<u64>) -> Result<String> {
     let ports: Vec<_> = layout
         .ports
         .iter()
@@ -124,15 +176,16 @@ pub fn constraints(core: &Core, layout: &Layout, period_ps: Option<u64>) -> Resu
         )
         .collect();
     // A quarter more than was measured leaves a tenth of the period at each port.
-    let period_ns = period_ps.map(|ps| (ps * 5 / 4).div_ceil(100) as f64 / 10.0);
-    template::render(
+    let period_ns = period_ps.map(|ps| (ps.saturating_mul(5) / 4).div_ceil(100) as f64 / 10.0);
+    render(
+        edition,
         "delivery/constraints.sdc",
-        context! { interface => Interface::of(core)?, top => core.top(), clock => layout.clock, ports, period_ps, period_ns },
+        &context! { core, interface => Interface::of(core)?, top => core.top(), clock => layout.clock, ports, period_ps, period_ns },
     )
 }
 
 /// Of the embedded assets, or else of the checkout that they are read from.
-fn source_commit() -> Option<String> {
+pub fn source_commit() -> Option<String> {
     assets::source_commit().map(str::to_owned).or_else(|| {
         let mut git = tools::command("git").ok()?;
         git.current_dir(assets::root()?).args([

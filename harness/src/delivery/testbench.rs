@@ -12,6 +12,7 @@ use crate::rtl::Rtl;
 use crate::sim::Layout;
 use crate::{Result, failed, process, template, tools};
 
+pub(super) const TEMPLATE: &str = "delivery/testbench.v";
 const TIME_LIMIT: Duration = process::minutes(60);
 /// A row's first field counts the cycles that it stands for, in this many hex digits.
 const REPEAT_DIGITS: usize = 2;
@@ -52,6 +53,15 @@ pub fn vectors(layout: &Layout, scenes: &[Scene]) -> Result<String> {
 /// The testbench for a vector file. With `split_ports`, it suits a netlist whose ports are single bits.
 pub fn source(rtl: &Rtl, vectors: &str, split_ports: bool) -> Result<String> {
     let layout = Layout::new(&rtl.top_module()?)?;
+    template::render(TEMPLATE, template_values(&rtl.top, &layout, vectors, split_ports))
+}
+
+pub(super) fn template_values(
+    top: &str,
+    layout: &Layout,
+    vectors: &str,
+    split_ports: bool,
+) -> Value {
     let mut width = 0;
     let mut ports: Vec<Value> = Vec::new();
     for (port, _) in layout.ports.iter().rev() {
@@ -60,9 +70,8 @@ pub fn source(rtl: &Rtl, vectors: &str, split_ports: bool) -> Result<String> {
     }
     let rows =
         vectors.lines().filter(|line| !line.trim().is_empty() && !line.starts_with("//")).count();
-    let vectors = vectors_path(&rtl.top);
-    let values = context! { top => rtl.top, clock => layout.clock, ports, rows, vectors, split_ports, repeat_low => width, repeat_width => 4 * REPEAT_DIGITS };
-    template::render("delivery/testbench.v", values)
+    let vectors = vectors_path(top);
+    context! { top, clock => layout.clock, ports, rows, vectors, split_ports, repeat_low => width, repeat_width => 4 * REPEAT_DIGITS }
 }
 
 /// Runs the testbench on the Verilog, or on a `netlist` of it.
@@ -94,6 +103,8 @@ pub fn run(
             build.args([
                 "--binary",
                 "-Wall",
+                // A user may keep several modules in one file.
+                "-Wno-DECLFILENAME",
                 "-o",
                 "tb",
                 "--output-split",

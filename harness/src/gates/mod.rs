@@ -216,7 +216,6 @@ impl Reference {
 ///
 /// It is an error if a standard-cell netlist does not pass, or if any netlist differs. An FPGA's may
 /// be reported as not proved, as one with block RAM is.
-#[allow(dead_code)]
 pub fn prove_mappings(
     rtl: &Rtl,
     asic: &Asic,

@@ -9,7 +9,8 @@ use super::plan::Planner;
 use super::template::{Parameters, describe, joined, parameters};
 use super::{Job, Subject};
 use crate::bluespec::snake_case;
-use crate::catalogue::{self, Core, Keying};
+use crate::catalogue::interface::{Port, Way, Width};
+use crate::catalogue::{Core, Feature, Interface, Keying, Role};
 use crate::verilog::Module;
 use crate::{Direction, Result, Size, refused};
 
@@ -78,10 +79,7 @@ impl Planner<'_> {
     /// An engine's top module, and its hierarchy down to the units.
     pub fn engine_cut(&self, core: &Core, top: &str) -> Result<(&Module, Cut<'_>)> {
         let module = self.netlist.module(top)?;
-        // The checker would read a missing port as idle.
-        for (port, _) in core.optional_ports().into_iter().filter(|(_, promised)| *promised) {
-            module.port(port).ok_or_else(|| refused!("{top} has no port {port}"))?;
-        }
+        require_ports(core, module)?;
         Ok((module, self.netlist.cut(top, |module| self.contract(module).is_some())?))
     }
 
@@ -97,9 +95,16 @@ impl Planner<'_> {
             ("ONLY_DIRECTION", (core.directions == [Direction::Decrypt]).into()),
             ("LATENCY", timing.latency),
             ("PATIENCE", patience(core)),
+            ("BLOCKS", timing.blocks),
+            ("CYCLES", timing.cycles),
         ]);
-        checker
-            .extend(module.port("slot").map(|slot| ("SLOT_WIDTH".into(), slot.width.to_string())));
+        let has_slots = core.features()?.contains(&Feature::Slots);
+        checker.extend(
+            module
+                .port("slot")
+                .filter(|_| has_slots)
+                .map(|slot| ("SLOT_WIDTH".into(), slot.width.to_string())),
+        );
         let run = parameters([
             ("LOADED", (core.keying == Keying::Loaded).into()),
             ("KEY_WIDTH", core.key_width.max(32) as u64),
@@ -112,22 +117,28 @@ impl Planner<'_> {
             dut => describe(module),
             generator => core.generator,
             data_width => core.data_width,
-            checker => joined(case.iter().chain(&checker)),
-            run => joined(case.iter().chain(&run)),
-            glue => joined(case.iter().chain(&fixed_glue(core))),
+            checker => self.parameters_for("engine_checker", case.iter().chain(&checker)),
+            run => self.parameters_for("engine_run", case.iter().chain(&run)),
+            glue => self.parameters_for(&format!("{}_glue", core.generator), case.iter().chain(&fixed_glue(core))),
             stand_ins => self.stand_ins(cut, &Parameters::new()),
         })
     }
 
-    pub fn peripheral(&self, core: &Core) -> Result<Vec<Job>> {
-        let engine = core.engine.as_deref().map(catalogue::find).transpose()?;
+    /// A peripheral's hierarchy down to its units and, if that is a module of its own, its engine.
+    pub fn peripheral_cut(&self, core: &Core) -> Result<(Cut<'_>, Option<(&Core, &Module)>)> {
+        let engine =
+            core.engine.as_deref().map(|name| self.basis.insides.core(name)).transpose()?;
         let inner = engine.map(|engine| format!("{}_{}", self.prefix, snake_case(&engine.bsv)));
         let is_engine = |module: &str| inner.as_deref() == Some(module);
         let cut = self
             .netlist
             .cut(&self.prefix, |module| is_engine(module) || self.contract(module).is_some())?;
+        let inner = engine.zip(cut.boundary.iter().copied().find(|module| is_engine(&module.name)));
+        Ok((cut, inner))
+    }
 
-        let inner = engine.zip(cut.boundary.iter().find(|module| is_engine(&module.name)));
+    pub fn peripheral(&self, core: &Core) -> Result<Vec<Job>> {
+        let (cut, inner) = self.peripheral_cut(core)?;
 
         // The engine's model, and the glue, may rely on the bounds that the engine's proof shows.
         let bounds = inner.map_or_else(Parameters::new, |(engine, _)| {
@@ -135,7 +146,8 @@ impl Planner<'_> {
             parameters([("LATENCY", latency), ("PATIENCE", patience(engine))])
         });
         let module = self.netlist.module(&self.prefix)?;
-        let (clock, reset) = clock_and_reset(module)?;
+        require_ports(core, module)?;
+        let (clock, reset) = clock_and_reset(core)?;
 
         let mut jobs = Vec::new();
         for (suffix, glue) in glue_cases(core) {
@@ -152,7 +164,7 @@ impl Planner<'_> {
                 self.at_ports(core.depth, PERIPHERAL_RUN_CYCLES),
             )?);
         }
-        jobs.extend(self.secrecy_jobs(core, module, inner.map(|(_, inner)| *inner))?);
+        jobs.extend(self.secrecy_jobs(core, module, inner.map(|(_, inner)| inner))?);
         if let Some((engine, inner)) = inner {
             jobs.extend(self.engine(engine, &inner.name)?);
         }
@@ -161,12 +173,27 @@ impl Planner<'_> {
     }
 }
 
-pub fn clock_and_reset(module: &Module) -> Result<(&'static str, &'static str)> {
-    let port = |names: [&'static str; 3]| {
-        let found = names.into_iter().find(|name| module.port(name).is_some());
-        found.ok_or_else(|| refused!("{} has no port {}", module.name, names[0]))
-    };
-    Ok((port(["clk", "pclk", "aclk"])?, port(["rst_n", "presetn", "aresetn"])?))
+/// A checker would read a missing port as idle, and a port of another width only in part.
+fn require_ports(core: &Core, module: &Module) -> Result<()> {
+    let (interface, top) = (Interface::of(core)?, &module.name);
+    for Port { name, way, width, .. } in &interface.ports {
+        let found = module.port(name).ok_or_else(|| refused!("{top} has no port {name}"))?;
+        if Width::Bits(found.width) != *width || found.is_input != (*way == Way::In) {
+            return Err(refused!("the port {name} of {top} has the wrong width or direction"));
+        }
+    }
+    match module.ports.iter().find(|port| interface.port(&port.name).is_none()) {
+        Some(port) => {
+            Err(refused!("{top} has a port {}, of which its proofs know nothing", port.name))
+        }
+        None => Ok(()),
+    }
+}
+
+pub fn clock_and_reset(core: &Core) -> Result<(String, String)> {
+    let interface = Interface::of(core)?;
+    let named = |role| interface.with_role(role).unwrap_or_default().to_owned();
+    Ok((named(Role::Clock), named(Role::Reset)))
 }
 
 /// Enough for the longest of the runs in `formal/witness`, which is the Rijndael processor's.

@@ -7,7 +7,8 @@ use regex::Regex;
 use serde::Deserialize;
 
 use crate::catalogue::Parameter;
-use crate::{Context, Result, assets, failed, refused};
+use crate::release::Edition;
+use crate::{Context, Result, failed, refused};
 
 /// What a unit must equal: an entry of `formal/units/*.toml`, under the name that the unit's
 /// module has after its core's prefix.
@@ -28,6 +29,8 @@ pub struct Contract {
 
 pub struct Library {
     pub contracts: BTreeMap<String, Contract>,
+    /// Each source and table, by its path in `formal/`.
+    pub texts: BTreeMap<String, String>,
     /// The code of each source without its comments, by its path in `formal/`.
     code: BTreeMap<String, String>,
     /// The path that defines each module and package.
@@ -54,24 +57,36 @@ fn declared<'a>(code: &'a str, keywords: &[&str]) -> Vec<&'a str> {
 }
 
 impl Library {
-    pub fn load() -> Result<Self> {
+    /// The files of `edition`, except that those which say what is secret inside a core, and which
+    /// of its modules are units, come from `insides`.
+    pub fn load(edition: Edition, insides: Edition) -> Result<Self> {
+        let describes_insides = |path: &String| {
+            path.starts_with("formal/secrets/")
+                || path == "formal/public.toml"
+                || path.starts_with("formal/units/") && path.ends_with(".toml")
+        };
+        let own = edition.list("formal")?.into_iter().filter(|path| !describes_insides(path));
+        let borrowed = insides.list("formal")?.into_iter().filter(describes_insides);
+        let assets = own.map(|path| (edition, path)).chain(borrowed.map(|path| (insides, path)));
+
         let mut library = Self {
             contracts: BTreeMap::new(),
+            texts: BTreeMap::new(),
             code: BTreeMap::new(),
             definitions: BTreeMap::new(),
         };
-        for asset in assets::list("formal")? {
-            let path = &asset["formal/".len()..];
+        for (edition, asset) in assets {
+            let (path, text) = (&asset["formal/".len()..], edition.text(&asset)?);
             if path.starts_with("units/") && path.ends_with(".toml") {
                 let contracts: BTreeMap<String, Contract> =
-                    toml::from_str(&assets::text(&asset)?).context(&asset)?;
+                    toml::from_str(&text).context(&asset)?;
                 for (unit, contract) in contracts {
                     if library.contracts.insert(unit.clone(), contract).is_some() {
                         return Err(refused!("{asset}: the unit {unit} has two contracts"));
                     }
                 }
             } else if path.ends_with(".sv") {
-                let code = without_comments(&assets::text(&asset)?);
+                let code = without_comments(&text);
                 for name in declared(&code, &["module", "package"]) {
                     if let Some(other) = library.definitions.insert(name.into(), path.into()) {
                         return Err(refused!("{asset}: {name} is also defined in {other}"));
@@ -79,8 +94,22 @@ impl Library {
                 }
                 library.code.insert(path.to_owned(), code);
             }
+            library.texts.insert(path.to_owned(), text);
         }
         Ok(library)
+    }
+
+    /// The code of the file that defines a module.
+    pub fn code_of(&self, module: &str) -> Option<&str> {
+        self.definitions.get(module).map(|path| self.code[path].as_str())
+    }
+
+    /// Whether a module has a parameter or a port of this name.
+    pub fn takes(&self, module: &str, name: &str) -> bool {
+        let after_name =
+            self.code_of(module).and_then(|code| code.split_once(&format!("module {module} ")));
+        let header = after_name.and_then(|(_, rest)| rest.split(';').next());
+        header.is_some_and(|header| words(header).any(|word| word == name))
     }
 
     /// The sources that a top module needs, packages first. Only the library's own helpers and

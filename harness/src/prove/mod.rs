@@ -4,9 +4,14 @@ mod designs;
 mod equivalence;
 mod library;
 mod netlist;
+mod passes;
 mod plan;
 mod run;
+mod schedule;
 mod secrecy;
+mod secrets;
+mod suite;
+mod task;
 mod template;
 mod units;
 mod witness;
@@ -14,15 +19,21 @@ mod witness;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+pub(crate) use equivalence::miters;
+pub(crate) use library::without_comments;
 use minijinja::context;
-pub use run::{Options, Outcome, Solver, Verdict, run};
+pub(crate) use passes::Passes;
+pub use run::{Options, Outcome, Solver, Verdict};
+pub(crate) use schedule::{Ran, run_tasks};
 use serde::Serialize;
-pub use witness::find_real_traces;
+pub(crate) use suite::{delivered, library_of_units, suite};
+pub(crate) use task::Task;
+pub(crate) use witness::look_from_reset;
 
-use crate::bluespec::{Design, RECORD};
 use crate::catalogue::Core;
+use crate::release::Edition;
 use crate::rtl::Rtl;
-use crate::{Result, assets, output};
+use crate::{Result, failed, output};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -46,21 +57,33 @@ pub enum Purpose {
 }
 
 impl Purpose {
-    /// A job for everything that a core rests on, for this Verilog.
+    /// A pass takes both.
+    pub(crate) const BOTH: [Self; 2] = [Self::Proof, Self::Witness];
+
+    /// A job for everything that a core rests on, for this Verilog. Verilog that the structural job
+    /// does not admit is an error.
     pub fn plan(self, core: &Core, rtl: &Rtl) -> Result<Vec<Job>> {
-        plan::Planner::new(core.top(), &rtl.files, self)?.core(core)
+        admitted(suite(Edition::Today, core, rtl, &[self])?)
     }
 
     /// A job for each unit of the library in `rtl/units`.
     pub fn plan_units(self) -> Result<Vec<Job>> {
-        let mut files = Design::Units.committed()?;
-        files.remove(RECORD);
-        plan::Planner::new("bluedael_units".into(), &files, self)?.units()
+        admitted(library_of_units(&[self])?)
     }
 
     /// A miter for each size and direction that both engines have, and their units and lemmas.
-    pub fn plan_equivalence(self, cores: [&Core; 2]) -> Result<Vec<Job>> {
-        equivalence::jobs(cores, self)
+    pub fn plan_equivalence(self, [a, b]: [&Core; 2]) -> Result<Vec<Job>> {
+        admitted(miters([(a, &Rtl::shipped(a)?), (b, &Rtl::shipped(b)?)], &[self])?)
+    }
+}
+
+/// Runs the structural jobs, and returns the others.
+fn admitted(tasks: Vec<Task>) -> Result<Vec<Job>> {
+    let (structures, others): (Vec<_>, Vec<_>) = tasks.into_iter().partition(Task::is_structure);
+    let results = run_tasks(&structures, &Options { quiet: true, ..Options::default() }, None)?;
+    match results.iter().find(|ran| !ran.outcome.passed()) {
+        Some(refusal) => Err(failed!("{refusal}")),
+        None => Ok(others.into_iter().map(|task| task.job).collect()),
     }
 }
 
@@ -104,28 +127,38 @@ pub fn plan_equivalence(cores: [&Core; 2]) -> Result<Vec<Job>> {
     Purpose::Proof.plan_equivalence(cores)
 }
 
+fn of_today(jobs: &[Job]) -> Result<Vec<Task>> {
+    jobs.iter().map(Task::of_today).collect()
+}
+
+/// An outcome for each job, in order. Jobs with one fingerprint are solved once.
+pub fn run(jobs: &[Job], options: &Options) -> Result<Vec<Outcome>> {
+    Ok(run_tasks(&of_today(jobs)?, options, None)?.into_iter().map(|ran| ran.outcome).collect())
+}
+
+/// Runs the witness of each proof whose induction did not close. If a checker's property fails on
+/// that run from reset, it becomes the proof's outcome, with its waveform.
+pub fn find_real_traces(
+    outcomes: &mut [Outcome],
+    witnesses: &[Job],
+    options: &Options,
+) -> Result<()> {
+    look_from_reset(outcomes, &of_today(witnesses)?, options)
+}
+
 /// Writes each job's `.sby` file and formal sources into a folder, the same bytes every time. They
 /// run from there, and expect the Verilog in `../rtl`.
 pub fn write(jobs: &[Job], folder: &Path) -> Result<()> {
-    for job in jobs {
-        output::write(folder.join(format!("{}.sby", job.name)), &job.script)?;
-        for path in &job.sources {
-            output::write(folder.join(path), assets::bytes(&format!("formal/{path}"))?)?;
-        }
-    }
-    Ok(())
+    let mut files = of_today(jobs)?.into_iter().flat_map(|task| task.files());
+    files.try_for_each(|(path, text)| output::write(folder.join(path), text))
 }
 
 /// Writes all that one job reads into `folder/formal` and `folder/rtl`. Returns its `.sby` file.
 pub fn write_alone(job: &Job, folder: &Path) -> Result<PathBuf> {
-    for (name, text) in &job.rtl {
-        output::write(folder.join("rtl").join(name), text)?;
-    }
-    write(std::slice::from_ref(job), &folder.join("formal"))?;
-    Ok(folder.join(format!("formal/{}.sby", job.name)))
+    Task::of_today(job)?.write_alone(folder)
 }
 
 /// Outcomes as JUnit XML, in a suite for each name.
 pub fn junit(suites: &[(&str, &[Outcome])]) -> Result<String> {
-    template::render("junit.xml", context! { suites })
+    template::render(Edition::Today, "junit.xml", context! { suites })
 }

@@ -9,14 +9,32 @@ use minijinja::{Value, context};
 
 use super::library::{Contract, Library};
 use super::netlist::{Cut, Netlist};
+use super::task::{Task, Work, digest};
 use super::template::{Parameters, describe, joined, parameters, render};
 use super::{Job, Purpose, Subject};
+use crate::Result;
 use crate::bluespec::rename;
 use crate::catalogue::Core;
+use crate::release::Edition;
 use crate::verilog::Module;
-use crate::{Result, cache};
+
+/// Whose files a plan is made from.
+#[derive(Clone, Copy)]
+pub struct Basis {
+    /// Has the checkers, the glue and the templates.
+    pub edition: Edition,
+    /// Wrote the Verilog, and so knows its registers and units.
+    pub insides: Edition,
+}
+
+impl From<Edition> for Basis {
+    fn from(edition: Edition) -> Self {
+        Self { edition, insides: edition }
+    }
+}
 
 pub struct Planner<'a> {
+    pub basis: Basis,
     pub library: Library,
     pub netlist: Netlist<'a>,
     /// What every module's name starts with.
@@ -25,22 +43,46 @@ pub struct Planner<'a> {
 }
 
 impl<'a> Planner<'a> {
-    pub fn new(
-        prefix: String,
-        files: &'a BTreeMap<String, String>,
-        purpose: Purpose,
-    ) -> Result<Self> {
-        Ok(Self {
-            library: Library::load()?,
-            netlist: Netlist::under(&prefix, files)?,
-            prefix,
-            purpose,
-        })
+    pub fn new(basis: Basis, prefix: String, netlist: Netlist<'a>) -> Result<Self> {
+        let library = Library::load(basis.edition, basis.insides)?;
+        Ok(Self { basis, library, netlist, prefix, purpose: Purpose::Proof })
+    }
+
+    /// The jobs of a plan for each purpose in turn, with the sources that they read.
+    pub fn tasks(
+        &mut self,
+        purposes: &[Purpose],
+        plan: impl Fn(&Self) -> Result<Vec<Job>>,
+    ) -> Result<Vec<Task>> {
+        let mut tasks = Vec::new();
+        for &purpose in purposes {
+            self.purpose = purpose;
+            tasks.extend(plan(self)?.into_iter().map(|job| self.task(job)));
+        }
+        Ok(tasks)
+    }
+
+    pub fn task(&self, job: Job) -> Task {
+        let texts = job.sources.iter().map(|path| (path.clone(), self.library.texts[path].clone()));
+        Task { work: Work::Solve { sources: texts.collect() }, job }
+    }
+
+    /// As a Verilog list for `module`. A release is given only those that it knew.
+    pub fn parameters_for<'p>(
+        &self,
+        module: &str,
+        parameters: impl IntoIterator<Item = (&'p String, &'p String)>,
+    ) -> String {
+        let is_today = self.basis.edition.record().is_none();
+        joined(
+            parameters.into_iter().filter(|(name, _)| is_today || self.library.takes(module, name)),
+        )
     }
 
     /// A template's text for this planner's purpose.
     pub fn render(&self, template: &str, values: Value) -> Result<String> {
-        render(template, context! { witness => self.purpose == Purpose::Witness, ..values })
+        let witness = self.purpose == Purpose::Witness;
+        render(self.basis.edition, template, context! { witness, ..values })
     }
 
     pub fn core(&self, core: &Core) -> Result<Vec<Job>> {
@@ -134,9 +176,11 @@ impl<'a> Planner<'a> {
             rtl.values().chain([&top]).map(|text| rename(text, bare)).collect();
         problem.sort();
         problem.push(options.to_string());
+        problem.push(self.basis.edition.text("harness/assets/prove/job.sby")?);
+        problem.extend(sources.iter().map(|path| self.library.texts[path].clone()));
         Ok(Job {
             properties,
-            fingerprint: cache::key(problem),
+            fingerprint: digest(problem),
             rtl: rtl.clone(),
             name,
             statement,

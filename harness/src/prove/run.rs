@@ -1,6 +1,5 @@
-//! Runs jobs under SymbiYosys, and says what became of each.
+//! Runs one job under SymbiYosys, and says what became of it.
 
-use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -8,9 +7,9 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-use super::{Job, Purpose, Subject, witness, write_alone};
+use super::{Job, Purpose, Subject, Task, witness};
 use crate::output::{self, Scratch};
-use crate::{Context, Result, parallel, process, progress, tools};
+use crate::{Context, Result, elaborate, parallel, process, tools};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, clap::ValueEnum)]
 #[serde(rename_all = "kebab-case")]
@@ -28,6 +27,10 @@ impl Solver {
             Self::Bitwuzla => "bitwuzla",
             Self::Yices => "yices",
         }
+    }
+
+    pub(super) fn command(self) -> &'static str {
+        if self == Self::Yices { "yices-smt2" } else { self.name() }
     }
 }
 
@@ -111,48 +114,19 @@ impl Outcome {
     pub fn passed(&self) -> bool {
         self.verdict == Verdict::Pass
     }
-}
 
-impl Display for Outcome {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {}, {:.0} s", self.name, self.verdict, self.seconds)?;
+    /// A line for each thing that failed, and one for the waveform.
+    pub(super) fn write_details(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.failed.iter().try_for_each(|property| write!(f, "\n  {property}"))?;
         self.waveform.iter().try_for_each(|path| write!(f, "\n  waveform: {}", path.display()))
     }
 }
 
-/// An outcome for each job, in order. Jobs with one fingerprint are solved once.
-pub fn run(jobs: &[Job], options: &Options) -> Result<Vec<Outcome>> {
-    let mut distinct: Vec<&Job> = Vec::new();
-    for job in jobs {
-        if distinct.iter().all(|other| other.fingerprint != job.fingerprint) {
-            distinct.push(job);
-        }
+impl Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}, {:.0} s", self.name, self.verdict, self.seconds)?;
+        self.write_details(f)
     }
-    let bar = progress::bar("proving", distinct.len() as u64);
-    let stop = std::sync::atomic::AtomicBool::new(false);
-    let order = std::sync::atomic::Ordering::Relaxed;
-    let solved = parallel::try_map(options.jobs, &distinct, |job| {
-        if stop.load(order) {
-            return Ok((&job.fingerprint, job.outcome(Verdict::NotRun)));
-        }
-        let outcome = solve(job, options)?;
-        stop.fetch_or(options.fail_fast && !outcome.passed(), order);
-        if !options.quiet {
-            let Outcome { name, verdict, seconds, .. } = &outcome;
-            progress::note(format_args!("{name}: {verdict}, {seconds:.0} s"));
-        }
-        bar.inc(1);
-        Ok((&job.fingerprint, outcome))
-    })?;
-    bar.finish_and_clear();
-    let solved: BTreeMap<_, _> = solved.into_iter().collect();
-    let outcome = |job: &Job| Outcome {
-        name: job.name.clone(),
-        statement: job.statement.clone(),
-        ..solved[&job.fingerprint].clone()
-    };
-    Ok(jobs.iter().map(outcome).collect())
 }
 
 impl Job {
@@ -161,7 +135,7 @@ impl Job {
             && matches!(self.subject, Subject::Engine | Subject::Peripheral | Subject::Equivalence)
     }
 
-    fn outcome(&self, verdict: Verdict) -> Outcome {
+    pub(super) fn outcome(&self, verdict: Verdict) -> Outcome {
         let (name, statement) = (self.name.clone(), self.statement.clone());
         Outcome {
             name,
@@ -176,13 +150,14 @@ impl Job {
     }
 }
 
-fn solve(job: &Job, options: &Options) -> Result<Outcome> {
+pub(super) fn solve(task: &Task, options: &Options) -> Result<Outcome> {
     let scratch = Scratch::new()?;
     let formal = scratch.path().join("formal");
-    let mut job = job.clone();
+    let mut task = task.clone();
     let engine = format!("\nsmtbmc {}", options.solver.name());
-    job.script = job.script.replacen("\nsmtbmc boolector", &engine, 1);
-    write_alone(&job, scratch.path())?;
+    task.job.script = task.job.script.replacen("\nsmtbmc boolector", &engine, 1);
+    task.write_alone(scratch.path())?;
+    let job = &task.job;
 
     let mut sby = tools::command("sby")?;
     sby.args(["-d", "work", &format!("{}.sby", job.name)]).current_dir(&formal);
@@ -214,7 +189,10 @@ fn solve(job: &Job, options: &Options) -> Result<Outcome> {
         outcome.log += &read("model/design.log");
         let complaints =
             outcome.log.lines().filter(|line| line.contains("error: ") || line.contains("ERROR: "));
-        outcome.failed = complaints.take(12).map(str::to_owned).collect();
+        outcome.failed = match elaborate::missing_names(&outcome.log) {
+            Some(sentence) => vec![sentence],
+            None => complaints.take(12).map(str::to_owned).collect(),
+        };
     } else if verdict == Verdict::Pass && job.is_simulated() {
         (outcome.verdict, outcome.failed) =
             witness::judge(&read("witnesses.txt"), &read("run.json"))?;

@@ -1,53 +1,34 @@
 //! Constant time and Zeroize: proofs on two copies of a core that hold different secrets.
 
-use std::collections::BTreeMap;
-
 use minijinja::{Value, context};
-use regex::Regex;
-use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
 
 use super::designs::clock_and_reset;
 use super::plan::Planner;
+use super::secrets::{Secrets, public_pattern};
 use super::template::describe;
 use super::{Job, Subject};
-use crate::catalogue::{self, Bus, Core, Keying};
+use crate::catalogue::{Core, Keying};
 use crate::verilog::Module;
-use crate::{Context, Result, assets, refused};
+use crate::{Result, refused};
 
 /// The cycles in which a peripheral wipes the registers around its engine.
 const OWN_WIPE_CYCLES: u64 = 2;
 
-/// What is secret at a design's pins: an entry of `formal/secrets.toml`, which explains the fields.
-#[derive(Deserialize, Serialize)]
-#[serde(deny_unknown_fields)]
-struct Secrets {
-    inputs: toml::Table,
-    outputs: toml::Table,
-    state: Option<String>,
-    wipe: Option<String>,
-    #[serde(default)]
-    held: toml::Table,
-    #[serde(default)]
-    public_bits: BTreeMap<String, String>,
-}
-
-fn entry<T: DeserializeOwned>(path: &str, name: &str) -> Result<T> {
-    let mut entries: BTreeMap<String, T> = toml::from_str(&assets::text(path)?).context(path)?;
-    entries.remove(name).ok_or_else(|| refused!("{path} has no entry for {name}"))
-}
-
-/// Matches the paths of the registers that hold no secret, in a core and in its engine.
-fn public_pattern(core: &Core) -> Result<Regex> {
-    const PATH: &str = "formal/public.toml";
-    let engine = core.engine.as_deref().map(catalogue::find).transpose()?;
-    let patterns = [Some(core), engine].into_iter().flatten();
-    let patterns = patterns.map(|core| entry::<String>(PATH, &core.generator));
-    Regex::new(&format!(r"\.(?:{})$", patterns.collect::<Result<Vec<_>>>()?.join("|")))
-        .context(PATH)
-}
+/// What starts a wipe: its name in a job and a property, and in a sentence.
+const CAUSES: [(&str, &str); 2] = [("zeroize", "zeroize"), ("reset", "a reset alone")];
 
 impl Planner<'_> {
+    /// Those of a core and of the engine inside it.
+    pub fn all_secrecy_jobs(&self, core: &Core) -> Result<Vec<Job>> {
+        let inner = if core.is_engine() { None } else { self.peripheral_cut(core)?.1 };
+        let top = self.netlist.module(&self.prefix)?;
+        let mut jobs = self.secrecy_jobs(core, top, inner.map(|(_, module)| module))?;
+        if let Some((engine, module)) = inner {
+            jobs.extend(self.secrecy_jobs(engine, module, None)?);
+        }
+        self.with_lemmas(jobs)
+    }
+
     /// A peripheral is taken whole. If its `engine` has proofs of its own, Zeroize leaves that
     /// engine's registers to them.
     pub fn secrecy_jobs(
@@ -56,24 +37,19 @@ impl Planner<'_> {
         top: &Module,
         engine: Option<&Module>,
     ) -> Result<Vec<Job>> {
-        let pins = match core.bus {
-            None => "engine",
-            Some(Bus::Apb) if top.port("zeroize").is_none() => "small_apb",
-            Some(Bus::Apb) => "apb",
-            Some(Bus::Axi) => "axi",
-            Some(Bus::Kuo) => "kuo",
-        };
-        let secrets: Secrets = entry("formal/secrets.toml", pins)?;
+        let secrets = Secrets::of(core, &self.library)?;
         let cut = self.netlist.cut(&top.name, |module| self.contract(module).is_some())?;
         let (registers, units) = self.contents(top, true)?;
-        let pattern = public_pattern(core)?;
+        let inner = core.engine.as_deref().map(|name| self.basis.insides.core(name)).transpose()?;
+        let generators = [Some(core), inner].into_iter().flatten().map(|core| &*core.generator);
+        let pattern = public_pattern(&self.library, &generators.collect::<Vec<_>>())?;
         let public = registers.iter().filter_map(|path| {
             let bits = secrets.public_bits.get(&path[1..]);
             (bits.is_some() || pattern.is_match(path)).then(|| context! { path, bits })
         });
         let public: Vec<_> = public.collect();
         let stand_ins: Vec<_> = cut.boundary.iter().map(|module| describe(module)).collect();
-        let (clock, reset) = clock_and_reset(top)?;
+        let (clock, reset) = clock_and_reset(core)?;
         let copies = context! {
             dut => describe(top), clock, reset, secrets, public, registers, units, stand_ins,
         };
@@ -95,17 +71,22 @@ impl Planner<'_> {
             let registers: Vec<_> = registers.iter().filter(own).collect();
             let (whose, engine) =
                 (engine.map_or("", |_| " outside its engine"), engine.map(describe));
-            jobs.push(Job {
-                properties: vec!["zeroize".into()],
-                ..self.job(
-                    format!("{}-zeroize", core.name),
-                    format!("{cycles} cycles after zeroize, no register of {}{whose} depends on an earlier key or block", core.name),
-                    Subject::Secrecy,
-                    (&top.name, &cut.files),
-                    self.render("zeroize.sv", context! { cycles, engine, registers, ..copies })?,
-                    context! { from_any_state => cycles },
-                )?
-            });
+            // The first release proved nothing of a reset.
+            let causes = if self.library.code_of("wipe_timer").is_some() { 2 } else { 1 };
+            for &(cause, words) in &CAUSES[..causes] {
+                let values = context! { cause, cycles, engine, registers, ..copies.clone() };
+                jobs.push(Job {
+                    properties: vec![cause.into()],
+                    ..self.job(
+                        format!("{}-{cause}", core.name),
+                        format!("{cycles} cycles after {words}, no register of {}{whose} depends on an earlier key or block", core.name),
+                        Subject::Secrecy,
+                        (&top.name, &cut.files),
+                        self.render("zeroize.sv", values)?,
+                        context! { from_any_state => cycles },
+                    )?
+                });
+            }
             for unit in &cut.boundary {
                 jobs.extend(self.forgetting_job(unit)?);
             }
@@ -131,7 +112,7 @@ impl Planner<'_> {
         .map(Some)
     }
 
-    /// The paths, each with a leading dot, of every `reg` under a module; and the units at which the
+    /// The paths, each with a leading dot, of everything stored under a module; and the units at which the
     /// descent stopped, if it was to.
     fn contents(&self, top: &Module, stop_at_units: bool) -> Result<(Vec<String>, Vec<Value>)> {
         let (mut registers, mut units) = (Vec::new(), Vec::new());

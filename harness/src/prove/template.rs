@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use minijinja::{Environment, Value, context};
 
+use crate::release::Edition;
 use crate::verilog::Module;
-use crate::{Context, Result, assets};
+use crate::{Context, Result};
 
 pub type Parameters = BTreeMap<String, String>;
 
@@ -30,11 +31,11 @@ pub fn describe(module: &Module) -> Value {
     context! { name => module.name, ports => ports.collect::<Vec<_>>() }
 }
 
-pub fn render(template: &str, values: Value) -> Result<String> {
+pub fn render(edition: Edition, template: &str, values: Value) -> Result<String> {
     let mut environment = Environment::new();
     environment.set_trim_blocks(true);
     environment.set_keep_trailing_newline(true);
-    let read = |name: &str| assets::text(&format!("harness/assets/prove/{name}"));
+    let read = |name: &str| edition.text(&format!("harness/assets/prove/{name}"));
     environment.add_template_owned("verilog.sv", read("verilog.sv")?).context("verilog.sv")?;
     let text = read(template)?;
     environment.render_named_str(template, &text, values).context(template)

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::{Job, Options, Outcome, Subject, Verdict, run};
+use super::{Options, Outcome, Subject, Task, Verdict, run};
 use crate::output::{self, Scratch};
 use crate::{Context, Result, progress};
 
@@ -70,18 +70,18 @@ pub fn judge(witnesses: &str, summary: &str) -> Result<(Verdict, Vec<String>)> {
 
 /// Runs the witness of each proof whose induction did not close. If a checker's property fails on
 /// that run from reset, it becomes the proof's outcome, with its waveform.
-pub fn find_real_traces(
-    outcomes: &mut [Outcome],
-    witnesses: &[Job],
+pub(crate) fn look_from_reset<'a>(
+    outcomes: impl IntoIterator<Item = &'a mut Outcome>,
+    witnesses: &[Task],
     options: &Options,
 ) -> Result<()> {
     let scratch = Scratch::new()?;
-    let quietly = Options { failures: scratch.path().into(), quiet: true, ..options.clone() };
-    for outcome in outcomes.iter_mut().filter(|outcome| outcome.verdict == Verdict::Induction) {
+    let quietly = Options { failures: scratch.path().into(), ..options.clone() };
+    for outcome in outcomes.into_iter().filter(|outcome| outcome.verdict == Verdict::Induction) {
         let name = format!("{}-witness", outcome.name);
-        let own = witnesses.iter().find(|job| job.name == name && job.subject != Subject::Secrecy);
-        let Some(witness) = own else { continue };
-        let tried = run(std::slice::from_ref(witness), &quietly)?.remove(0);
+        let is_own = |Task { job, .. }: &&Task| job.name == name && job.subject != Subject::Secrecy;
+        let Some(witness) = witnesses.iter().find(is_own) else { continue };
+        let tried = run::solve(witness, &quietly)?;
         if let (Verdict::Counterexample, Some(found)) = (tried.verdict, &tried.waveform) {
             let kept = options.failures.join(format!("{}-from-reset.vcd", outcome.name));
             output::write(&kept, std::fs::read(found).cannot("read", found)?)?;

@@ -1,0 +1,41 @@
+//! Makes the record by which later releases will know this one's deliveries.
+
+use super::package;
+use crate::catalogue::{self, Core};
+use crate::release::{Edition, Insides, Record, Shipped, VERSION};
+use crate::rtl::Rtl;
+use crate::{Result, assets, cache, refused};
+
+/// All that the planner and a delivery's templates read.
+const FOLDERS: [&str; 3] = ["formal", "harness/assets/delivery", "harness/assets/prove"];
+
+/// Of the checkout's commit.
+pub(crate) fn record_of_today() -> Result<Record> {
+    let commit = package::source_commit().filter(|commit| !commit.ends_with("-dirty"));
+    let commit =
+        commit.ok_or_else(|| refused!("a release is a commit: commit your changes first"))?;
+    let cores = catalogue::all()?.iter().map(shipped).collect::<Result<_>>()?;
+    let mut record = Record {
+        version: VERSION.into(),
+        commit,
+        outlined: false,
+        cores,
+        files: Default::default(),
+    };
+    for folder in FOLDERS {
+        for path in assets::list(folder)? {
+            record.files.insert(path.clone(), assets::text(&path)?);
+        }
+    }
+    Ok(record)
+}
+
+fn shipped(core: &Core) -> Result<Shipped> {
+    let files = Rtl::shipped(core)?.files;
+    Ok(Shipped {
+        entry: core.clone(),
+        verilog: files.iter().map(|(name, text)| (name.clone(), cache::sha256(text))).collect(),
+        insides: Insides::of(files.values()),
+        copies: package::copy_hashes(Edition::Today, core)?,
+    })
+}
