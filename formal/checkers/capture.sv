@@ -14,7 +14,7 @@ module capture #(int BLOCK_BITS = 128, int DATA_WIDTH = 128) (
     always_ff @(posedge top.clk)
       if (top.live && check.presented && check.out_beat == i) begin
         seen[i] <= 1;
-        beats[i] <= check.out_data[DATA_WIDTH-1-:WIDTH];
+        beats[i] <= check.out_value[DATA_WIDTH-1-:WIDTH];
       end
     always_comb capture_is_result : assert (seen[i] -> beats[i] == result[i]);
   end

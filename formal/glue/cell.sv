@@ -20,5 +20,8 @@ module cell_glue #(
 
   claim one_block_at_a_time (check.in_flight <= 1);
   claim block_is_on_time (check.tracked -> 9'(check.age) + (engine.running ? remaining : 0) == check.LATENCY);
+  claim next_block_follows (check.timed -> engine.in_slot && engine.facing == DECRYPT && (engine.running
+    ? 9'(check.elapsed) + remaining == check.LATENCY
+    : engine.ready && check.elapsed == check.LATENCY + engine.beats && engine.columns_out == 4 - engine.beats));
   claim wait_is_a_turn (remaining != 0 -> 9'(check.waited) + remaining <= engine.whole_turn);
 endmodule

@@ -39,4 +39,13 @@ module loop_marks #(int LEVELS = 1, int EXIT = 1, int LAPS = 10) (output logic [
 
   claim marks_every_block (check.in_flight == $countones(occupied));
   claim marks_followed_block (check.tracked -> followed != 0 && check.ahead == $countones(older));
+
+  // Under steady traffic, each place in the ring is filled anew every LAPS laps. `busy` is how far
+  // into that period it is: a place with no lap to go is filled when it next comes to the gate.
+  logic [1:LEVELS] timed, refilled;
+  for (genvar k = 1; k <= LEVELS; k++) begin : in_period
+    wire [7:0] busy = circling[k] ? age[k] : 8'(LEVELS * (LAPS - 1) + k);
+    assign {timed[k], refilled[k]} = {busy == check.elapsed, busy < check.elapsed};
+  end
+  claim places_are_refilled (check.timed -> timed != 0 && check.entered == $countones(refilled));
 endmodule

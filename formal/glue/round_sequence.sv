@@ -38,6 +38,7 @@ module round_sequence #(
   claim last_window (check.key_match && dut.status == READY -> holds(dut.lastWindow, NR));
 
   claim block_is_on_time (check.tracked -> {run.key, run.block} == SIZES && run.decrypt == DECRYPT && check.age == run.done);
+  claim next_block_is_welcome (check.timed -> check.tracked && check.age == check.elapsed && dut.status == READY);
 
   // The solver's time grows with each wide comparison and each selection among the rounds. So one
   // claim serves the expansion and the block, and `entering` is selected as the trace's facts are.

@@ -124,6 +124,7 @@ module unrolled_glue #(
     claim steps_are_counted (dut.done < (wiping ? WIPE_STEPS : expanding ? STEPS : 1));
     claim keys_change_when_empty (wiping || dut.done != 0 -> occupied == 0);
     claim wait_is_the_steps (wiping || expanding -> check.waited <= dut.done);
+    claim next_block_is_welcome (check.timed -> ready);
 
     assign expanding_trace = check.key_match && expanding;
     for (genvar n = 0; n < STEPS; n++) assign settled[n] = check.tracked || check.key_match && (ready || dut.done > n);

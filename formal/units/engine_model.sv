@@ -1,4 +1,4 @@
-// An engine inside a peripheral's proof: every behaviour that checkers/engine.sv allows of one with
+// An engine inside a peripheral's proof: every behaviour that checkers/engine/ allows of one with
 // a loaded key and whole blocks. It assumes nothing, and computes no cipher. The solver picks one key,
 // direction, block and result; the engine is known to map that block to that result, and any other
 // to anything. The proof so holds in particular where the result is FIPS-197's, which is what the
@@ -57,6 +57,9 @@ module engine_model #(int KEY_WIDTH = 256, int DATA_WIDTH = 128, int LATENCY = 1
       refusals <= !owes_answer || key_taken || in_taken ? '0 : offer == last_offer ? refusals + 1'b1 : 8'd1;
     end
   end
+
+  // What the engine's own proof assumes, its surroundings must provide.
+  always_comb if (!top.live) engine_is_reset_first : assert (!rst_n);
 
   claim counters_are_bounded (silence < LATENCY && refusals <= PATIENCE + 1 && in_flight != '1
                               && (in_flight == 0 -> silence == 0 && !stalled));

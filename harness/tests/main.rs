@@ -3,6 +3,7 @@
 //! `STRICT=1` turns a skipped test into a failure.
 
 mod cell;
+mod checker;
 mod cli;
 mod common;
 mod cosim;

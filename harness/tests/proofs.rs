@@ -172,6 +172,15 @@ fn planted_bugs_break_aes_round() -> Result<()> {
     Ok(())
 }
 
+/// The core takes no block while a result leaves. Its latency, and all else, is as it was.
+#[test]
+fn a_bubble_between_blocks_breaks_the_rate() -> Result<()> {
+    let core = catalogue::find("aes128_round_enc")?;
+    let both_uses = r"(?s)assign in_ready =(.*)&& in_valid ;";
+    let bubble = "assign in_ready = !leaving && $1 && in_valid && !leaving ;";
+    assert_caught(core, &planted(core, "", both_uses, bubble)?, "encrypt", "rate_is_exact")
+}
+
 #[test]
 fn planted_bugs_break_rijndael_processor() -> Result<()> {
     let core = catalogue::find("rijndael_processor")?;
@@ -182,6 +191,7 @@ fn planted_bugs_break_rijndael_processor() -> Result<()> {
             "host_synchronized_D_IN = op_req",
             "synchroniz",
         ),
+        (r"(engine\(\.clk\(clk\),\s*\.rst_n)\(rst_n\)", "$1(1'b1)", "engine_is_reset_first"),
     ];
     for (pattern, replacement, property) in bugs {
         assert_caught(core, &planted(core, "", pattern, replacement)?, "pins", property)?;
