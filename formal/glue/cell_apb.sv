@@ -1,19 +1,6 @@
 // Ties Mangard's modules, engine included, to the trace and to the checkers of APB and the registers.
-module cell_apb_glue #(bit DECRYPT = 0, int SBOXES = 4, int LATENCY = 1, int TURNAROUND = 0);
+module cell_apb_glue #(bit DECRYPT = 0, int SBOXES = 4, int TURNAROUND = 0);
   import register_map::*;
-
-  wire [127:0] key, block, result;
-  free #(256, 1) chosen ({key, block});
-  trace #(128, 128, DECRYPT) spec (.*);
-
-  wire pclk = top.clk, presetn = dut.presetn, psel = dut.psel, penable = dut.penable, pwrite = dut.pwrite;
-  wire pready = dut.pready, pslverr = dut.pslverr;
-  wire [7:0] paddr = dut.paddr;
-  wire [31:0] pwdata = dut.pwdata, prdata = dut.prdata;
-  wire [3:0] pstrb = dut.pstrb;
-  wire [2:0] pprot = dut.pprot;
-  apb_checker #(.MAX_WAIT(TURNAROUND - 1)) apb (.*, .done(), .waited());
-  cbc_registers_checker #(DECRYPT, LATENCY, TURNAROUND) check (.*);
 
   wire key_open = !check.idle && check.open == KEY, iv_open = !check.idle && check.open == IV;
   wire block_open = !check.idle && check.open == DATA_IN, owed = check.owed;

@@ -1,19 +1,17 @@
 // The loop generator's control: which levels hold a block, how old each is, and so where the
 // followed one is. A block leaves from level EXIT of lap LAPS.
 module loop_marks #(int LEVELS = 1, int EXIT = 1, int LAPS = 10) (output logic [3:0] round, level);
-  wire [1:LEVELS] circling, leaving;
-  wire [7:0] constant[1:LEVELS];
+  // bsc numbers these registers from 0, and leaves the first without its number.
+  wire [0:LEVELS-1] all_circling, all_leaving;
+  wire [7:0] all_constants[LEVELS];
+  assign {all_circling[0], all_leaving[0], all_constants[0]} = {dut.circling, dut.leaving, dut.constants};
+  `GATHER(all_circling, 1, LEVELS, circling_, )
+  `GATHER(all_leaving, 1, EXIT, leaving_, )
+  `GATHER(all_constants, 1, LEVELS, constants_, )
+  if (EXIT < LEVELS) assign all_leaving[EXIT:LEVELS-1] = '0;
 
-  // bsc numbers these registers from the second on.
-  assign {circling[1], leaving[1], constant[1]} = {dut.circling, dut.leaving, dut.constants};
-  `define LOOP_LEVEL(i) \
-    if (i < LEVELS) assign {circling[i+1], constant[i+1]} = {dut.circling_``i, dut.constants_``i}; \
-    if (i < EXIT) assign leaving[i+1] = dut.leaving_``i; \
-    else if (i < LEVELS) assign leaving[i+1] = 0;
-  `LOOP_LEVEL(1) `LOOP_LEVEL(2) `LOOP_LEVEL(3) `LOOP_LEVEL(4) `LOOP_LEVEL(5)
-  `LOOP_LEVEL(6) `LOOP_LEVEL(7) `LOOP_LEVEL(8) `LOOP_LEVEL(9) `LOOP_LEVEL(10)
-  `undef LOOP_LEVEL
-
+  wire [1:LEVELS] circling = all_circling, leaving = all_leaving;
+  wire [7:0] constant[1:LEVELS] = all_constants;
   wire [1:LEVELS] occupied = circling | leaving;
   logic [3:0] lap[1:LEVELS];  // from 1, or 0 if the level's constant is no round constant
   logic [7:0] age[1:LEVELS];

@@ -3,8 +3,6 @@ module modes_apb_glue #(int LATENCY = 1, int PATIENCE = 0);
   import register_map::DATA_OUT;
 
   wire readable = dut.path_readable;
-  apb_peripheral_checker #(.MAX_WAIT(2 * (PATIENCE + 2) + LATENCY)) pins (readable);
-
   logic [15:0] refusals;
   mode_unit_ties #(1, LATENCY, PATIENCE) ties ({1'b0, readable}, {146'b0, dut.path_result, 16'hffff, 2'b00}, refusals);
 

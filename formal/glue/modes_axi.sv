@@ -3,8 +3,6 @@ module modes_axi_glue #(int CAPACITY = 1, int LATENCY = 1, int PATIENCE = 0);
   import beats::*;
   localparam logic [1:0] NOBODY = 0, WRITER = 1, READER = 2;
 
-  axi_peripheral_checker #(.MAX_WAIT(PATIENCE + 3), .MAX_SILENCE(2 * (PATIENCE + 2) + LATENCY)) pins ();
-
   wire offering = dut.path_out_offering;
   wire beat offered = dut.path_out_offered;
   logic sparing;

@@ -2,27 +2,6 @@
 //
 // The followed block's age says which register level holds it. That level, and the level of the key
 // pipeline beside it, must hold the trace's values.
-
-// into[i] = dut.<head><i><tail>, for each i below count.
-`define ONE(into, tens, count, head, digit, tail) \
-  if (tens + digit < count) assign into[tens+digit] = dut.head``digit``tail;
-`define TEN(v, t, n, h, s) \
-  `ONE(v, t, n, h, 0, s) `ONE(v, t, n, h, 1, s) `ONE(v, t, n, h, 2, s) `ONE(v, t, n, h, 3, s) `ONE(v, t, n, h, 4, s) \
-  `ONE(v, t, n, h, 5, s) `ONE(v, t, n, h, 6, s) `ONE(v, t, n, h, 7, s) `ONE(v, t, n, h, 8, s) `ONE(v, t, n, h, 9, s)
-`define GATHER(v, n, h, s) \
-  `TEN(v, 0, n, h, s) `TEN(v, 10, n, h``1, s) `TEN(v, 20, n, h``2, s) `TEN(v, 30, n, h``3, s) \
-  `TEN(v, 40, n, h``4, s) `TEN(v, 50, n, h``5, s) `TEN(v, 60, n, h``6, s) `TEN(v, 70, n, h``7, s) \
-  `TEN(v, 80, n, h``8, s) `TEN(v, 90, n, h``9, s) `TEN(v, 100, n, h``10, s) `TEN(v, 110, n, h``11, s) \
-  `TEN(v, 120, n, h``12, s) `TEN(v, 130, n, h``13, s)
-
-`define GATHER_ONE_WAY_ROUNDS(side) \
-  `GATHER(entry, ROUNDS * ENTRY, side, _entry_held_0) \
-  `GATHER(sub_facts, ROUNDS, side, _sub.model.call.fact) \
-  `GATHER(sub_level, ROUNDS, side, _sub.model.level) \
-  `GATHER(shift, ROUNDS * SHIFT_STAGE, side, _shift_held_0) \
-  `GATHER(mix_facts, ROUNDS - 1, side, _mix.model.call.fact) \
-  `GATHER(mix_level, (ROUNDS - 1) * MIX, side, _mix.model.level[1])
-
 module unrolled_glue #(
   int KEY_BITS = 128, int BLOCK_BITS = 128, bit DECRYPT = 0,
   int SBOX_LEVELS = 1, bit SHIFT_STAGE = 0,
@@ -53,7 +32,7 @@ module unrolled_glue #(
   // ---- Where the blocks are. The output register is level LEVELS.
   wire [1:0] size;
   wire [0:LEVELS] occupied, skipped, here;
-  `GATHER(occupied, LEVELS, occupied_level_, )
+  `GATHER(occupied, 0, LEVELS, occupied_level_, )
   assign occupied[LEVELS] = dut.isFinished;
 
   for (genvar k = 0; k < LEVELS; k++) begin : level
@@ -68,7 +47,7 @@ module unrolled_glue #(
 
   if (TWO_WAY) begin : direction
     wire [0:LEVELS-1] decrypting;
-    `GATHER(decrypting, LEVELS, decrypting_level_, )
+    `GATHER(decrypting, 0, LEVELS, decrypting_level_, )
     claim travels_with_block ((here[0:LEVELS-1] & (decrypting ^ {LEVELS{DECRYPT}})) == 0);
   end
 
@@ -78,14 +57,24 @@ module unrolled_glue #(
   wire facts::mix_fact [0:3] mix_facts[ROUNDS], key_mix_facts[ROUNDS];
 
   if (SHARED) begin : shared_rounds
-    `GATHER(entry, ROUNDS, round_, _entry)
-    `GATHER(sub_facts, ROUNDS, round_, _sub.model.call.fact)
-    `GATHER(mix_facts, ROUNDS - 1, round_, _mix.model.call.fact)
+    `GATHER(entry, 0, ROUNDS, round_, _entry)
+    `GATHER(sub_facts, 0, ROUNDS, round_, _sub.model.call.fact)
+    `GATHER(mix_facts, 0, ROUNDS - 1, round_, _mix.model.call.fact)
   end else if (DECRYPT) begin : inverse_rounds
-    `GATHER_ONE_WAY_ROUNDS(decrypt_round_)
-    `GATHER(key_mix_facts, ROUNDS - 1, decrypt_round_, _keyMix.model.call.fact)
+    `GATHER(entry, 0, ROUNDS * ENTRY, decrypt_round_, _entry_held_0)
+    `GATHER(sub_facts, 0, ROUNDS, decrypt_round_, _sub.model.call.fact)
+    `GATHER(sub_level, 0, ROUNDS, decrypt_round_, _sub.model.level)
+    `GATHER(shift, 0, ROUNDS * SHIFT_STAGE, decrypt_round_, _shift_held_0)
+    `GATHER(mix_facts, 0, ROUNDS - 1, decrypt_round_, _mix.model.call.fact)
+    `GATHER(mix_level, 0, ROUNDS * MIX - MIX, decrypt_round_, _mix.model.level[1])
+    `GATHER(key_mix_facts, 0, ROUNDS - 1, decrypt_round_, _keyMix.model.call.fact)
   end else begin : forward_rounds
-    `GATHER_ONE_WAY_ROUNDS(encrypt_round_)
+    `GATHER(entry, 0, ROUNDS * ENTRY, encrypt_round_, _entry_held_0)
+    `GATHER(sub_facts, 0, ROUNDS, encrypt_round_, _sub.model.call.fact)
+    `GATHER(sub_level, 0, ROUNDS, encrypt_round_, _sub.model.level)
+    `GATHER(shift, 0, ROUNDS * SHIFT_STAGE, encrypt_round_, _shift_held_0)
+    `GATHER(mix_facts, 0, ROUNDS - 1, encrypt_round_, _mix.model.call.fact)
+    `GATHER(mix_level, 0, ROUNDS * MIX - MIX, encrypt_round_, _mix.model.level[1])
   end
 
   for (genvar i = 0; i < ROUNDS; i++) begin : round
@@ -133,7 +122,7 @@ module unrolled_glue #(
   // ---- The round keys
   if (ALL_SIZES) begin : stored_keys
     wire [127:0] stored[ROUNDS+1];
-    `GATHER(stored, ROUNDS + 1, stored_, )
+    `GATHER(stored, 0, ROUNDS + 1, stored_, )
     assign size = dut.storedSize;
     claim sized (settled[0] -> size == SIZE);
 
@@ -151,12 +140,14 @@ module unrolled_glue #(
   end else begin : key_pipeline
     wire facts::sub_fact [0:3] word_facts[10];
     wire [127:0] step_level[10][0:SBOX_LEVELS], made0[10], made1[10], made2[10];
+    // Round keys are made in MADE levels after the S-boxes. Only so many rounds have each of them.
     localparam int MADE = DEPTH - SBOX_LEVELS;
-    `GATHER(word_facts, 10, key_, _step.model.call.fact)
-    `GATHER(step_level, 10, key_, _step.model.level)
-    `GATHER(made0, (MADE > 0) * 10, key_, _made_held_0)
-    `GATHER(made1, (MADE > 1) * 9 + (MADE - MIX > 1), key_, _made_held_1)
-    `GATHER(made2, (MADE > 2) * 9, key_, _made_held_2)
+    localparam int WITH_0 = (MADE > 0) * 10, WITH_1 = (MADE > 1) * 9 + (MADE - MIX > 1), WITH_2 = (MADE > 2) * 9;
+    `GATHER(word_facts, 0, 10, key_, _step.model.call.fact)
+    `GATHER(step_level, 0, 10, key_, _step.model.level)
+    `GATHER(made0, 0, WITH_0, key_, _made_held_0)
+    `GATHER(made1, 0, WITH_1, key_, _made_held_1)
+    `GATHER(made2, 0, WITH_2, key_, _made_held_2)
     assign size = 0;
 
     if (LOADED) begin : standing

@@ -1,5 +1,6 @@
 // The S-box maps 0x52 to zero.
 module sbox_root (input facts::sub_fact [0:15] calls);
+  relied_on #(facts::sub_fact, 16) given (calls);
   for (genvar i = 0; i < 16; i++) begin : each_byte
     lemma ok (calls[i].made && !calls[i].inverse && calls[i].x == 8'h52 -> calls[i].y == 0);
   end

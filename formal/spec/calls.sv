@@ -17,6 +17,7 @@ module sub_call #(int BYTES = 16, bit CONSTANT = 0) (
 );
   facts::sub_fact [0:BYTES-1] fact;
   for (genvar i = 0; i < BYTES; i++) assign fact[i] = {1'b1, inverse, x[i], y[i]};
+  made_by_call #(facts::sub_fact, BYTES) own (fact);
 `ifdef ABSTRACT
   free #(8 * BYTES, CONSTANT) result (y);
 `else
@@ -31,6 +32,7 @@ module mix_call #(int COLUMNS = 4, bit CONSTANT = 0) (
 );
   facts::mix_fact [0:COLUMNS-1] fact;
   for (genvar i = 0; i < COLUMNS; i++) assign fact[i] = {1'b1, inverse, x[i], y[i]};
+  made_by_call #(facts::mix_fact, COLUMNS) own (fact);
 `ifdef ABSTRACT
   free #(32 * COLUMNS, CONSTANT) result (y);
 `else

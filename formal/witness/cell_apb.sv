@@ -6,13 +6,13 @@ module cell_apb_run (
   output logic [3:0] pstrb,
   output logic [2:0] pprot
 );
-  apb_run #(4) bus (.key(glue.key), .decrypt(glue.DECRYPT), .block(glue.block), .*);
+  apb_run #(4) bus (.key(bench.key), .decrypt(bench.DECRYPT), .block(bench.block), .*);
 
-  witness function_is_sp800_38a (glue.check.data_out && glue.check.block_match);
-  witness order_refuses_exactly (glue.check.accessing && dut.pready && !glue.check.granted);
-  witness progress_waits_exactly (glue.check.accessing && glue.check.waits);
-  witness quiet_registers (glue.check.acts && !pwrite && !glue.check.data_out);
-  witness ports_are_tracked (!glue.check.idle);
-  witness open_value_is_unusable (!glue.check.idle && glue.check.open == register_map::KEY);
-  witness matches_are_open (glue.check.block_match);
+  witness function_is_sp800_38a (bench.check.data_out && bench.check.block_match);
+  witness order_refuses_exactly (bench.check.accessing && dut.pready && !bench.check.granted);
+  witness progress_waits_exactly (bench.check.accessing && bench.check.waits);
+  witness quiet_registers (bench.check.acts && !pwrite && !bench.check.data_out);
+  witness ports_are_tracked (!bench.check.idle);
+  witness open_value_is_unusable (!bench.check.idle && bench.check.open == register_map::KEY);
+  witness matches_are_open (bench.check.block_match);
 endmodule

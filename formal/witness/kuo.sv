@@ -21,34 +21,34 @@ module kuo_run (
   assign in_data = 16'h9e37 * step;
   always_comb
     case (step)
-      0, 20: op = glue.check.OUTPUT_DATA;
-      1: op = glue.check.INPUT_KEY;
-      10: op = glue.check.INPUT_DATA;
-      19: op = glue.check.ENCRYPT;
-      default: op = glue.check.RESET;
+      0, 20: op = bench.check.OUTPUT_DATA;
+      1: op = bench.check.INPUT_KEY;
+      10: op = bench.check.INPUT_DATA;
+      19: op = bench.check.ENCRYPT;
+      default: op = bench.check.RESET;
     endcase
 
-  witness error_is_the_verdict (glue.check.op_done && dut.error);
+  witness error_is_the_verdict (bench.check.op_done && dut.error);
   witness error_leads_and_holds (dut.op_ack && dut.error);
-  witness instruction_waits_for_work (glue.check.op_done && glue.check.opcode == glue.check.OUTPUT_DATA && !dut.error);
-  witness zeroize_is_instructed (glue.check.was_zeroize);
-  witness order_takes_only_words_asked_for (glue.check.in_done);
-  witness function_sends_the_result (glue.check.out_done && dut.out_data != 0);
+  witness instruction_waits_for_work (bench.check.op_done && bench.check.opcode == bench.check.OUTPUT_DATA && !dut.error);
+  witness zeroize_is_instructed (bench.check.was_zeroize);
+  witness order_takes_only_words_asked_for (bench.check.in_done);
+  witness function_sends_the_result (bench.check.out_done && dut.out_data != 0);
   witness handshake_word_leads_and_holds (dut.out_ack);
   witness quiet_output (!dut.out_ack && dut.out_data != 0);
-  witness engine_gets_the_key (glue.check.key_valid);
-  witness engine_gets_each_pass (glue.check.now.passes_owed != 0);
-  witness engine_gets_the_block (glue.check.block_valid);
-  witness engine_is_never_stalled (glue.check.result_valid);
-  witness progress_work_goes_on (glue.check.stood_still != 0);
+  witness engine_gets_the_key (bench.check.key_valid);
+  witness engine_gets_each_pass (bench.check.now.passes_owed != 0);
+  witness engine_gets_the_block (bench.check.block_valid);
+  witness engine_is_never_stalled (bench.check.result_valid);
+  witness progress_work_goes_on (bench.check.stood_still != 0);
   witness counters_are_bounded (dut.engine.model.in_flight != 0);
 
-  four_phase_witnesses instructions (glue.check.instructions.done, glue.check.instructions.was_ack,
-                                     glue.check.instructions.earlier, glue.check.instructions.waited);
-  four_phase_witnesses words_in (glue.check.words_in.done, glue.check.words_in.was_ack,
-                                 glue.check.words_in.earlier, glue.check.words_in.waited);
-  four_phase_witnesses words_out (glue.check.words_out.done, glue.check.words_out.was_ack,
-                                  glue.check.words_out.earlier, glue.check.words_out.waited);
+  four_phase_witnesses instructions (bench.check.instructions.done, bench.check.instructions.was_ack,
+                                     bench.check.instructions.earlier, bench.check.instructions.waited);
+  four_phase_witnesses words_in (bench.check.words_in.done, bench.check.words_in.was_ack,
+                                 bench.check.words_in.earlier, bench.check.words_in.waited);
+  four_phase_witnesses words_out (bench.check.words_out.done, bench.check.words_out.was_ack,
+                                  bench.check.words_out.earlier, bench.check.words_out.waited);
 endmodule
 
 module four_phase_witnesses (input logic done, was_ack, input logic [1:3] earlier, input logic [3:0] waited);

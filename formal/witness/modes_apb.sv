@@ -12,7 +12,7 @@ module modes_apb_run (
   assign {zeroize, sideload_valid, sideload_len, sideload_key} = '0;
 
   modes_witnesses shared ();
-  witness registers_refuse_as_described (glue.pins.ends && glue.pins.refused);
-  witness registers_read_as_described (glue.pins.ends && !pwrite && !glue.pins.reads_result);
-  witness result_is_read_when_ready (glue.pins.wants_result && !glue.pins.refused && !glue.pins.readable);
+  witness registers_refuse_as_described (bench.pins.ends && bench.pins.refused);
+  witness registers_read_as_described (bench.pins.ends && !pwrite && !bench.pins.reads_result);
+  witness result_is_read_when_ready (bench.pins.wants_result && !bench.pins.refused && !bench.pins.readable);
 endmodule

@@ -13,6 +13,7 @@ mod explore;
 mod floors;
 mod generate;
 mod generated;
+mod glue;
 mod lint;
 mod loops;
 mod measure;

@@ -13,6 +13,6 @@ module top (input wire clk, {{ declare(dut.ports | rejectattr("name", "eq", cloc
   always_comb if (!live) assume (!{{ reset }});
 
   {{ dut.name }} dut ({{ connect(dut.ports) }});
-  {{ generator }}_glue #({{ glue }}) glue ();
+  {{ generator }}_bench #({{ glue }}) bench ();
 endmodule
 {{ replace(stand_ins) }}

@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 use serde::Deserialize;
 
+use super::facts;
 use crate::catalogue::Parameter;
 use crate::release::Edition;
 use crate::{Context, Result, failed, refused};
@@ -33,7 +34,7 @@ pub struct Library {
     pub texts: BTreeMap<String, String>,
     /// The code of each source without its comments, by its path in `formal/`.
     code: BTreeMap<String, String>,
-    /// The path that defines each module and package.
+    /// The path that defines each module and package, and each macro of `lib/`.
     definitions: BTreeMap<String, String>,
 }
 
@@ -87,7 +88,11 @@ impl Library {
                 }
             } else if path.ends_with(".sv") {
                 let code = without_comments(&text);
-                for name in declared(&code, &["module", "package"]) {
+                let mut names = declared(&code, &["module", "package"]);
+                if path.starts_with("lib/") {
+                    names.extend(declared(&code, &["define"]));
+                }
+                for name in names {
                     if let Some(other) = library.definitions.insert(name.into(), path.into()) {
                         return Err(refused!("{asset}: {name} is also defined in {other}"));
                     }
@@ -112,8 +117,8 @@ impl Library {
         header.is_some_and(|header| words(header).any(|word| word == name))
     }
 
-    /// The sources that a top module needs, packages first. Only the library's own helpers and
-    /// the checkers, which state the input protocols, may assume anything.
+    /// The sources that a top module needs, packages and macros first. Only the library's own
+    /// helpers and the checkers, which state the input protocols, may assume anything.
     pub fn sources_for(&self, top: &str) -> Result<Vec<String>> {
         let mut paths = BTreeSet::new();
         let mut unread = vec![top];
@@ -135,9 +140,25 @@ impl Library {
                 return Err(failed!("formal/{path} assumes something that nothing proves"));
             }
         }
+        self.vet_glue(&paths)?;
         let mut paths: Vec<_> = paths.into_iter().collect();
-        paths.sort_by_key(|path| declared(&self.code[path], &["package"]).is_empty());
+        let has = |path: &String, kind| !declared(&self.code[path], &[kind]).is_empty();
+        paths.sort_by_key(|path| has(path, "module") && !has(path, "package"));
         Ok(paths)
+    }
+
+    /// The glue of a release that did not mark its facts is trusted as that release's own.
+    fn vet_glue(&self, paths: &BTreeSet<String>) -> Result<()> {
+        let file_of_module = |name: &str| {
+            let path = self.definitions.get(name)?;
+            declared(&self.code[path], &["module"]).contains(&name).then_some(path.as_str())
+        };
+        let marks_facts = self.code.contains_key(facts::MARKS);
+        for path in paths.iter().filter(|path| marks_facts && path.starts_with("glue/")) {
+            let vetted = facts::vet_glue(&self.texts[path], file_of_module);
+            vetted.map_err(|error| error.within(format!("formal/{path}")))?;
+        }
+        Ok(())
     }
 
     /// The names of the properties that the checkers under `top` state. A file may be among the

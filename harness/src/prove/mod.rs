@@ -2,6 +2,7 @@
 
 mod designs;
 mod equivalence;
+mod facts;
 mod library;
 mod netlist;
 mod passes;

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-use super::{Job, Purpose, Subject, Task, witness};
+use super::{Job, Purpose, Subject, Task, facts, witness};
 use crate::output::{self, Scratch};
 use crate::{Context, Result, elaborate, parallel, process, tools};
 
@@ -198,6 +198,10 @@ pub(super) fn solve(task: &Task, options: &Options) -> Result<Outcome> {
             witness::judge(&read("witnesses.txt"), &read("run.json"))?;
     } else {
         outcome.failed = outcome.log.lines().filter_map(failed_property).collect();
+    }
+    if outcome.passed() {
+        outcome.failed = facts::forgeries(job, &work)?;
+        outcome.verdict = if outcome.failed.is_empty() { Verdict::Pass } else { Verdict::Error };
     }
     if !outcome.passed() {
         keep_evidence(&mut outcome, &work, &options.failures)?;
