@@ -12,7 +12,7 @@ use bluedael::process::{self, Finished, minutes};
 use bluedael::refmodel::Rijndael;
 use bluedael::rtl::Rtl;
 use bluedael::testing::have;
-use bluedael::{Mode, Result, Size, assets, catalogue, tools};
+use bluedael::{Mode, Result, Size, assets, cache, catalogue, tools};
 use serde_json::{Value, json};
 
 use crate::common::Noise;
@@ -454,6 +454,43 @@ fn a_core_or_simulator_that_hangs_or_dies_says_so() -> Result<()> {
         assert_eq!(names(folder.path()), ["catalogue", "rtl"]);
     }
     Ok(())
+}
+
+/// Copies the shared cache's builds of a core, cuts them short, and encrypts with the copies.
+fn a_damaged_build_is_made_again(simulator: &str, program: &str) -> Result<()> {
+    let folder = Scratch::new()?;
+    let line = format!("encrypt --core aes128_round_enc --mode ecb --key KEY --sim {simulator} -o");
+    succeed(&folder, &format!("{line} sound"))?;
+    let (shared, own) = (cache::folder()?, folder.path().join("cache"));
+    fs::create_dir_all(own.join(simulator)).unwrap();
+    for name in names(&shared).iter().filter(|name| *name != simulator) {
+        symlink(shared.join(name), own.join(name)).unwrap();
+    }
+    for name in names(&shared.join(simulator)) {
+        let (from, to) = (shared.join(simulator).join(&name), own.join(simulator).join(&name));
+        if !name.contains("aes128_round_enc-") {
+            symlink(from, to).unwrap();
+        } else if let Ok(seal) = fs::read(from.join(".complete")) {
+            output::write(to.join(".complete"), seal)?;
+            fs::copy(from.join(program), to.join(program)).unwrap();
+            fs::File::options().write(true).open(to.join(program)).unwrap().set_len(9000).unwrap();
+        }
+    }
+    let mut again = bluedael(&folder, &format!("{line} again"));
+    process::run(again.env("BLUEDAEL_CACHE", own), minutes(20))?;
+    assert_eq!(read(&folder, "again"), read(&folder, "sound"));
+    Ok(())
+}
+
+#[test]
+fn a_damaged_verilator_build_is_made_again() -> Result<()> {
+    a_damaged_build_is_made_again("verilator", "model.so")
+}
+
+#[test]
+#[ignore = "links a Bluesim program twice"]
+fn a_damaged_bluesim_build_is_made_again() -> Result<()> {
+    if have("bsc") { a_damaged_build_is_made_again("bluesim", "bluesim") } else { Ok(()) }
 }
 
 #[test]

@@ -137,6 +137,8 @@ fn the_mode_and_the_test_go_by_nists_line_and_then_by_the_name() {
         ("# AESVS MCT test data for OFB", "a.req", None, &ofb_chain),
         ("# CBC is in the other file", "OFBMCT128.req", None, &ofb_chain),
         ("", "ofb_mct.req", None, &ofb_chain),
+        ("", "AESMCT128.req", Some(Mode::Ofb), &ofb_chain),
+        ("* aesvs Monte Carlo test data for ofb", "a.req", None, &ofb_chain),
         ("", "aes-cfb-256.req", None, &Ok((Mode::Cfb, false))),
     ] {
         assert_eq!(&read_as(header, name, option), expected, "{header}, {name}");
@@ -165,6 +167,7 @@ fn a_file_of_another_format_is_called_that() {
         ("key,plaintext\n00,11\n", "neither CAVP's format"),
         ("<vectors mode=\"cbc\"/>", "neither CAVP's format"),
         ("[package]\nname = \"aes\"\n", "neither CAVP's format"),
+        ("\n", "the file is empty"),
         ("PK\x03\x04\0\0", "a binary file"),
         (wycheproof, "not an ACVP vector set"),
         (r#"{"vsId": 1, "testGroups": []}"#, "testGroups is empty"),
@@ -289,6 +292,10 @@ fn a_prompt_is_answered_in_its_envelope() -> Result<()> {
     let set =
         json!({ "vsId": 1, "algorithm": "ACVP-AES-CTR", "revision": "1.0", "testGroups": groups });
     assert_eq!(respond(&ctr_prompt())?, set);
+    let mut retyped = ctr_prompt();
+    retyped["testGroups"][0]["tgId"] = "3".into();
+    retyped["testGroups"][0]["tests"][0]["payloadLen"] = 12.0.into();
+    assert_eq!(respond(&retyped)?, set);
     for header in [json!({ "acvVersion": "1.0" }), json!({ "url": "/sessions/1" })] {
         assert_eq!(
             respond(&json!([header, ctr_prompt(), ctr_prompt()]))?,

@@ -52,8 +52,9 @@ struct Title {
 
 impl Title {
     fn new(mode: &str, kind: &str) -> Self {
-        let kind = KINDS.into_iter().find(|known| known.eq_ignore_ascii_case(kind));
-        Self { mode: canonical(mode), kind: kind.unwrap_or(KNOWN_ANSWER) }
+        let known = KINDS.into_iter().find(|known| known.eq_ignore_ascii_case(kind));
+        let unnamed = if says_monte_carlo(kind) { MONTE_CARLO } else { KNOWN_ANSWER };
+        Self { mode: canonical(mode), kind: known.unwrap_or(unnamed) }
     }
 
     /// Whether the two would give different answers.
@@ -66,6 +67,10 @@ impl std::fmt::Display for Title {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "{} {}", self.mode, self.kind)
     }
+}
+
+fn says_monte_carlo(text: &str) -> bool {
+    pattern!(r"MCT|(?i)Monte[-_\s]*Carlo|(?:^|[^a-z])mct(?:$|[^a-z])").is_match(text)
 }
 
 fn canonical(mode: &str) -> String {
@@ -90,7 +95,7 @@ impl<'a> Clues<'a> {
         let is_about_the_tests = |line: &&str| !line.to_lowercase().contains("config info");
         let comments = header.iter().map(String::as_str).filter(is_about_the_tests).collect();
         let line = |line| {
-            let words = pattern!(r"(?i)^[#\s]*(AESVS|TDES)\s+(\w+)\s+test\s+data\s+for\s+([\w-]+)");
+            let words = pattern!(r"(?i)(AESVS|TDES)\s+(.+?)\s+test\s+data\s+for\s+([\w-]+)");
             let (_, [suite, kind, mode]) = words.captures(line)?.extract();
             Some(Title::new(if suite.eq_ignore_ascii_case("TDES") { suite } else { mode }, kind))
         };
@@ -151,13 +156,12 @@ impl<'a> Clues<'a> {
                 None => self.untitled_mode(words.clone(), has_answers)?,
             },
         };
-        let says_monte_carlo = |text: &&str| {
-            pattern!(r"(?i)(?:^|[^a-z])(?:MCT|Monte[-_\s]*Carlo)(?:$|[^a-z])").is_match(text)
-        };
         let kind = match (title, request) {
             (Some(title), _) => title.kind,
             (None, Some(request)) => request.kind,
-            _ if self.comments.iter().chain([&self.name]).any(says_monte_carlo) => MONTE_CARLO,
+            _ if self.comments.iter().chain([&self.name]).any(|text| says_monte_carlo(text)) => {
+                MONTE_CARLO
+            }
             _ => KNOWN_ANSWER,
         };
         let named = self.named.as_ref().map(|title| &title.mode).or(words.first());

@@ -51,12 +51,15 @@ impl<'a> Source<'a> {
             return Err(refused!("{} is over the limit of {MAX_FILE_MIB} MiB", path.display()));
         }
         let source = Self { path, text: encoding_rs::UTF_8.decode(&bytes).0.into_owned() };
-        match source.text.contains('\0') {
-            true => Err(source.refuse(
-                "no test vectors: this is a binary file, not CAVP's text or ACVP's JSON; unpack an \
-                 archive first, and save text as UTF-8",
-            )),
-            false => Ok(source),
+        if source.text.trim().is_empty() {
+            Err(source.refuse("no test vectors: the file is empty"))
+        } else if source.text.contains('\0') {
+            Err(source.refuse(
+                "no test vectors: NUL bytes make this a binary file, not CAVP's text or ACVP's JSON; \
+                 unpack an archive first, and save text as UTF-8",
+            ))
+        } else {
+            Ok(source)
         }
     }
 

@@ -28,7 +28,12 @@ impl Label {
     const NAMES: [&str; 4] = ["vsId", "algorithm", "mode", "revision"];
 
     fn of(set: &Value) -> Self {
-        Self(Self::NAMES.map(|name| Some(word(&set[name])).filter(|text| !text.is_empty())))
+        let text = |name| {
+            whole_number(&set[name])
+                .filter(|_| name == "vsId")
+                .map_or_else(|| word(&set[name]), |id| id.to_string())
+        };
+        Self(Self::NAMES.map(|name| Some(text(name)).filter(|text| !text.is_empty())))
     }
 
     pub fn may_be(&self, other: &Self) -> bool {
@@ -51,6 +56,12 @@ pub fn word(value: &Value) -> String {
         Value::String(text) => text.trim().to_uppercase(),
         other => other.to_string().to_uppercase(),
     }
+}
+
+/// A whole number, which some tools write in quotes or with a point.
+pub fn whole_number(value: &Value) -> Option<u64> {
+    let text = word(value);
+    text.strip_suffix(".0").unwrap_or(&text).parse().ok()
 }
 
 pub fn parse_json(text: &str) -> Result<Value, String> {
@@ -127,11 +138,11 @@ pub fn entries(document: &Value) -> Result<Vec<Entry<'_>>, String> {
     for (index, set) in parts.iter().filter(|part| is_set(part)).enumerate() {
         let label = Arc::new(Label::of(set));
         for group in set["testGroups"].as_array().ok_or("testGroups is not an array")? {
-            let tg_id = (group["tgId"].as_u64()).ok_or(
+            let tg_id = whole_number(&group["tgId"]).ok_or(
                 "this is not an ACVP vector set: a test group has no whole number as its tgId",
             )?;
             for test in group["tests"].as_array().ok_or(format!("tgId {tg_id} has no tests"))? {
-                let tc_id = (test["tcId"].as_u64()).ok_or_else(|| {
+                let tc_id = whole_number(&test["tcId"]).ok_or_else(|| {
                     format!("tgId {tg_id}: tcId is missing or is not a whole number")
                 })?;
                 let id = Id { set: index, group: tg_id, test: tc_id };

@@ -3,7 +3,7 @@
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 
-use super::document::{Entry, word};
+use super::document::{Entry, whole_number, word};
 use super::{Test, text_fields};
 use crate::vectors::case::{BLOCK, Case, MONTE_CARLO_ROWS, Procedure};
 use crate::vectors::{Fault, mode_named, unhex};
@@ -54,7 +54,7 @@ impl Entry<'_> {
     fn number(&self, names: &str) -> Result<Option<u64>, String> {
         let name = names.split(' ').next().unwrap_or_default();
         let number =
-            |value| word(value).parse().map_err(|_| format!("{name} is not a whole number"));
+            |value| whole_number(value).ok_or_else(|| format!("{name} is not a whole number"));
         self.field(names)?.map(number).transpose()
     }
 
@@ -110,10 +110,8 @@ impl Entry<'_> {
         let direction = match self.word("direction")?.as_str() {
             "ENCRYPT" => Direction::Encrypt,
             "DECRYPT" => Direction::Decrypt,
-            _ => Err(
-                r#"direction is not "encrypt" or "decrypt"; expected results go after --expected"#
-                    .to_owned(),
-            )?,
+            "" => Err("direction is missing; expected results go after --expected".to_owned())?,
+            _ => Err(r#"direction is not "encrypt" or "decrypt""#.to_owned())?,
         };
         let kind = self.word("testType")?;
         let kind = match ["AFT", "MCT", "CTR"].into_iter().find(|known| *known == kind) {
