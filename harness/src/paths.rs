@@ -35,6 +35,12 @@ pub fn parent(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
+/// The entries of a folder whose names have this extension; none if it cannot be listed.
+pub fn files_in(folder: &Path, extension: &str) -> Vec<PathBuf> {
+    let paths = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    paths.filter(|path| path.extension().is_some_and(|found| found == extension)).collect()
+}
+
 /// Where a path leads through every link, even if the file or the folders above it do not exist yet.
 pub fn resolved(path: &Path) -> PathBuf {
     let mut path = path.to_owned();
@@ -93,7 +99,7 @@ pub fn keep_apart<'a>(
     let mut used: Vec<_> = inputs.into_iter().map(|input| (input.identity(), input)).collect();
     for output @ Role(name, path) in outputs {
         if is_dash(path) {
-            return Err(refused!("{name} cannot go to standard output: give it a file's name"));
+            return Err(refused!("{name} cannot go to standard output: give it a name"));
         }
         let identity = output.identity();
         let has_contents = fs::metadata(path).map_or(true, |file| file.is_file());

@@ -319,13 +319,31 @@ fn no_output_replaces_the_key_the_input_or_another_output() -> Result<()> {
         ("plain -o new --vcd new-link", "is also the output"),
         ("plain -o here/new --vcd new", "is also the output"),
         ("plain --vcd plain-twin -o new", "is also the input"),
-        ("plain --vcd -", "give it a file's name"),
+        ("plain --vcd -", "give it a name"),
     ] {
         let line = format!("encrypt --core aes128_round_enc --mode ecb --key-file key {arguments}");
         assert_error(&mut in_shell(&folder, &line), 2, words);
         assert_eq!(names(folder.path()), before);
         assert!(files.iter().all(|(name, bytes)| read(&folder, name) == *bytes), "{line}");
     }
+    Ok(())
+}
+
+#[test]
+fn no_report_replaces_the_verilog_and_none_is_named_dash() -> Result<()> {
+    let (folder, core) = (Scratch::new()?, catalogue::find("aes128_round_enc")?);
+    succeed(&folder, "rtl aes128_round_enc -o ip")?;
+    for (line, words) in [
+        ("prove --rtl ip --junit ip/bluedael_aes128_round_enc.v", "is also the Verilog"),
+        ("prove aes128_round_enc --junit -", "standard output"),
+        ("prove aes128_round_enc --write -", "standard output"),
+        ("deliver aes128_round_enc -o -", "standard output"),
+        ("rtl aes128_round_enc -o -", "standard output"),
+    ] {
+        assert_error(&mut bluedael(&folder, line), 2, words);
+    }
+    assert_eq!(names(folder.path()), ["ip"]);
+    assert_eq!(Rtl::from_folder(core, &folder.path().join("ip"))?, Rtl::shipped(core)?);
     Ok(())
 }
 

@@ -227,6 +227,25 @@ fn unproved_manifest(core: &Core) -> Result<Manifest> {
 }
 
 #[test]
+fn the_datasheet_marks_code_and_warns_of_initial_tables() -> Result<()> {
+    let notes = vec!["`a<b` & <i>, and a lone ` too".to_owned()];
+    let core = Core { notes, ..catalogue::find(CORE)?.clone() };
+    let mut rtl = Rtl::shipped(&core)?;
+    let (manifest, trace) = (unproved_manifest(&core)?, Trace::record(&core, &rtl)?);
+    let page = datasheet::render(&core, &rtl, &manifest, &trace, &Default::default())?;
+    assert!(page.contains("<li><code>a&lt;b</code> &amp; &lt;i&gt;, and a lone ` too</li>"));
+    assert!(page.matches('`').count() == 1 && !page.contains("ASIC"));
+    assert!(delivery::constraints(&core, &trace.layout, None)?.contains("\nset_units -time ns\n"));
+
+    rtl.files.extend(Rtl::shipped(catalogue::find("aes128_loop_ram")?)?.files);
+    let page = datasheet::render(&core, &rtl, &manifest, &trace, &Default::default())?;
+    assert!(
+        page.contains("ASIC synthesis tools ignore") && page.contains("_dual_port_rom.v</code>.")
+    );
+    Ok(())
+}
+
+#[test]
 fn every_core_has_a_passing_testbench_a_datasheet_and_constraints() {
     testing::each_within(
         testing::Reach::Sampled,

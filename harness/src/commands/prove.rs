@@ -3,6 +3,7 @@ use std::path::{Path, PathBuf};
 use super::running::{Owned, Running};
 use crate::bluespec::Design;
 use crate::catalogue::{self, Core};
+use crate::paths::{self, Role};
 use crate::prove::{self, Purpose, Solver, Task};
 use crate::release::Edition;
 use crate::rtl::Rtl;
@@ -68,6 +69,10 @@ fn plan_folder(core: &Core, folder: &Path) -> Result<Vec<Task>> {
 
 pub fn run(args: Args, json: bool) -> Result<()> {
     let designs = designs(&args)?;
+    let verilog =
+        args.rtl.as_deref().map(|folder| paths::files_in(folder, "v")).unwrap_or_default();
+    let junit = args.running.junit.as_deref().map(|path| Role("--junit", path));
+    paths::keep_apart(verilog.iter().map(|path| Role("the Verilog", path)), junit)?;
     if args.netlist.is_given() {
         let Running { timeout, junit, .. } = args.running;
         return args.netlist.run(&designs, args.rtl.as_deref(), timeout, junit.as_deref(), json);

@@ -106,7 +106,11 @@ impl Running {
     /// Lists, writes or runs those of a plan's proofs and witnesses that were asked for.
     pub fn run(self, planned: Vec<Owned>, usual_solver: Solver, json: bool) -> Result<()> {
         let junit = self.junit.iter().map(|path| Role("--junit", path));
-        paths::keep_apart([], junit.chain([Role::standard_output()]))?;
+        let folder = self
+            .write
+            .as_ref()
+            .map_or(Role("--failures", &self.failures), |path| Role("--write", path));
+        paths::keep_apart([], junit.chain([folder, Role::standard_output()]))?;
         let chosen = self.choose(&planned)?;
         if let Some(folder) = &self.write {
             let scripted = chosen.iter().filter(|(_, task)| !task.is_structure());
