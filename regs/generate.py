@@ -9,6 +9,7 @@ Usage: python3 regs/generate.py [ROOT], where ROOT is the project unless another
 import re
 import sys
 from pathlib import Path
+from typing import cast
 
 from peakrdl_cheader.c_standards import CStandard
 from peakrdl_cheader.exporter import CHeaderExporter
@@ -18,30 +19,34 @@ from systemrdl.compiler import RDLCompiler
 from systemrdl.node import AddrmapNode, RegNode
 
 SOURCE = Path(__file__).resolve().with_name("bluedael.rdl")
+PROJECT = SOURCE.parent.parent
+BLUESPEC = "bsv/bus/RegisterMap.bsv"
 PERIPHERAL_MAPS = ("cell_apb", "modes_apb", "modes_axi")
 NOTICE = "// Written by regs/generate.py from regs/bluedael.rdl. Do not edit.\n"
+END = "// End of what is generated.\n"
 # In the Bluespec, `Key` is already an engine's key.
 BLUESPEC_NAMES = {"KEY": "KeyPort", "IV": "IvPort"}
 
 
 def reset_value(register: RegNode) -> int:
-    return sum(field.get_property("reset") << field.low for field in register.fields())
+    return sum(cast(int, field.get_property("reset")) << field.low for field in register.fields())
 
 
 def bluespec(top: AddrmapNode) -> str:
+    """The package with its generated part renewed."""
     registers = {register.inst_name: register for register in top.registers()}
     members = ",\n".join(
         f"   {BLUESPEC_NAMES.get(name, name.title().replace('_', ''))}"
         f" = 'h{register.raw_address_offset:02x}"
         for name, register in registers.items()
     )
+    before, rest = (PROJECT / BLUESPEC).read_text().split(NOTICE)
+    _, after = rest.split(END)
     return (
-        f"{NOTICE}package Offsets;\n\n"
-        "export Register(..), identity;\n\n"
+        f"{before}{NOTICE}"
         f"typedef enum {{\n{members}\n}} Register deriving (Bits, Eq);\n\n"
-        "// What ID reads.\n"
-        f"Bit#(32) identity = 'h{reset_value(registers['ID']):08x};\n\n"
-        "endpackage\n"
+        f"Word identity = 'h{reset_value(registers['ID']):08x};\n"
+        f"{END}{after}"
     )
 
 
@@ -90,7 +95,7 @@ def generate(root: Path) -> None:
     # These serve every peripheral, so they have every register.
     whole = compiler.elaborate("bluedael").top
     write_header(whole, root / "driver/bluedael_regs.h")
-    (root / "bsv/bus/Offsets.bsv").write_text(bluespec(whole))
+    (root / BLUESPEC).write_text(bluespec(whole))
     (root / "formal/spec/register_map.sv").write_text(system_verilog(whole))
     (root / "regs/register_map.rs").write_text(rust(whole))
 
@@ -102,4 +107,4 @@ def generate(root: Path) -> None:
 
 
 if __name__ == "__main__":
-    generate(Path(sys.argv[1]) if len(sys.argv) > 1 else SOURCE.parent.parent)
+    generate(Path(sys.argv[1]) if len(sys.argv) > 1 else PROJECT)

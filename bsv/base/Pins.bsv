@@ -5,6 +5,20 @@ package Pins;
 import Engine :: *;
 
 export LoadedPins(..), KeyedPins(..), mkLoadedPins, mkKeyedPins;
+export KeyWidth, DataWidth, HasKeyLen, NoKeyLen, HasBlockLen, NoBlockLen, HasDecrypt, NoDecrypt, HasOutReady, NoOutReady;
+
+// The parameters of the pins by name, in the order in which they are given:
+// LoadedPins#(KeyWidth#(256), DataWidth#(128), HasKeyLen, NoBlockLen, HasDecrypt, HasOutReady).
+typedef bits KeyWidth#(numeric type bits);
+typedef bits DataWidth#(numeric type bits);
+typedef 2 HasKeyLen;
+typedef 0 NoKeyLen;
+typedef 2 HasBlockLen;
+typedef 0 NoBlockLen;
+typedef 1 HasDecrypt;
+typedef 0 NoDecrypt;
+typedef 1 HasOutReady;
+typedef 0 NoOutReady;
 
 (* always_enabled *)
 interface LoadedPins#(numeric type keyWidth, numeric type dataWidth, numeric type keyLenWidth,

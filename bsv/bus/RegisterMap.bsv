@@ -1,5 +1,5 @@
 // The offsets and constant registers that all peripherals share. regs/bluedael.rdl is the
-// authority, and the tests hold the hardware to it.
+// authority: the offsets are generated from it, and the tests hold the fields to it.
 package RegisterMap;
 
 import Engine :: *;
@@ -7,6 +7,7 @@ import Target :: *;
 
 export Register(..), reads, writes, identity, Capabilities(..), capabilitiesWord;
 
+// Written by regs/generate.py from regs/bluedael.rdl. Do not edit.
 typedef enum {
    Id = 'h00,
    Caps = 'h04,
@@ -22,12 +23,12 @@ typedef enum {
    IvOut = 'h30
 } Register deriving (Bits, Eq);
 
+Word identity = 'hae500100;
+// End of what is generated.
+
 function Bool isAt(Access access, Register register) = access.address == zeroExtend(pack(register));
 function Bool reads(Access access, Register register) = !access.write && isAt(access, register);
 function Bool writes(Access access, Register register) = access.write && isAt(access, register);
-
-// The magic number, then version 1.0.
-Word identity = 'hae50_01_00;
 
 typedef struct {
    Bit#(8) modes;

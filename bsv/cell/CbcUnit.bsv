@@ -10,6 +10,7 @@ import Vector :: *;
 import CellEngine :: *;
 import Engine :: *;
 import Selection :: *;
+import Wiped :: *;
 
 export Setting(..), CbcStatus(..), CbcUnit(..), mkCbcUnit;
 
@@ -80,9 +81,9 @@ module mkCbcUnit#(CellEngine#(1) cells)(CbcUnit);
    PulseWire configured <- mkPulseWire;
    PulseWire zeroized <- mkPulseWire;
 
-   Reg#(Setting) chosen <- mkWipedReg(False, Setting { chained: False, direction: Encrypt });
-   Reg#(UInt#(2)) ivWords <- mkWipedReg(zeroized, 0);
-   Reg#(Bool) hasIv <- mkWipedReg(zeroized, False);
+   Reg#(Setting) chosen <- mkWipedRegTo(False, Setting { chained: False, direction: Encrypt });
+   Reg#(UInt#(2)) ivWords <- mkWipedRegTo(zeroized, 0);
+   Reg#(Bool) hasIv <- mkWipedRegTo(zeroized, False);
 
    let held = cells.occupancy;
    let result = cells.leftColumn;
@@ -99,7 +100,7 @@ module mkCbcUnit#(CellEngine#(1) cells)(CbcUnit);
       feedback = feedback | (encrypting && place == fromInteger(c) ? (c == 4 ? result : chain.words[c]) : 0);
 
    (* fire_when_enabled, no_implicit_conditions *)
-   rule shiftChain;
+   rule shift_chain;
       if (held.wiping) chain.clear;
       chain.shiftLeft(replicate(ivTaken || decrypting && requested || encrypting && answered),
                       encrypting && owesResult ? result : validValue(entering.wget));
@@ -107,7 +108,7 @@ module mkCbcUnit#(CellEngine#(1) cells)(CbcUnit);
 
    // Zero in the other modes, so that adding it to their results does nothing.
    (* fire_when_enabled, no_implicit_conditions *)
-   rule shiftPrevious;
+   rule shift_previous;
       if (held.wiping || !decrypting) previous.clear;
       else previous.shiftLeft(movingColumns(held.columnsOut, answered, requested), chain.words[0]);
    endrule

@@ -16,9 +16,10 @@ import DataUnit :: *;
 import Engine :: *;
 import KeyUnit :: *;
 import Moment :: *;
-import Selection :: *;
+import Wiped :: *;
 
-export Sboxes(..), KeySizes(..), CellConfig(..), Slot, Occupancy(..), CellEngine(..), mkCellEngine, movingColumns;
+export Sboxes(..), KeyChoice(..), KeySizes, CellConfig(..), Slot, Occupancy(..);
+export CellEngine(..), mkCellEngine, movingColumns;
 
 typedef struct {
    Sboxes sboxes;
@@ -79,16 +80,16 @@ module [Module] mkCellEngine#(CellConfig chosen)(CellEngine#(stores));
    PulseWire taken <- mkPulseWire;
    PulseWire zeroized <- mkPulseWire;
 
-   Reg#(Activity) activity <- mkWipedReg(zeroized, Wiping);
-   Reg#(Round) round <- mkWipedReg(zeroized, 0);
-   Reg#(Phase) phase <- mkWipedReg(zeroized, mixPhase);
-   Reg#(UInt#(3)) beats <- mkWipedReg(zeroized, 0);  // of the key or the block that has begun
-   Reg#(UInt#(3)) columnsOut <- mkWipedReg(zeroized, 0);
+   Reg#(Activity) activity <- mkWipedRegTo(zeroized, Wiping);
+   Reg#(Round) round <- mkWipedRegTo(zeroized, 0);
+   Reg#(Phase) phase <- mkWipedRegTo(zeroized, mixPhase);
+   Reg#(UInt#(3)) beats <- mkWipedRegTo(zeroized, 0);  // of the key or the block that has begun
+   Reg#(UInt#(3)) columnsOut <- mkWipedRegTo(zeroized, 0);
    // The way in which the generator runs, and so the end of the schedule that it starts from.
-   Reg#(Direction) facing <- mkWipedReg(zeroized, Encrypt);
-   Reg#(Slot#(stores)) current <- mkWipedReg(zeroized, 0);
-   Vector#(TDiv#(stores, 2), Reg#(Bool)) loaded <- replicateM(mkWipedReg(zeroized, False));
-   Vector#(TDiv#(stores, 2), Reg#(Size)) sizes <- replicateM(mkWipedReg(zeroized, Bits128));
+   Reg#(Direction) facing <- mkWipedRegTo(zeroized, Encrypt);
+   Reg#(Slot#(stores)) current <- mkWipedRegTo(zeroized, 0);
+   Vector#(TDiv#(stores, 2), Reg#(Bool)) loaded <- replicateM(mkWipedRegTo(zeroized, False));
+   Vector#(TDiv#(stores, 2), Reg#(Size)) sizes <- replicateM(mkWipedRegTo(zeroized, Bits128));
 
    function Size supported(Size size) = chosen.keySizes == Only128 ? Bits128 : size;
 
@@ -112,20 +113,20 @@ module [Module] mkCellEngine#(CellConfig chosen)(CellEngine#(stores));
    endaction;
 
    (* fire_when_enabled *)
-   rule clearUnits (activity == Wiping);
+   rule clear_units (activity == Wiping);
       data.clear;
       keys.clear;
       activity <= Erasing;
    endrule
 
    (* fire_when_enabled *)
-   rule eraseStores (activity == Erasing);
+   rule erase_stores (activity == Erasing);
       keys.save(replicate(True));
       activity <= Ready;
    endrule
 
    (* fire_when_enabled *)
-   rule takeKeyWord (keyBeat.wget matches tagged Valid .beat &&& wantsKey);
+   rule take_key_word (keyBeat.wget matches tagged Valid .beat &&& wantsKey);
       let size = supported(beat.keySize);
       Bool whole = size != NoSize && beats == lastKeyWord(size);
       keys.shiftIn(size, beat.value);
@@ -138,19 +139,19 @@ module [Module] mkCellEngine#(CellConfig chosen)(CellEngine#(stores));
    endrule
 
    (* fire_when_enabled *)
-   rule storeKey (activity == Storing);
+   rule store_key (activity == Storing);
       function Bool isTarget(Integer s) = store == fromInteger(s);
       keys.save(genWith(isTarget));
       activity <= !oneStore && facing == Encrypt ? Turning : Ready;
    endrule
 
    (* fire_when_enabled *)
-   rule fetchKey (activity == Fetching || activity == Ready && beats != 0);
+   rule fetch_key (activity == Fetching || activity == Ready && beats != 0);
       keys.fetch(store);
    endrule
 
    (* fire_when_enabled *)
-   rule beginTurn (activity == Fetching);
+   rule begin_turn (activity == Fetching);
       activity <= Turning;
    endrule
 
@@ -165,22 +166,22 @@ module [Module] mkCellEngine#(CellConfig chosen)(CellEngine#(stores));
 
    // Before a block, `now` is the last phase of round 0: so its first SubWord comes like any other.
    (* fire_when_enabled *)
-   rule lendSboxes;
+   rule lend_sboxes;
       data.offer(keys.toSubstitute(now));
    endrule
 
    (* fire_when_enabled *)
-   rule expandKey (activity == Running || activity == Turning);
+   rule expand_key (activity == Running || activity == Turning);
       keys.step(now, data.substituted);
    endrule
 
    (* fire_when_enabled *)
-   rule shiftColumns;
+   rule shift_columns;
       data.shiftLeft(movingColumns(columnsOut, taken, isValid(column.wget)), validValue(column.wget).data);
    endrule
 
    (* fire_when_enabled *)
-   rule takeColumn (column.wget matches tagged Valid .beat &&& wantsColumn);
+   rule take_column (column.wget matches tagged Valid .beat &&& wantsColumn);
       beats <= nextBeat(beats == 3);
       current <= slot;
       if (beats == 3) begin
@@ -208,7 +209,7 @@ module [Module] mkCellEngine#(CellConfig chosen)(CellEngine#(stores));
    endrule
 
    (* fire_when_enabled *)
-   rule giveColumn (taken && activity != Running);
+   rule give_column (taken && activity != Running);
       columnsOut <= columnsOut - 1;
    endrule
 

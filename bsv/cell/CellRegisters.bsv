@@ -31,31 +31,31 @@ module mkCellRegisters#(CbcUnit unit)(Target);
    Bool movesResult = reading(DataOut) && status.owesResult;
 
    (* fire_when_enabled *)
-   rule writeSetting (movesSetting);
+   rule write_setting (movesSetting);
       unit.configure(Setting { chained: access.data[0] == 1, direction: unpack(access.data[4]) });
       moved.send;
    endrule
 
    (* fire_when_enabled *)
-   rule writeKey (movesKey);
+   rule write_key (movesKey);
       unit.key.put(access.data);
       moved.send;
    endrule
 
    (* fire_when_enabled *)
-   rule writeIv (movesIv);
+   rule write_iv (movesIv);
       unit.iv.put(access.data);
       moved.send;
    endrule
 
    (* fire_when_enabled *)
-   rule writeBlock (movesBlock);
+   rule write_block (movesBlock);
       unit.request.put(access.data);
       moved.send;
    endrule
 
    (* fire_when_enabled *)
-   rule readResult (movesResult);
+   rule read_result (movesResult);
       let word <- unit.response.get;
       resultWord <= word;
       moved.send;

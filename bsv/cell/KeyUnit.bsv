@@ -4,14 +4,15 @@ package KeyUnit;
 
 import Vector :: *;
 import Engine :: *;
+import KeyChoice :: *;
 import KeyGenerator :: *;
 import Moment :: *;
 import State :: *;
 import WideKeyGenerator :: *;
 
-export KeySizes(..), KeyUnit(..), mkKeyUnit;
+export KeyChoice(..), KeySizes, KeyUnit(..), mkKeyUnit;
 
-typedef enum { Only128, AllKeySizes } KeySizes deriving (Eq);
+typedef KeyChoice KeySizes;
 
 // `save` takes the generator's key as it was at the start of the cycle. The rest is as in KeyGenerator.
 interface KeyUnit#(numeric type stores);
@@ -72,7 +73,7 @@ module mkKeyUnit#(Sboxes sboxes, KeySizes sizes)(KeyUnit#(stores));
       (* hide *) let _unit <- mkStored(generator);
       return _unit;
    end else
-      return error("AllKeySizes makes a key word a cycle, which needs the longer rounds of FourSboxes");
+      return error("AllSizes makes a key word a cycle, which needs the longer rounds of FourSboxes");
 endmodule
 
 endpackage

@@ -55,7 +55,7 @@ module mkWideKeyGenerator(KeyGenerator#(256));
       size == Bits128 ? word[3 - back] : size == Bits192 ? word[5 - back] : word[7 - back];
 
    (* fire_when_enabled, no_implicit_conditions *)
-   rule slideForward (appended.wget matches tagged Valid {.size, .last});
+   rule slide_forward (appended.wget matches tagged Valid {.size, .last});
       for (Integer i = 0; i < 8; i = i + 1)
          word[i].take(0, i == 7 || i == 3 && size == Bits128 || i == 5 && size == Bits192 ? last : word[i + 1]);
    endrule

@@ -16,7 +16,7 @@ module [Module] mkAes128Cell4Engine(CellEngine#(1));
 endmodule
 
 (* synthesize, default_clock_osc = "clk", default_reset = "rst_n" *)
-module [Module] mkAes128Cell4(LoadedPins#(32, 32, 0, 0, 1, 1));
+module [Module] mkAes128Cell4(LoadedPins#(KeyWidth#(32), DataWidth#(32), NoKeyLen, NoBlockLen, HasDecrypt, HasOutReady));
    let array <- mkAes128Cell4Engine;
    let pins <- mkLoadedPins(array.engine);
    return pins;

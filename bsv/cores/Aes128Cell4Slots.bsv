@@ -8,7 +8,7 @@ export SlotPins(..), mkAes128Cell4SlotsEngine, mkAes128Cell4Slots;
 
 // The port `slot` counts with the first beat of a key or a block.
 interface SlotPins;
-   (* prefix = "" *) interface LoadedPins#(32, 32, 0, 0, 1, 1) pins;
+   (* prefix = "" *) interface LoadedPins#(KeyWidth#(32), DataWidth#(32), NoKeyLen, NoBlockLen, HasDecrypt, HasOutReady) pins;
    (* always_enabled, prefix = "" *) method Action slot(Slot#(4) slot);
 endinterface
 

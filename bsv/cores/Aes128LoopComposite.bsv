@@ -12,7 +12,7 @@ Module#(KeyedEngine) mkAes128LoopCompositeEngine = mkLoop(Loop {
    feedbackStage: True, ends: Outside, backpressure: True });
 
 (* synthesize, default_clock_osc = "clk", default_reset = "rst_n" *)
-module [Module] mkAes128LoopComposite(KeyedPins#(1));
+module [Module] mkAes128LoopComposite(KeyedPins#(HasOutReady));
    (* hide *) let _engine <- mkAes128LoopCompositeEngine;
    let pins <- mkKeyedPins(_engine);
    return pins;

@@ -12,7 +12,7 @@ Module#(KeyedEngine) mkAes128LoopInsideEngine = mkLoop(Loop {
    feedbackStage: False, ends: Inside, backpressure: True });
 
 (* synthesize, default_clock_osc = "clk", default_reset = "rst_n" *)
-module [Module] mkAes128LoopInside(KeyedPins#(1));
+module [Module] mkAes128LoopInside(KeyedPins#(HasOutReady));
    (* hide *) let _engine <- mkAes128LoopInsideEngine;
    let pins <- mkKeyedPins(_engine);
    return pins;

@@ -12,7 +12,7 @@ Module#(KeyedEngine) mkAes128LoopLutEngine = mkLoop(Loop {
    feedbackStage: True, ends: Outside, backpressure: True });
 
 (* synthesize, default_clock_osc = "clk", default_reset = "rst_n" *)
-module [Module] mkAes128LoopLut(KeyedPins#(1));
+module [Module] mkAes128LoopLut(KeyedPins#(HasOutReady));
    (* hide *) let _engine <- mkAes128LoopLutEngine;
    let pins <- mkKeyedPins(_engine);
    return pins;

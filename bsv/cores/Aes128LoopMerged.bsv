@@ -12,7 +12,7 @@ Module#(KeyedEngine) mkAes128LoopMergedEngine = mkLoop(Loop {
    feedbackStage: False, ends: Outside, backpressure: True });
 
 (* synthesize, default_clock_osc = "clk", default_reset = "rst_n" *)
-module [Module] mkAes128LoopMerged(KeyedPins#(1));
+module [Module] mkAes128LoopMerged(KeyedPins#(HasOutReady));
    (* hide *) let _engine <- mkAes128LoopMergedEngine;
    let pins <- mkKeyedPins(_engine);
    return pins;

@@ -12,7 +12,7 @@ Module#(KeyedEngine) mkAes128LoopRamEngine = mkLoop(Loop {
    feedbackStage: False, ends: Outside, backpressure: True });
 
 (* synthesize, default_clock_osc = "clk", default_reset = "rst_n" *)
-module [Module] mkAes128LoopRam(KeyedPins#(1));
+module [Module] mkAes128LoopRam(KeyedPins#(HasOutReady));
    (* hide *) let _engine <- mkAes128LoopRamEngine;
    let pins <- mkKeyedPins(_engine);
    return pins;

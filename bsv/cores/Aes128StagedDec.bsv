@@ -12,7 +12,7 @@ Module#(LoadedEngine#(128, 128)) mkAes128StagedDecEngine = mkLoadedUnrolled(Unro
    directions: DecryptOnly, keySizes: Only128, keying: Loaded, backpressure: False });
 
 (* synthesize, default_clock_osc = "clk", default_reset = "rst_n" *)
-module [Module] mkAes128StagedDec(LoadedPins#(128, 128, 0, 0, 0, 0));
+module [Module] mkAes128StagedDec(LoadedPins#(KeyWidth#(128), DataWidth#(128), NoKeyLen, NoBlockLen, NoDecrypt, NoOutReady));
    (* hide *) let _engine <- mkAes128StagedDecEngine;
    let pins <- mkLoadedPins(_engine);
    return pins;

@@ -12,7 +12,7 @@ Module#(LoadedEngine#(128, 128)) mkAes128StagedDuplexEngine = mkLoadedUnrolled(U
    directions: Duplex, keySizes: Only128, keying: Loaded, backpressure: False });
 
 (* synthesize, default_clock_osc = "clk", default_reset = "rst_n" *)
-module [Module] mkAes128StagedDuplex(LoadedPins#(128, 128, 0, 0, 1, 0));
+module [Module] mkAes128StagedDuplex(LoadedPins#(KeyWidth#(128), DataWidth#(128), NoKeyLen, NoBlockLen, HasDecrypt, NoOutReady));
    (* hide *) let _engine <- mkAes128StagedDuplexEngine;
    let pins <- mkLoadedPins(_engine);
    return pins;

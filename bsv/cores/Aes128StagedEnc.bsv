@@ -12,7 +12,7 @@ Module#(KeyedEngine) mkAes128StagedEncEngine = mkKeyedUnrolled(Unrolled {
    directions: EncryptOnly, keySizes: Only128, keying: PerBlock, backpressure: False });
 
 (* synthesize, default_clock_osc = "clk", default_reset = "rst_n" *)
-module [Module] mkAes128StagedEnc(KeyedPins#(0));
+module [Module] mkAes128StagedEnc(KeyedPins#(NoOutReady));
    (* hide *) let _engine <- mkAes128StagedEncEngine;
    let pins <- mkKeyedPins(_engine);
    return pins;

@@ -12,7 +12,7 @@ Module#(KeyedEngine) mkAes128UnrolledLutEngine = mkKeyedUnrolled(Unrolled {
    directions: EncryptOnly, keySizes: Only128, keying: PerBlock, backpressure: False });
 
 (* synthesize, default_clock_osc = "clk", default_reset = "rst_n" *)
-module [Module] mkAes128UnrolledLut(KeyedPins#(0));
+module [Module] mkAes128UnrolledLut(KeyedPins#(NoOutReady));
    (* hide *) let _engine <- mkAes128UnrolledLutEngine;
    let pins <- mkKeyedPins(_engine);
    return pins;

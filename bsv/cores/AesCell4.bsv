@@ -11,12 +11,12 @@ export mkAesCell4Engine, mkAesCell4;
 (* synthesize, default_clock_osc = "clk", default_reset = "rst_n" *)
 `endif
 module [Module] mkAesCell4Engine(CellEngine#(2));
-   (* hide *) let _engine <- mkCellEngine(CellConfig { sboxes: FourSboxes, keySizes: AllKeySizes });
+   (* hide *) let _engine <- mkCellEngine(CellConfig { sboxes: FourSboxes, keySizes: AllSizes });
    return _engine;
 endmodule
 
 (* synthesize, default_clock_osc = "clk", default_reset = "rst_n" *)
-module [Module] mkAesCell4(LoadedPins#(32, 32, 2, 0, 1, 1));
+module [Module] mkAesCell4(LoadedPins#(KeyWidth#(32), DataWidth#(32), HasKeyLen, NoBlockLen, HasDecrypt, HasOutReady));
    let array <- mkAesCell4Engine;
    let pins <- mkLoadedPins(array.engine);
    return pins;

@@ -19,7 +19,7 @@ module [Module] mkAesRoundEngine(LoadedEngine#(256, 128));
 endmodule
 
 (* synthesize, default_clock_osc = "clk", default_reset = "rst_n" *)
-module [Module] mkAesRound(LoadedPins#(256, 128, 2, 0, 1, 1));
+module [Module] mkAesRound(LoadedPins#(KeyWidth#(256), DataWidth#(128), HasKeyLen, NoBlockLen, HasDecrypt, HasOutReady));
    (* hide *) let _engine <- mkAesRoundEngine;
    let pins <- mkLoadedPins(_engine);
    return pins;

@@ -12,7 +12,7 @@ Module#(LoadedEngine#(256, 128)) mkAesUnrolledEngine = mkLoadedUnrolled(Unrolled
    directions: Shared, keySizes: AllSizes, keying: Loaded, backpressure: True });
 
 (* synthesize, default_clock_osc = "clk", default_reset = "rst_n" *)
-module [Module] mkAesUnrolled(LoadedPins#(256, 128, 2, 0, 1, 1));
+module [Module] mkAesUnrolled(LoadedPins#(KeyWidth#(256), DataWidth#(128), HasKeyLen, NoBlockLen, HasDecrypt, HasOutReady));
    (* hide *) let _engine <- mkAesUnrolledEngine;
    let pins <- mkLoadedPins(_engine);
    return pins;

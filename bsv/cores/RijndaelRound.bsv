@@ -17,7 +17,7 @@ module [Module] mkRijndaelRoundEngine(LoadedEngine#(256, 256));
 endmodule
 
 (* synthesize, default_clock_osc = "clk", default_reset = "rst_n" *)
-module [Module] mkRijndaelRound(LoadedPins#(256, 256, 2, 2, 1, 1));
+module [Module] mkRijndaelRound(LoadedPins#(KeyWidth#(256), DataWidth#(256), HasKeyLen, HasBlockLen, HasDecrypt, HasOutReady));
    (* hide *) let _engine <- mkRijndaelRoundEngine;
    let pins <- mkLoadedPins(_engine);
    return pins;

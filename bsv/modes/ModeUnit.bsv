@@ -11,13 +11,13 @@ import Vector :: *;
 import Chaining :: *;
 import Engine :: *;
 import Pins :: *;
+import Sides :: *;
 import Wiped :: *;
 
-export EnginePins, Capacity(..), ModeUnit(..), mkModeUnit;
+export EnginePins, Capacity(..), ModeUnit(..), mkModeUnitOn, mkModeUnit;
 export Chaining :: *;
 
-// The unit works at the engine's pins because a valid may not wait for a ready, as a guarded call does.
-typedef LoadedPins#(256, 128, 2, 0, 1, 1) EnginePins;
+typedef LoadedPins#(KeyWidth#(256), DataWidth#(128), HasKeyLen, NoBlockLen, HasDecrypt, HasOutReady) EnginePins;
 
 // How many blocks an engine holds at full rate, written Capacity#(1)'(Blocks).
 typedef union tagged { void Blocks; } Capacity#(numeric type n);
@@ -40,7 +40,8 @@ endinterface
 
 // A key that `keys` offers goes to the engine ahead of any beat still in the entry register. `wipe`
 // zeroizes the engine, and all but the operation here.
-module mkModeUnit#(Capacity#(n) blocks, EnginePins engine, Get#(Key#(256)) keys, Bool wipe)(ModeUnit);
+module mkModeUnitOn#(Capacity#(n) blocks, KeySide#(256) keying, BlockSide#(128) engine, Get#(Key#(256)) keys, Bool wipe)
+                    (ModeUnit);
    Integer capacity = valueOf(n);
    if (capacity < 1 || capacity > 62) errorM("mkModeUnit: the capacity must be from 1 to 62");
 
@@ -53,7 +54,6 @@ module mkModeUnit#(Capacity#(n) blocks, EnginePins engine, Get#(Key#(256)) keys,
    Reg#(Vector#(n, Beat)) masks <- mkWipedReg(wipe);
    Reg#(UInt#(6)) inFlight <- mkWipedReg(wipe);
 
-   RWire#(Key#(256)) offeredKey <- mkRWire;
    RWire#(Beat) arriving <- mkRWire;
    RWire#(Block) newChain <- mkRWire;
    PulseWire starting <- mkPulseWire;
@@ -63,7 +63,7 @@ module mkModeUnit#(Capacity#(n) blocks, EnginePins engine, Get#(Key#(256)) keys,
    for (Integer i = 1; i < capacity; i = i + 1)
       if (inFlight == fromInteger(i + 1)) oldest = masks[i];
    Beat result = oldest;
-   result.data = keptBytes(oldest.keep, engine.out_data ^ oldest.data);
+   result.data = keptBytes(oldest.keep, engine.result ^ oldest.data);
 
    Bool serial = feedsBack(current);
    Block forwarded = serial && leaving && oldest.keep != 0 ? fedBack(current, oldest.data, result.data) : chaining;
@@ -71,47 +71,33 @@ module mkModeUnit#(Capacity#(n) blocks, EnginePins engine, Get#(Key#(256)) keys,
 
    UInt#(6) staying = leaving ? inFlight - 1 : inFlight;
    Bool mayStart = serial ? staying == 0 : staying != fromInteger(capacity);
-   Bool offering = entered && mayStart && !isValid(offeredKey.wget);
    Bool entryFree = !entered || starting;
    Bool isEmpty = !entered && inFlight == 0;
 
    (* fire_when_enabled *)
-   rule see_key;
-      offeredKey.wset(peekGet(keys));
-   endrule
-
-   (* fire_when_enabled, no_implicit_conditions *)
-   rule drive_key;
-      engine.key_valid(isValid(offeredKey.wget));
-      engine.key_data(validValue(offeredKey.wget).value);
-      engine.key_len(pack(validValue(offeredKey.wget).keySize));
-      engine.block_len(0);
+   rule offer_key;
+      keying.key.offer(peekGet(keys));
    endrule
 
    (* fire_when_enabled *)
-   rule load_key (engine.key_ready);
+   rule load_key;
+      keying.key.taken;
       let loaded <- keys.get;
    endrule
 
-   (* fire_when_enabled, no_implicit_conditions *)
-   rule drive_block;
-      engine.in_valid(offering);
-      engine.in_data(next.data);
-      engine.in_decrypt(pack(next.direction));
+   (* fire_when_enabled *)
+   rule wipe_engine (wipe);
+      keying.zeroize;
    endrule
 
-   (* fire_when_enabled, no_implicit_conditions *)
-   rule drive_result;
-      engine.out_ready(pack(leaving));
+   (* fire_when_enabled *)
+   rule offer_block (entered && mayStart && !keying.key.offered);
+      engine.request.offer(next);
    endrule
 
-   (* fire_when_enabled, no_implicit_conditions *)
-   rule drive_zeroize;
-      engine.zeroize(wipe);
-   endrule
-
-   (* fire_when_enabled, no_implicit_conditions *)
-   rule start_block (offering && engine.in_ready);
+   (* fire_when_enabled *)
+   rule start_block;
+      engine.request.taken;
       Beat mask = entry;
       mask.data = outputMask(current, chaining, entry.data);
       masks <= shiftInAt0(masks, mask);
@@ -140,7 +126,8 @@ module mkModeUnit#(Capacity#(n) blocks, EnginePins engine, Get#(Key#(256)) keys,
    endinterface
 
    interface Get response;
-      method ActionValue#(Beat) get if (engine.out_valid);
+      method ActionValue#(Beat) get;
+         let ciphered <- engine.response.get;
          leaving.send;
          return result;
       endmethod
@@ -154,6 +141,14 @@ module mkModeUnit#(Capacity#(n) blocks, EnginePins engine, Get#(Key#(256)) keys,
    method Action setChain(Block iv) if (isEmpty) = newChain.wset(iv);
    method operation = current;
    method chain = chaining;
+endmodule
+
+// The same, around an engine that is a Verilog module of its own.
+module mkModeUnit#(Capacity#(n) blocks, EnginePins engine, Get#(Key#(256)) keys, Bool wipe)(ModeUnit);
+   let keySide <- mkKeySide(engine);
+   let blockSide <- mkBlockSide(Held, engine);
+   (* hide *) let _unit <- mkModeUnitOn(blocks, keySide, blockSide, keys, wipe);
+   return _unit;
 endmodule
 
 endpackage

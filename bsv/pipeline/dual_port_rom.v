@@ -1,6 +1,8 @@
 // A 256x16 ROM with two synchronous read ports, in the form that FPGA tools map to one block RAM.
 // Word i is CONTENTS[16*i +: 16]. bsc cannot express a second port on one table, so this is written
 // by hand; Rom.bsv imports it and computes its contents.
+// It has no delays, so it needs no timescale and sets none.
+// verilator lint_off TIMESCALEMOD
 module dual_port_rom #(
   parameter [4095:0] CONTENTS = 0
 ) (
@@ -17,3 +19,4 @@ module dual_port_rom #(
   always @(posedge clk) if (en) words[15:0] <= memory[addresses[7:0]];
   always @(posedge clk) if (en) words[31:16] <= memory[addresses[15:8]];
 endmodule
+// verilator lint_on TIMESCALEMOD

@@ -10,9 +10,9 @@ import InputModule :: *;
 import InstructionSet :: *;
 import KeyModule :: *;
 import OutputModule :: *;
-import Pins :: *;
+import Sides :: *;
 
-export CipherModule(..), mkCipherModule;
+export CipherModule(..), mkCipherModuleOn, mkCipherModule;
 
 // One row of NIST's Monte Carlo test for ECB.
 Integer feedbackPasses = 1000;
@@ -27,62 +27,56 @@ endinterface
 
 typedef enum { Idle, Starting, Running } Stage deriving (Bits, Eq);
 
-module mkCipherModule#(InputModule source, RijndaelPins engine, OutputModule sink)(CipherModule);
+module mkCipherModuleOn#(InputModule source, BlockSide#(256) engine, OutputModule sink)(CipherModule);
    Reg#(Stage) stage[2] <- mkCReg(2, Idle);
    Reg#(Direction) direction <- mkConfigReg(Encrypt);
    // The passes that will follow the latest one.
    Reg#(UInt#(10)) repeats <- mkConfigReg(0);
 
-   RWire#(Bit#(256)) offered <- mkRWire;
-
    Bool starting = stage[0] == Starting;
    Bool repeating = stage[0] == Running && repeats != 0;
    Bool finishing = stage[0] == Running && repeats == 0;
 
+   function Action offer(Bit#(256) block) = engine.request.offer(Request { direction: direction, data: block });
+
+   Action collectResult = action
+      let result <- engine.response.get;
+      sink.result.put(result);
+   endaction;
+
    (* fire_when_enabled *)
    rule offer_input (starting);
-      offered.wset(source.value);
+      offer(source.value);
    endrule
 
    (* fire_when_enabled *)
-   rule first_pass (starting && engine.in_ready);
+   rule first_pass (starting);
+      engine.request.taken;
       source.drop;
       stage[0] <= Running;
    endrule
 
    (* fire_when_enabled *)
-   rule collect (repeating && engine.out_valid);
-      sink.result.put(engine.out_data);
+   rule collect (repeating);
+      collectResult;
    endrule
 
    (* fire_when_enabled *)
    rule offer_result (repeating);
-      offered.wset(sink.latest);
+      offer(sink.latest);
    endrule
 
    (* fire_when_enabled *)
-   rule next_pass (repeating && engine.in_ready);
+   rule next_pass (repeating);
+      engine.request.taken;
       sink.drop;
       repeats <= repeats - 1;
    endrule
 
    (* fire_when_enabled *)
-   rule finish (finishing && engine.out_valid);
-      sink.result.put(engine.out_data);
+   rule finish (finishing);
+      collectResult;
       stage[0] <= Idle;
-   endrule
-
-   // The output module has room for every result.
-   (* fire_when_enabled, no_implicit_conditions *)
-   rule never_stall;
-      engine.out_ready(1);
-   endrule
-
-   (* fire_when_enabled, no_implicit_conditions *)
-   rule drive_block;
-      engine.in_valid(isValid(offered.wget));
-      engine.in_data(validValue(offered.wget));
-      engine.in_decrypt(pack(direction));
    endrule
 
    method Action start(Job job) if (stage[0] == Idle);
@@ -95,6 +89,13 @@ module mkCipherModule#(InputModule source, RijndaelPins engine, OutputModule sin
    method Action clear;
       stage[1] <= Idle;
    endmethod
+endmodule
+
+// The same, on an engine that is a Verilog module of its own. The output module has room for every result.
+module mkCipherModule#(InputModule source, RijndaelPins engine, OutputModule sink)(CipherModule);
+   let side <- mkBlockSide(Unstalled, engine);
+   (* hide *) let _cipher <- mkCipherModuleOn(source, side, sink);
+   return _cipher;
 endmodule
 
 endpackage

@@ -6,11 +6,11 @@ import Engine :: *;
 import InputModule :: *;
 import Pins :: *;
 import Round :: *;
+import Sides :: *;
 
-export RijndaelPins, KeyModule(..), mkKeyModule;
+export RijndaelPins, KeyModule(..), mkKeyModuleOn, mkKeyModule;
 
-// The modules work at the engine's pins, where a valid does not wait for a ready as a call would.
-typedef LoadedPins#(256, 256, 2, 2, 1, 1) RijndaelPins;
+typedef LoadedPins#(KeyWidth#(256), DataWidth#(256), HasKeyLen, HasBlockLen, HasDecrypt, HasOutReady) RijndaelPins;
 
 interface KeyModule;
    method Sizes lengths;
@@ -27,35 +27,27 @@ typedef enum { Absent, Coming, Loaded } Stage deriving (Bits, Eq);
 
 Sizes shortest = Sizes { key: Bits128, block: Bits128 };
 
-module mkKeyModule#(InputModule source, RijndaelPins engine)(KeyModule);
+module mkKeyModuleOn#(InputModule source, KeySide#(256) engine)(KeyModule);
    Reg#(Stage) stage[2] <- mkCReg(2, Absent);
    Reg#(Sizes) chosen[2] <- mkCReg(2, shortest);
-   PulseWire wiping <- mkPulseWire;
 
    Bool offering = stage[0] == Coming && source.full;
 
    function Action restart(Integer port, Sizes wanted) = action
       stage[port] <= Absent;
       chosen[port] <= wanted;
-      wiping.send;
+      engine.zeroize;
    endaction;
 
-   (* fire_when_enabled, no_implicit_conditions *)
-   rule offer_key;
-      engine.key_valid(offering);
-      engine.key_data(source.value);
-      engine.key_len(pack(chosen[0].key));
-      engine.block_len(pack(chosen[0].block));
+   (* fire_when_enabled *)
+   rule offer_key (offering);
+      engine.key.offer(Key { keySize: chosen[0].key, blockSize: chosen[0].block, value: source.value });
    endrule
 
-   rule pass_key (offering && engine.key_ready);
+   rule pass_key (offering);
+      engine.key.taken;
       source.drop;
       stage[0] <= Loaded;
-   endrule
-
-   (* fire_when_enabled, no_implicit_conditions *)
-   rule wipe_engine;
-      engine.zeroize(wiping);
    endrule
 
    method lengths = chosen[0];
@@ -68,6 +60,13 @@ module mkKeyModule#(InputModule source, RijndaelPins engine)(KeyModule);
 
    method setLengths = restart(0);
    method clear = restart(1, shortest);
+endmodule
+
+// The same, on an engine that is a Verilog module of its own.
+module mkKeyModule#(InputModule source, RijndaelPins engine)(KeyModule);
+   let side <- mkKeySide(engine);
+   (* hide *) let _keys <- mkKeyModuleOn(source, side);
+   return _keys;
 endmodule
 
 endpackage

@@ -9,8 +9,8 @@
 // whitened into the state. So `request` may be ready only because `response` is being taken.
 package Round;
 
+import AndOrReg :: *;
 import Engine :: *;
-import WideReg :: *;
 
 export Sizes(..), RoundResult(..), Datapath(..), Schedule(..), mkRoundEngine;
 
@@ -66,10 +66,10 @@ module mkRoundEngine#(Datapath#(n) datapath, Schedule#(window, n) schedule)(Load
    Reg#(Run) running <- mkReg(unpack(0));
 
    // The secrets. They are cleared in the cycle after a reset or a zeroize.
-   WideReg#(1, window) firstWindow <- mkWideReg;
-   WideReg#(1, window) lastWindow <- mkWideReg;
-   WideReg#(1, window) current <- mkWideReg;
-   WideReg#(2, Bit#(n)) state <- mkWideReg;
+   AndOrReg#(window) firstWindow <- mkAndOrReg(1);
+   AndOrReg#(window) lastWindow <- mkAndOrReg(1);
+   AndOrReg#(window) current <- mkAndOrReg(1);
+   AndOrReg#(Bit#(n)) state <- mkAndOrReg(2);
    Reg#(Bool) wiping[2] <- mkCReg(2, True);
 
    RWire#(Request#(n)) newBlock <- mkRWire;
@@ -89,7 +89,7 @@ module mkRoundEngine#(Datapath#(n) datapath, Schedule#(window, n) schedule)(Load
    let result = datapath.round(running.sizes, running.direction, state, schedule.roundKey(current));
 
    function Action advance(Phase next) = action
-      current.port[0] <= stepped;
+      current.take(0, stepped);
       running <= Run { sizes: run.sizes, direction: run.direction, done: run.done + 1 };
       phase[0] <= next;
    endaction;
@@ -106,7 +106,7 @@ module mkRoundEngine#(Datapath#(n) datapath, Schedule#(window, n) schedule)(Load
 
    (* fire_when_enabled *)
    rule end_expansion (phase[0] == Expanded);
-      lastWindow.port[0] <= current;
+      lastWindow.take(0, current);
       status[0] <= Ready;
       phase[0] <= Idle;
    endrule
@@ -115,13 +115,13 @@ module mkRoundEngine#(Datapath#(n) datapath, Schedule#(window, n) schedule)(Load
 
    (* fire_when_enabled *)
    rule begin_block (vacant && status[0] == Ready && isValid(newBlock.wget));
-      state.port[0] <= datapath.enter(run.sizes, run.direction, block.data ^ schedule.roundKey(from));
+      state.take(0, datapath.enter(run.sizes, run.direction, block.data ^ schedule.roundKey(from)));
       advance(InnerRound);
    endrule
 
    (* fire_when_enabled *)
    rule inner_round (phase[0] == InnerRound);
-      state.port[1] <= result.inner;
+      state.take(1, result.inner);
       advance(isLastStep(running) ? LastRound : InnerRound);
    endrule
 
@@ -133,7 +133,7 @@ module mkRoundEngine#(Datapath#(n) datapath, Schedule#(window, n) schedule)(Load
    (* fire_when_enabled *)
    rule load_key (newKey.wget matches tagged Valid .key);
       let sizes = schedule.sizes(key);
-      firstWindow.port[0] <= schedule.start(key);
+      firstWindow.take(0, schedule.start(key));
       keySizes <= sizes;
       status[1] <= sizes.key == NoSize || sizes.block == NoSize ? Absent : Unexpanded;
       if (phase[2] == Expanding || phase[2] == Expanded) phase[2] <= Idle;

@@ -3,9 +3,10 @@ package UnrolledConfig;
 
 import List :: *;
 import Engine :: *;
+import KeyChoice :: *;
 import RoundConfig :: *;
 
-export Directions(..), KeySizes(..), Keying(..), Unrolled(..);
+export Directions(..), KeyChoice(..), KeySizes, Keying(..), Unrolled(..);
 export rounds, depth, latency, isSkipped, unrolledProblem;
 export RoundConfig :: *;
 
@@ -16,7 +17,7 @@ typedef enum {
    Shared        // one datapath whose rounds go either way, by the Inverse Cipher
 } Directions deriving (Eq);
 
-typedef enum { Only128, AllSizes } KeySizes deriving (Eq);
+typedef KeyChoice KeySizes;
 typedef enum { PerBlock, Loaded } Keying deriving (Eq);
 
 typedef struct {

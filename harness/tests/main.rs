@@ -2,6 +2,7 @@
 //! walk the catalogue, `EVERY_CORE=1` widens the slow ones, and
 //! `STRICT=1` turns a skipped test into a failure.
 
+mod bluespec;
 mod cell;
 mod checker;
 mod cli;
@@ -28,6 +29,7 @@ mod results;
 mod rijndael;
 mod secrecy;
 mod specification;
+mod timescale;
 mod timing;
 mod unrolled;
 mod vector_files;

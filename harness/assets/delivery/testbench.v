@@ -6,6 +6,9 @@
 //
 //   +vectors=FILE   the vector file, if not {{ vectors }}
 //   +vcd=FILE       write a waveform
+//
+// It works in any time unit, and sets none, so that your own files keep theirs.
+// verilator lint_off TIMESCALEMOD
 module {{ top }}_tb;
   localparam ROWS = {{ rows }};
 
@@ -99,3 +102,4 @@ module {{ top }}_tb;
     $finish;
   end
 endmodule
+// verilator lint_on TIMESCALEMOD

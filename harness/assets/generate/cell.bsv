@@ -18,7 +18,7 @@ endinterface
 {{ synthesize(clock, reset) }}
 `endif
 module [Module] mk{{ core.bsv }}Engine(CellEngine#({{ chosen.key_stores }}));
-   (* hide *) let _engine <- mkCellEngine(CellConfig { sboxes: {{ "FourSboxes" if chosen.sboxes == 4 else "SixteenSboxes" }}, keySizes: {{ "AllKeySizes" if chosen.key_sizes == "all" else "Only128" }} });
+   (* hide *) let _engine <- mkCellEngine(CellConfig { sboxes: {{ "FourSboxes" if chosen.sboxes == 4 else "SixteenSboxes" }}, keySizes: {{ "AllSizes" if chosen.key_sizes == "all" else "Only128" }} });
    return _engine;
 endmodule
 

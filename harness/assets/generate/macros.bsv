@@ -13,12 +13,14 @@ RoundConfig { sbox: {{ "tagged " ~ constructor(round.sbox) ~ " " ~ round.sbox_le
 (* synthesize, default_clock_osc = "{{ clock }}", default_reset = "{{ reset }}" *)
 {%- endmacro %}
 
+{%- macro has(port) %}{{ "Has" if port else "No" }}{% endmacro %}
+
 {#- The type of an engine's ports. #}
 {%- macro pins(core) %}
 {%- if core.keying == "loaded" -%}
-LoadedPins#({{ core.key_width }}, {{ core.data_width }}, {{ 2 if core.key_bits | length > 1 else 0 }}, {{ 2 if core.block_bits | length > 1 else 0 }}, {{ core.directions | length - 1 }}, {{ 1 if core.backpressure else 0 }})
+LoadedPins#(KeyWidth#({{ core.key_width }}), DataWidth#({{ core.data_width }}), {{ has(core.key_bits | length > 1) }}KeyLen, {{ has(core.block_bits | length > 1) }}BlockLen, {{ has(core.directions | length > 1) }}Decrypt, {{ has(core.backpressure) }}OutReady)
 {%- else -%}
-KeyedPins#({{ 1 if core.backpressure else 0 }})
+KeyedPins#({{ has(core.backpressure) }}OutReady)
 {%- endif %}
 {%- endmacro %}
 
