@@ -22,6 +22,7 @@ mod messages;
 mod mode_unit;
 mod mutation;
 mod need;
+mod netlists;
 mod peripherals;
 mod proofs;
 mod released;

@@ -1,13 +1,18 @@
 //! `measure` on small designs whose figures can be worked out, and against the reference flow.
 
 use std::fs;
+use std::io::Write;
 use std::path::PathBuf;
 
 use bluedael::measure::{self, Design, Figures, Flow, Library};
 use bluedael::output::{self, Scratch};
 use bluedael::rtl::Rtl;
 use bluedael::{Error, Result, catalogue, process, testing, tools};
-use serde_json::Value;
+use flate2::Compression;
+use flate2::write::GzEncoder;
+use serde_json::{Value, json};
+
+use crate::cli::{bluedael, folder_with};
 
 const VERILOG: &str = "
 module square(input [7:0] x, output [7:0] y); assign y = x * x + 8'd3; endmodule
@@ -26,6 +31,134 @@ fn source(folder: &Scratch, name: &str, text: &str) -> Result<[PathBuf; 1]> {
 
 fn figures(design: &Design, flows: &[Flow]) -> Result<Figures> {
     measure::synthesize(design, &Library::nangate45(), flows, 1)
+}
+
+/// The JSON report of `measure --flow area` with these arguments, which are run in `folder`.
+fn measured(folder: &Scratch, arguments: &str) -> Result<Value> {
+    let mut command = bluedael(folder, &format!("measure --json --flow area {arguments}"));
+    let said = process::run(&mut command, process::minutes(5))?;
+    Ok(serde_json::from_str::<Value>(&said).unwrap()[0].take())
+}
+
+/// Nangate45 as `flops.lib` and `gates.lib.gz`.
+pub fn library_in_parts(folder: &Scratch) -> Result<()> {
+    let text = fs::read_to_string(tools::liberty()?).unwrap();
+    let mut pieces = text[..text.rfind('}').unwrap()].split("  cell (");
+    let header = pieces.next().unwrap();
+    let (flops, gates): (Vec<_>, Vec<_>) = pieces.partition(|cell| cell.starts_with("DFF"));
+    let part = |name, cells: Vec<&str>| {
+        let header = header.replace("NangateOpenCellLibrary", name);
+        format!("{header}  cell ({}}}\n", cells.join("  cell ("))
+    };
+    output::write(folder.path().join("flops.lib"), part("flops", flops))?;
+    let mut packer = GzEncoder::new(Vec::new(), Compression::fast());
+    packer.write_all(part("gates", gates).as_bytes()).unwrap();
+    output::write(folder.path().join("gates.lib.gz"), packer.finish().unwrap())
+}
+
+const COUNTER: &str =
+    "module top(input clk, output reg [3:0] n); always @(posedge clk) n <= n + 1; endmodule";
+
+#[test]
+fn a_path_is_no_pattern() -> Result<()> {
+    let wide = COUNTER.replace("[3:0]", "[31:0]");
+    let (narrow, wide) = (COUNTER.as_bytes(), wide.as_bytes());
+    let names = ["plain.v", "ip[1]/cnt.v", r"a\b/c?t*.v"];
+    let folder = folder_with(&[("ip1/cnt.v", wide), ("ab/cnt.v", wide)])?;
+    let mut areas = Vec::new();
+    for name in names {
+        output::write(folder.path().join(name), narrow)?;
+        areas.push(measured(&folder, &format!("--top top --verilog {name}"))?["ge"].take());
+    }
+    assert!(
+        areas[0].as_u64() < Some(50) && areas.iter().all(|area| *area == areas[0]),
+        "{areas:?}"
+    );
+    Ok(())
+}
+
+#[test]
+fn includes_tables_and_prints_measure_as_the_plain_design_does() -> Result<()> {
+    let design = |head: &str, table: &str, extra: &str| {
+        format!(
+            "{head}module top(input clk, input [1:0] a, output reg [7:0] y); reg [7:0] t [0:3]; initial {table}
+             always @(posedge clk) begin y <= t[a]; {extra} end endmodule"
+        )
+    };
+    let plain = design("", "begin t[0] = 8'h63; t[1] = 8'h7c; t[2] = 8'h77; t[3] = 8'h1b; end", "");
+    let head = "`include \"name.vh\"\n`include \"here/none.vh\"\n`include \"beside.vh\"\n";
+    let real = design(head, "$readmemh(`TABLE, t);", "$display(\"%h\", y);");
+    let folder = folder_with(&[
+        ("plain.v", plain.as_bytes()),
+        ("src/top.v", real.as_bytes()),
+        ("lib/more.v", b""),
+        ("lib/beside.vh", b""),
+        ("here/none.vh", b""),
+        ("inc;$x/name.vh", b"`define TABLE \"data/t.hex\"\n"),
+        ("data/t.hex", b"63 7c 77 1b"),
+    ])?;
+    let files = "--top top --verilog src/top.v lib/more.v";
+    let error = measured(&folder, files).unwrap_err().to_string();
+    assert!(error.contains("name.vh") && error.contains("--include"), "{error}");
+    let (real, plain) = (format!("{files} -I inc;$x"), "--top top --verilog plain.v");
+    assert_eq!(measured(&folder, &real)?["ge"], measured(&folder, plain)?["ge"]);
+    Ok(())
+}
+
+#[test]
+fn a_second_clock_and_an_empty_module_are_reported() -> Result<()> {
+    let two = "module pll(input a, output y); endmodule
+        module top(input clk, fast, output reg [3:0] n, m, output y); pll p(n[0], y);
+        always @(posedge clk) n <= n + 1; always @(posedge fast) m <= m * m + 1; endmodule";
+    let folder = folder_with(&[("one.v", COUNTER.as_bytes()), ("two.v", two.as_bytes())])?;
+    assert_eq!(measured(&folder, "--top top --verilog one.v")?["warnings"], json!(null));
+    let warnings = measured(&folder, "--top top --verilog two.v")?["warnings"].to_string();
+    assert!(warnings.contains("the module pll is empty"), "{warnings}");
+    assert!(
+        !testing::have("sta") || warnings.contains("leaves out the flops on fast"),
+        "{warnings}"
+    );
+    Ok(())
+}
+
+#[test]
+fn a_library_in_parts_measures_as_the_whole_and_must_have_the_driving_cell() -> Result<()> {
+    let folder = folder_with(&[("top.v", COUNTER.as_bytes())])?;
+    library_in_parts(&folder)?;
+    let parts = "--top top --verilog top.v --liberty flops.lib gates.lib.gz";
+    let (whole, split) =
+        (measured(&folder, "--top top --verilog top.v")?, measured(&folder, parts)?);
+    assert_eq!(whole["asic"], split["asic"]);
+    let error = measured(&folder, &format!("{parts} --driving-cell nonsense")).unwrap_err();
+    assert!(error.to_string().contains("no cell called nonsense"), "{error}");
+    // A core may follow the files, as it could when there was only one.
+    let error = measured(&folder, "--liberty top.v aes_round").unwrap_err();
+    assert!(error.to_string().contains("top.v is not a Liberty file"), "{error}");
+    Ok(())
+}
+
+/// Old OpenSTA applies the library's default unasked, so this one sees only the script.
+#[test]
+fn opensta_is_told_the_wire_load_model_and_to_ignore_its_startup_file() -> Result<()> {
+    let Ok(sta) = tools::find("sta").map_err(testing::skip) else { return Ok(()) };
+    let spy = "#!/bin/sh\necho \"$*\" | cat - timing.tcl >>\"$SEEN\" 2>&1\nexec \"$REAL\" \"$@\"\n";
+    let folder = folder_with(&[("top.v", COUNTER.as_bytes()), ("bin/sta", spy.as_bytes())])?;
+    let (bin, seen) = (folder.path().join("bin"), folder.path().join("seen"));
+    fs::set_permissions(bin.join("sta"), std::os::unix::fs::PermissionsExt::from_mode(0o755))
+        .unwrap();
+    let mut command = bluedael(&folder, "measure --flow area --top top --verilog top.v");
+    command
+        .env("PATH", format!("{}:/usr/bin:/bin", bin.display()))
+        .env("SEEN", &seen)
+        .env("REAL", sta);
+    process::run(&mut command, process::minutes(5))?;
+    let seen = fs::read_to_string(seen).unwrap();
+    assert!(
+        seen.starts_with("-no_init ")
+            && seen.contains("\nset_wire_load_model -name 5K_hvratio_1_1\n"),
+        "{seen}"
+    );
+    Ok(())
 }
 
 #[test]

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use serde_json::json;
 
 use crate::bluespec::Design;
-use crate::gates::{Netlist, Reference, Verdict};
+use crate::gates::{self, Netlist, Verdict};
 use crate::paths::{self, Role};
 use crate::prove::{self, Outcome};
 use crate::rtl::Rtl;
@@ -60,7 +60,7 @@ impl Args {
         let netlist = Netlist { files: self.netlist, libraries: self.liberty, pairs: self.pairs };
         let (start, spinner) = (Instant::now(), progress::spinner("proving the netlist"));
         let limit = Duration::from_secs(timeout_seconds);
-        let report = Reference::new(&rtl)?.prove("netlist", &netlist, limit)?;
+        let report = gates::prove(&rtl, &netlist, limit)?;
         let seconds = start.elapsed().as_secs_f64();
         drop(spinner);
 

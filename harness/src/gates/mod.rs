@@ -13,6 +13,8 @@ mod product;
 mod read;
 mod relation;
 mod search;
+#[cfg(test)]
+mod tests;
 
 use std::fmt::{self, Display};
 use std::path::PathBuf;
@@ -23,11 +25,12 @@ use circuit::Circuit;
 use product::{Product, RANDOM_CYCLES};
 use serde::{Deserialize, Serialize};
 
-use crate::measure::{Asic, Flow};
+use crate::catalogue::joined;
+use crate::measure::{Asic, Flow, yosys};
 use crate::output::Scratch;
 use crate::rtl::Rtl;
 use crate::sim::Layout;
-use crate::{Error, Result, failed, parallel, progress};
+use crate::{Error, Result, elaborate, failed, parallel, progress};
 
 /// How many reasons a report lists.
 const REASONS: usize = 8;
@@ -93,6 +96,13 @@ pub struct Report {
 }
 
 impl Report {
+    /// A proof that stopped is not proved. Only a refusal of the input stays an error.
+    fn of_error(name: &str, error: Error) -> Result<Self> {
+        let Error::Failed(text) = error else { return Err(error) };
+        let reasons = text.lines().map(str::to_owned).collect();
+        Ok(Self { name: name.into(), verdict: Verdict::NotProved, pairing: None, reasons })
+    }
+
     pub fn passed(&self) -> bool {
         self.verdict == Verdict::Pass
     }
@@ -129,7 +139,7 @@ impl Display for Report {
 }
 
 /// A core's Verilog, cut at its flops, to which any number of netlists can be held.
-pub struct Reference {
+struct Reference {
     top: String,
     clock: String,
     reset: String,
@@ -138,7 +148,7 @@ pub struct Reference {
 }
 
 impl Reference {
-    pub fn new(rtl: &Rtl) -> Result<Self> {
+    fn new(rtl: &Rtl) -> Result<Self> {
         let layout = Layout::new(&rtl.top_module()?)?;
         let folder = Scratch::new()?;
         Self::of_files(&rtl.top, &layout.clock, &layout.ports[0].0.name, &rtl.write(folder.path())?)
@@ -152,16 +162,14 @@ impl Reference {
         Ok(Self { top: top.into(), clock: clock.into(), reset: reset.into(), graph, circuit })
     }
 
-    /// An error is a file that cannot be read. Whatever else stops the proof is in the report.
-    pub fn prove(&self, name: &str, netlist: &Netlist, limit: Duration) -> Result<Report> {
+    fn prove(&self, name: &str, netlist: &Netlist, limit: Duration) -> Result<Report> {
         let report =
             |verdict, pairing, reasons| Report { name: name.into(), verdict, pairing, reasons };
         let deadline = Instant::now() + limit.min(Duration::from_secs(u32::MAX.into()));
         match self.compare(netlist, deadline) {
             Ok(Ok(pairing)) => Ok(report(Verdict::Pass, Some(pairing), Vec::new())),
             Ok(Err((verdict, reasons))) => Ok(report(verdict, None, reasons)),
-            Err(Error::Failed(reason)) => Ok(report(Verdict::NotProved, None, vec![reason])),
-            Err(refusal) => Err(refusal),
+            Err(error) => Report::of_error(name, error),
         }
     }
 
@@ -209,6 +217,25 @@ impl Reference {
         };
         reasons.push(seen);
         Ok(Err((verdict, reasons)))
+    }
+}
+
+/// An error is a file that cannot be read. Whatever else stops the proof is in the report.
+pub fn prove(rtl: &Rtl, netlist: &Netlist, limit: Duration) -> Result<Report> {
+    const NAME: &str = "netlist";
+    for files in [&netlist.files[..], &netlist.libraries, netlist.pairs.as_slice()] {
+        yosys::locate(files)?;
+    }
+    let reference = || {
+        let clock = Layout::new(&rtl.top_module()?)?.clock;
+        match &elaborate::structure(&rtl.top, &clock, &rtl.files)?[..] {
+            [] => Reference::new(rtl),
+            faults => Err(failed!("the Verilog: {}", joined(faults, "\nthe Verilog: "))),
+        }
+    };
+    match reference() {
+        Ok(reference) => reference.prove(NAME, netlist, limit),
+        Err(error) => Report::of_error(NAME, error),
     }
 }
 

@@ -136,7 +136,9 @@ pub fn modules(top: &str, files: &[PathBuf], libraries: &[PathBuf]) -> Result<Mo
     }
     if let (true, Some(Family { models, logic, .. })) = (libraries.is_empty(), family(&files)?) {
         let kept: String = logic.split(' ').map(|cell| format!(" =$abstract?{cell} %d")).collect();
-        script += &format!("read_verilog -defer -nowb {models}; delete =$abstract*{kept}; ");
+        script += &format!(
+            "read_verilog -defer -nowb -DNO_INCLUDES {models}; delete =$abstract*{kept}; "
+        );
     }
     // Yosys gives a library's flop two copies, for Q and QN. A ROM's table is constant only once its
     // module is cleaned. `insbuf` makes a cell of each `assign`, so that a second driver stays one.

@@ -14,7 +14,7 @@ use super::pairs::Pair;
 use super::product::{Product, leaning, sparse};
 
 /// Simulation stops after this many steps that split nothing.
-const QUIET_STEPS: usize = 24;
+pub const QUIET_STEPS: usize = 24;
 
 /// A flop, a machine's being in one state, or the constant 0. Each is stored inverted if need be,
 /// so that it is 0 in the first pair of states.

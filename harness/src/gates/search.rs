@@ -7,12 +7,15 @@ use super::Pairing;
 use super::induction::{self, SETTLING_EDGES};
 use super::pairs::{self, Pair};
 use super::product::Product;
-use super::relation::{Mismatch, Relation};
+use super::relation::{Mismatch, QUIET_STEPS, Relation};
 use crate::{Result, failed};
 
 /// The widest register that is taken for a state machine when its name points to it, and when nothing does.
 const NAMED_MACHINE_BITS: usize = 8;
 const GUESSED_MACHINE_BITS: usize = 4;
+
+/// The steps of an attempt whose induction step was proved.
+const BASE_CASE: usize = usize::MAX;
 
 /// How far an attempt got, and what stopped it.
 struct Failure {
@@ -77,10 +80,13 @@ pub fn search<'a>(
     for machines in [Vec::new(), up_to(GUESSED_MACHINE_BITS).collect()] {
         match search.attempt(&[], &machines)? {
             Ok(pairing) => return Ok(Ok(pairing)),
-            Err(failure) => failures.extend((!names_explain).then_some(failure)),
+            Err(failure) if names_explain && failure.steps < BASE_CASE => {}
+            Err(failure) => failures.push(failure),
         }
     }
-    let nearest = failures.into_iter().rev().max_by_key(|failure| failure.steps);
+    // A wrong register lasts a few steps longer when it is taken for a recoded one, and then another is blamed.
+    let margin = if names_explain { QUIET_STEPS } else { 1 };
+    let nearest = failures.into_iter().rev().max_by_key(|failure| failure.steps / margin);
     Ok(Err(nearest.map(|failure| failure.mismatch.reasons).unwrap_or_default()))
 }
 
@@ -114,7 +120,7 @@ impl<'a> Search<'a> {
                     if labels.is_empty() { "flops".to_owned() } else { labels.join(", ") }
                 );
                 let mismatch = Mismatch { reasons: vec![reason], blamed: Vec::new() };
-                Err(Failure { steps: usize::MAX, mismatch })
+                Err(Failure { steps: BASE_CASE, mismatch })
             }
         })
     }

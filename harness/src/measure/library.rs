@@ -144,7 +144,7 @@ impl Library {
 }
 
 fn file_name(index: usize) -> String {
-    format!("cells{index}.lib")
+    if index == 0 { "cells.lib".into() } else { format!("cells{index}.lib") }
 }
 
 fn plain_text(path: &Path) -> Result<Vec<u8>> {

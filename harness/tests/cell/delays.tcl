@@ -3,6 +3,7 @@
 read_liberty cells.lib
 read_verilog net.v
 link_design $env(TOP)
+set_wire_load_model -name 5K_hvratio_1_1
 create_clock -name clock -period 20 [get_ports clk]
 
 set sboxes {}

@@ -126,7 +126,10 @@ fn modules_are_no_larger_than_the_papers() {
 /// The delays of delays.tcl, for the netlist of a mapping in `folder`.
 fn delays(core: &Core, folder: &Path) -> Result<Vec<f64>> {
     let mut sta = tools::command("sta")?;
-    sta.current_dir(folder).env("TOP", core.top()).arg("-no_splash").arg(helper("delays.tcl"));
+    sta.current_dir(folder)
+        .env("TOP", core.top())
+        .args(["-no_init", "-no_splash"])
+        .arg(helper("delays.tcl"));
     let report = process::run(&mut sta, minutes(5))?;
     let figures = report.lines().filter_map(|line| line.strip_prefix("delay "));
     figures.map(|figure| figure.parse().context(figure)).collect()
