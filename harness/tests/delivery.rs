@@ -17,6 +17,7 @@ use bluedael::{Result, cache, catalogue, measure, prove, tools};
 use serde_json::{Value, json};
 
 use crate::cli::{assert_error, bluedael, folder_with, names, read, succeed};
+use crate::released::{copy_of_checkout, move_on, with_root};
 
 /// The quickest core to deliver.
 const CORE: &str = "aes128_round_enc";
@@ -71,17 +72,40 @@ fn a_delivery_is_made_checked_used_and_remade() -> Result<()> {
         datasheet.contains("<svg") && !datasheet.contains("://") && !datasheet.contains("<script")
     );
 
-    assert!(succeed(&unpack(&files)?, "check .")?.starts_with("PASS"));
+    let checks = manifest["results"]["checks"].as_array().unwrap();
+    for kind in ["structure", "key128-block128-encrypt-witness", "netlist-area"] {
+        let name = format!("{CORE}-{kind}");
+        assert!(checks.iter().any(|one| one["name"] == name && one["status"] == "PASS"), "{name}");
+    }
+    assert!(files.contains_key("prove_netlist.sh"));
+
+    let said = succeed(&unpack(&files)?, "check .")?;
+    assert!(said.starts_with("PASS") && said.contains("Not verified: area"), "{said}");
+    it_outlives_its_release_once_that_is_recorded(&work)?;
     tampering_fails_the_check(&files)?;
     the_receivers_tools_accept_it(&files)?;
     a_failure_or_an_interruption_leaves_it(&work, &deliver)?;
     assert_eq!(contents(&work.path().join("ip")), files);
 
     output::write(work.path().join("ip/files.f"), "stale")?;
+    let litter = work.path().join("ip/rtl/.DS_Store");
+    output::write(&litter, "")?;
     succeed(&work, &deliver)?;
+    fs::remove_file(litter).expect("what was not the delivery's is kept");
     assert!(contents(&work.path().join("ip")) == files, "the same input gave other bytes");
     output::write(work.path().join("ip/tb/mine.v"), "")?;
     assert_error(&mut bluedael(&work, &deliver), 2, "tb/mine.v, which is not part of its delivery");
+    Ok(())
+}
+
+fn it_outlives_its_release_once_that_is_recorded(work: &Scratch) -> Result<()> {
+    let root = copy_of_checkout()?;
+    let commit = "git init -q && git add -A && git -c user.name=a -c user.email=a@b commit -qm a";
+    process::run(Command::new("sh").args(["-c", commit]).current_dir(root.path()), minutes(1))?;
+    with_root(&root, work, "release")?;
+    move_on(&root)?;
+    assert!(with_root(&root, work, "release").unwrap_err().to_string().contains("commit your"));
+    assert!(with_root(&root, work, "check ip --list")?.contains("-updated"));
     Ok(())
 }
 

@@ -1,9 +1,11 @@
 //! The miter of two engines. `make equiv` proves the pairs.
 
+use bluedael::output::Scratch;
 use bluedael::prove::{self, Job, Subject};
 use bluedael::{Result, catalogue};
 
-use crate::proofs::{planted, run};
+use crate::cli::{assert_error, bluedael, succeed};
+use crate::proofs::planted;
 
 #[test]
 fn equivalence_needs_something_in_common() -> Result<()> {
@@ -24,21 +26,15 @@ fn equivalence_needs_something_in_common() -> Result<()> {
 
 #[test]
 fn a_wrong_result_breaks_a_miter() -> Result<()> {
-    let cores = [catalogue::find("aes128_round_enc")?, catalogue::find("aes128_loop_merged")?];
-    let mut miter = prove::plan_equivalence(cores)?.swap_remove(0);
-    let wrong = planted(
-        cores[1],
-        "",
-        "assign out_data =",
-        "assign out_data = out_valid && in_data == 128'd7 ? 128'd7 :",
-    )?;
-    let top = format!("{}.v", cores[1].top());
-    miter.rtl.insert(top.clone(), wrong.files[&top].clone());
-    let (outcomes, _failures) = run(&[miter])?;
-    assert!(
-        outcomes[0].failed.iter().any(|name| name.starts_with("property: b.")),
-        "{}",
-        outcomes[0]
-    );
+    let folder = Scratch::new()?;
+    let rare = "assign out_data = out_valid && in_data == 128'd7 ? 128'd7 :";
+    planted(catalogue::find("aes128_loop_merged")?, "", "assign out_data =", rare)?
+        .write(folder.path())?;
+    let line = "equiv aes128_round_enc aes128_loop_merged --rtl . --only equals --no-witness";
+    let said = succeed(&folder, line).unwrap_err().to_string();
+    assert!(said.contains("property: b."), "{said}");
+
+    let unused = &mut bluedael(&folder, "equiv aes128_round_enc aes128_loop_ram --rtl .");
+    assert_error(unused, 2, "holds none of these cores' Verilog");
     Ok(())
 }

@@ -99,3 +99,19 @@ fn leaks_in_a_peripheral_are_caught() -> Result<()> {
     }
     Ok(())
 }
+
+#[test]
+fn a_reset_that_leaves_a_secret_is_caught() -> Result<()> {
+    let leaks = [
+        (("aes_round", "wiping <= 1'd1;", "wiping <= 1'd0;"), "reset_wipes_firstWindow"),
+        // Only in the middle of a wipe.
+        (("aes_round", "wiping <= 1'd1;", "wiping <= 1'd1 ^ (wiping && !zeroize);"), "reset_wipes"),
+        (("aes_round_apb", r"\.rst_n\(presetn\)", ".rst_n(1'b1)"), "reset_reaches_engine"),
+        (("aes_round_axi", "unit_chaining <= 128'd0;", ""), "reset_wipes_unit_chaining"),
+    ];
+    for ((core, pattern, replacement), property) in leaks {
+        let core = catalogue::find(core)?;
+        assert_caught(core, &planted(core, "", pattern, replacement)?, "-reset", property)?;
+    }
+    Ok(())
+}

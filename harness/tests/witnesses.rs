@@ -9,7 +9,7 @@ use bluedael::rtl::Rtl;
 use bluedael::testing::{cores, each_core};
 use serde_json::Value;
 
-use crate::cli::{bluedael, read};
+use crate::cli::{bluedael, read, succeed};
 use crate::proofs::{assert_all_pass, is_sample, planted, run};
 
 fn witnesses(name: &str) -> Result<Vec<Job>> {
@@ -98,5 +98,29 @@ fn an_edit_is_told_apart_as_a_real_trace_or_a_failed_induction() -> Result<()> {
         assert!(String::from_utf8_lossy(&read(&folder, path)).contains("out_data"));
         assert!(String::from_utf8_lossy(&read(&folder, "out.xml")).contains(verdict));
     }
+    Ok(())
+}
+
+#[test]
+fn a_pass_takes_its_witness_and_is_reused_only_for_the_same_bytes() -> Result<()> {
+    let (core, folder) = (catalogue::find("aes128_round_enc")?, Scratch::new()?);
+    // No earlier run has had these bytes.
+    let edit = |note: &str| {
+        let comment = format!("endmodule // {} {note}", folder.path().display());
+        planted(core, "_sbox_fast", "endmodule", &comment)?.write(folder.path())
+    };
+    let prove = |flags: &str| succeed(&folder, &format!("prove --rtl . --only sbox_fast{flags}"));
+
+    edit("first")?;
+    let skipped = prove(" --no-witness")?;
+    assert!(skipped.contains("1 of 1 proofs pass, the witnesses were skipped"), "{skipped}");
+    let whole = prove("")?;
+    assert!(
+        whole.contains("1 of 1 witnesses pass") && whole.contains("1 passes reused"),
+        "{whole}"
+    );
+    assert!(!prove(" --no-witness --no-reuse")?.contains("reused"));
+    edit("second")?;
+    assert!(!prove(" --no-witness")?.contains("reused"));
     Ok(())
 }
