@@ -15,7 +15,7 @@ use crate::{Result, failed};
 pub type Modules = BTreeMap<String, (String, Module)>;
 
 /// The clock of every module below the top, as the proofs name it.
-const CLOCK: &str = "clk";
+pub const CLOCK: &str = "clk";
 
 pub struct Hierarchy<'a> {
     sources: &'a [&'a Source<'a>],

@@ -9,9 +9,10 @@ mod bounds;
 mod expression;
 mod fault;
 mod hierarchy;
+mod icarus;
 mod nets;
 mod procedure;
-mod readers;
+mod slang;
 mod source;
 #[cfg(test)]
 mod tests;
@@ -29,12 +30,10 @@ use regex::Regex;
 use source::Source;
 use tree::Node;
 
+use crate::catalogue::{Interface, Role};
 use crate::{Context, Result, cache, failed, refused};
 
 type Files = BTreeMap<String, String>;
-
-/// The names that a core's clock may have, which depend on its bus.
-const CLOCKS: [&str; 3] = ["clk", "pclk", "aclk"];
 
 /// A long chain of operators is a deep tree.
 const STACK_BYTES: usize = 512 << 20;
@@ -44,6 +43,8 @@ struct Design {
     modules: Option<Modules>,
     clock: String,
     faults: Vec<Fault>,
+    /// What Icarus found, once it has been asked.
+    simulated: OnceLock<Result<Option<Fault>>>,
 }
 
 /// The modules under `top`; or, without one, under every module that nothing instantiates.
@@ -66,15 +67,15 @@ pub fn structure(top: &str, clock: &str, files: &Files) -> Result<Vec<Fault>> {
     if design.clock != clock {
         design = Arc::new(elaborate(Some(top), Some(clock), files)?);
     }
-    match &design.modules {
-        Some(modules) if design.faults.is_empty() => {
-            let used: BTreeSet<_> = modules.values().map(|(file, _)| file).collect();
-            let sources: Vec<_> =
-                used.iter().map(|file| Source::new(file, &files[*file])).collect();
-            readers::icarus(top, &sources.iter().collect::<Vec<_>>())
-        }
-        _ => Ok(design.faults.clone()),
-    }
+    let Some(modules) = design.modules.as_ref().filter(|_| design.faults.is_empty()) else {
+        return Ok(design.faults.clone());
+    };
+    let simulate = || {
+        let used: BTreeSet<_> = modules.values().map(|(file, _)| file).collect();
+        let sources: Vec<_> = used.iter().map(|file| Source::new(file, &files[*file])).collect();
+        icarus::fault(top, clock, modules, &sources.iter().collect::<Vec<_>>())
+    };
+    Ok(design.simulated.get_or_init(simulate).clone()?.into_iter().collect())
 }
 
 /// From the log of a job that the tools rejected: the names that its proof needs and did not find.
@@ -94,7 +95,7 @@ pub fn missing_names(log: &str) -> Option<String> {
     Some(format!("the proof needs {what} named {names}; the Verilog must keep {them}"))
 }
 
-/// One command asks about the same bytes several times, and Yosys need read them only once.
+/// One command asks about the same bytes several times, and the tools need read them only once.
 fn remembered(top: Option<&str>, files: &Files) -> Result<Arc<Design>> {
     type Slot = Arc<OnceLock<Result<Arc<Design>>>>;
     static DESIGNS: Mutex<BTreeMap<String, Slot>> = Mutex::new(BTreeMap::new());
@@ -126,12 +127,12 @@ fn judge(top: Option<&str>, clock: Option<&str>, files: &Files) -> Result<Design
             }
         }
     }
-    let readers::Elaborated { tree, mut faults } = readers::slang(top, &sources)?;
+    let slang::Elaborated { tree, mut faults } = slang::elaborate(top, &sources)?;
     let tops = tree.iter().flat_map(|tree| Node(tree).list("members"));
     let members = tops.flat_map(|top| top.at("body").list("members"));
     let ports: Vec<_> = members.filter(|member| member.kind() == "Port").map(Node::name).collect();
-    let usual = CLOCKS.into_iter().find(|name| ports.contains(name));
-    let clock = clock.or(usual).unwrap_or(CLOCKS[0]);
+    let usual = Interface::names_for(Role::Clock)?.into_iter().find(|name| ports.contains(name));
+    let clock = clock.or(usual).unwrap_or(hierarchy::CLOCK);
 
     let mut modules = None;
     if let Some(tree) = &tree {
@@ -152,5 +153,5 @@ fn judge(top: Option<&str>, clock: Option<&str>, files: &Files) -> Result<Design
             "{file}: a file's name may have only letters, digits, '_', '.' and '-'"
         ));
     }
-    Ok(Design { modules, clock: clock.into(), faults })
+    Ok(Design { modules, clock: clock.into(), faults, simulated: OnceLock::new() })
 }

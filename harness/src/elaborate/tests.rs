@@ -1,6 +1,7 @@
 //! Each rule, on a design of a few lines.
 
 use super::*;
+use crate::testing::{self, Reach};
 
 /// The lines before a case's own.
 const HEAD: &str = "module bluedael_not(input [3:0] a, output [3:0] y); assign y = ~a; endmodule
@@ -209,6 +210,25 @@ fn what_every_tool_reads_alike_is_admitted() -> Result<()> {
 }
 
 #[test]
+fn an_output_may_not_be_unknown_after_a_reset() -> Result<()> {
+    let after_reset = |value: &str| {
+        let text = format!(
+            "module bluedael_top(input clk, rst_n, a,\noutput y); reg r; assign y = r;
+             always @(posedge clk) r <= rst_n ? r ^ a : {value}; endmodule"
+        );
+        let found = faults(&Files::from([("top.v".into(), text)]))?;
+        Ok::<_, crate::Error>(found.iter().map(Fault::to_string).collect::<String>())
+    };
+    assert_eq!(after_reset("0")?, "");
+    let refusal = after_reset("r ^ r")?;
+    assert!(
+        refusal.starts_with("top.v:2: initial: y is x") && refusal.ends_with(": r"),
+        "{refusal}"
+    );
+    Ok(())
+}
+
+#[test]
 fn only_guards_and_harmless_directives_stand_between_modules() -> Result<()> {
     let rules = |before: &str, after: &str| {
         let text = format!("{before}\n{}{after}\n", design("")["top.v"]);
@@ -249,11 +269,12 @@ fn every_stored_thing_is_listed_and_nothing_else() -> Result<()> {
 
 /// The outline, which needs no tool, stands in for elaboration on the shipped Verilog.
 #[test]
-fn all_shipped_verilog_is_admitted_and_agrees_with_its_outline() -> Result<()> {
-    for core in crate::testing::cores() {
+fn shipped_verilog_is_admitted_and_agrees_with_its_outline() -> Result<()> {
+    for core in testing::matching(Reach::Generators, |_| true) {
         let rtl = crate::rtl::Rtl::shipped(core)?;
-        let clock = CLOCKS.iter().find(|name| rtl.top_module().unwrap().port(name).is_some());
-        assert_eq!(structure(&rtl.top, clock.unwrap(), &rtl.files)?, [], "{}", core.name);
+        let interface = Interface::of(core)?;
+        let clock = interface.with_role(Role::Clock).unwrap();
+        assert_eq!(structure(&rtl.top, clock, &rtl.files)?, [], "{}", core.name);
         let elaborated = modules(Some(&rtl.top), &rtl.files)?;
         for outline in rtl.modules()? {
             let module = &elaborated[&outline.name].1;

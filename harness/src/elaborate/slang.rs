@@ -1,4 +1,4 @@
-//! Runs the two tools that read the Verilog: slang, which the proofs use, and Icarus.
+//! Runs slang, the front end that the proofs use.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -12,7 +12,7 @@ use super::source::Source;
 use crate::output::{self, Scratch};
 use crate::{Context, Result, failed, process, tools};
 
-const TIME_LIMIT: Duration = process::minutes(10);
+pub const TIME_LIMIT: Duration = process::minutes(10);
 
 pub struct Elaborated {
     /// Absent if there was an error.
@@ -29,7 +29,7 @@ struct Diagnostic {
 }
 
 /// A user's file names never reach a tool: the files are `0.v`, `1.v` and so on.
-fn write(texts: impl Iterator<Item = String>) -> Result<(Scratch, Vec<String>)> {
+pub fn write(texts: impl Iterator<Item = String>) -> Result<(Scratch, Vec<String>)> {
     let scratch = Scratch::new()?;
     let write = |(index, text)| {
         let name = format!("{index}.v");
@@ -40,7 +40,7 @@ fn write(texts: impl Iterator<Item = String>) -> Result<(Scratch, Vec<String>)> 
 }
 
 /// A fault at a place such as `3.v:17:2`, with whatever follows the line.
-fn locate<'a>(sources: &[&Source], place: &'a str, rule: Rule) -> Option<(Fault, &'a str)> {
+pub fn locate<'a>(sources: &[&Source], place: &'a str, rule: Rule) -> Option<(Fault, &'a str)> {
     let (index, rest) = place.split_once(".v:")?;
     let (line, rest) = rest.split_once(':')?;
     let file = sources.get(index.parse::<usize>().ok()?)?.file.to_owned();
@@ -48,7 +48,7 @@ fn locate<'a>(sources: &[&Source], place: &'a str, rule: Rule) -> Option<(Fault,
 }
 
 /// Elaborates the design under `top`, or else under each module that nothing instantiates.
-pub fn slang(top: Option<&str>, sources: &[&Source]) -> Result<Elaborated> {
+pub fn elaborate(top: Option<&str>, sources: &[&Source]) -> Result<Elaborated> {
     let (scratch, names) = write(sources.iter().map(|source| source.marked()))?;
     // Each file is a unit by itself, as in a proof. A select out of range has a rule of its own.
     let mut script =
@@ -107,22 +107,4 @@ fn without_repeats(json: &str, sources: &[&Source]) -> String {
         previous = line;
     }
     kept
-}
-
-/// What Icarus has against these files as Verilog-2005. slang reads SystemVerilog, which has more.
-pub fn icarus(top: &str, sources: &[&Source]) -> Result<Vec<Fault>> {
-    let (scratch, names) = write(sources.iter().map(|source| source.text.to_owned()))?;
-    let mut iverilog = tools::command("iverilog")?;
-    iverilog.args(["-g2005", "-tnull", "-s", top]).args(names).current_dir(scratch.path());
-    let finished = process::capture(&mut iverilog, TIME_LIMIT)?;
-    if finished.success() {
-        return Ok(Vec::new());
-    }
-    let complaints = finished.stderr.lines().filter(|line| !line.contains(": warning: "));
-    let mut located = complaints.filter_map(|line| locate(sources, line, Rule::Language));
-    let (fault, said) = located
-        .next()
-        .ok_or_else(|| failed!("Icarus could not read the Verilog:\n{}", finished.tail()))?;
-    let said = said.trim().trim_start_matches("error: ");
-    Ok(vec![Fault { detail: format!("as Verilog-2005, Icarus rejects this: {said}"), ..fault }])
 }

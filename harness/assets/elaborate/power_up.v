@@ -1,0 +1,56 @@
+// Starts {{ top }} with every register unknown, resets it for one edge, and gives it traffic.
+// It prints KNOWN, or else the first output with an unknown bit and the registers that have one.
+module power_up;
+  reg {{ clock }} = 0;
+  integer cycle, results = 0, key_bits = 0, seed = 197;
+{%- for port in ports %}
+  {{ "reg" if port.input else "wire" }} [{{ port.width - 1 }}:0] at_{{ port.name }};
+{%- endfor %}
+
+  {{ top }} dut (.{{ clock }}({{ clock }}){% for port in ports %}, .{{ port.name }}(at_{{ port.name }}){% endfor %});
+
+  task report;
+    begin
+{%- for path in registers %}
+      if (^dut.{{ path }} === 1'bx) $display("REGISTER {{ path }}");
+{%- endfor %}
+      $finish;
+    end
+  endtask
+
+  initial begin
+    for (cycle = 0; cycle < 400 && results < 8; cycle = cycle + 1) begin
+{%- for port in ports if port.input %}
+  {%- if port.role == "reset" %}
+      at_{{ port.name }} = cycle > 0;
+  {%- elif port.role == "zeroize" or port.name[-4:] == "_len" %}
+      at_{{ port.name }} = 0;
+  {%- elif port.role == "data" %}
+      // Steady data keeps a pipeline quick to simulate.
+      at_{{ port.name }} = { {{ port.width }} {3'b011} };
+  {%- elif port.role == "address" %}
+      at_{{ port.name }} = $random(seed) & 'h3c;
+  {%- elif port.name == "key_valid" %}
+      at_key_valid = cycle > 3 && key_bits < 128;
+  {%- else %}
+      at_{{ port.name }} = $random(seed) >> 8;
+  {%- endif %}
+{%- endfor %}
+      #1;
+{%- for port in ports if not port.input %}
+      if (cycle > 0 && ^at_{{ port.name }} === 1'bx) begin
+        $display("UNKNOWN {{ port.name }} %0d", cycle);
+        report;
+      end
+  {%- if port.name == "key_ready" %}
+      if (at_key_valid && at_key_ready) key_bits = key_bits + $bits(at_key_data);
+  {%- elif port.name == "out_valid" %}
+      if (cycle > 0 && at_out_valid) results = results + 1;
+  {%- endif %}
+{%- endfor %}
+      {{ clock }} = 1;
+      #1 {{ clock }} = 0;
+    end
+    $display("KNOWN %0d cycles, %0d with a result", cycle, results);
+  end
+endmodule
