@@ -29,6 +29,8 @@ pub mod results;
 pub mod rtl;
 pub mod setup;
 pub mod sim;
+#[cfg(test)]
+mod slips;
 pub mod template;
 pub mod testing;
 pub mod timing;

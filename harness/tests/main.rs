@@ -31,6 +31,7 @@ mod rijndael;
 mod secrecy;
 mod specification;
 mod timescale;
+mod structure;
 mod timing;
 mod unrolled;
 mod vector_files;

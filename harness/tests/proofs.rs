@@ -200,22 +200,6 @@ fn planted_bugs_break_rijndael_processor() -> Result<()> {
 }
 
 #[test]
-fn verilog_cannot_tamper_with_its_proof() -> Result<()> {
-    let core = catalogue::find("aes_round")?;
-    for line in [
-        "always @* assume (0);",
-        "assign top.live = 0;",
-        "`ifdef ABSTRACT\n`endif",
-        "// synopsys translate_off",
-    ] {
-        let rtl = planted(core, "", "endmodule", &format!("{line}\nendmodule"))?;
-        let refusal = prove::plan(core, &rtl).unwrap_err().to_string();
-        assert!(refusal.contains("may not use"), "{refusal}");
-    }
-    Ok(())
-}
-
-#[test]
 fn a_timeout_is_a_failure() -> Result<()> {
     let failures = Scratch::new()?;
     let options = Options {
