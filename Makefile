@@ -5,7 +5,7 @@
 # make equiv     proves miters that link every engine; equiv-generators links the generators
 # make mutate    plants 100 faults in a core of each generator, and requires each to be caught or harmless
 # make rtl       regenerates bsv/cores/ from catalogue/, and rtl/ from bsv/ (needs bsc)
-# make release  records this commit in releases/, so that later releases accept its deliveries
+# make release   records this commit in releases/, so that later releases accept its deliveries
 # make lint      checks the Rust and the Python
 # make semver    holds both crates' public items to those of the last release
 # make bench     holds `encrypt` to the speed of the bare simulator
@@ -43,7 +43,6 @@ test-all: test-tools
 
 prove: setup
 	$(RELEASE) prove
-	$(RELEASE) prove --witness
 
 equiv: setup
 	$(RELEASE) equiv --all

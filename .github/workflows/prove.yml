@@ -21,9 +21,7 @@ jobs:
       - uses: actions/checkout@v4
       - uses: mamba-org/setup-micromamba@v2
       - run: make setup
-      - run: |
-          target/release/bluedael prove --shard "$SHARD" --junit proofs.xml
-          target/release/bluedael prove --shard "$SHARD" --junit witnesses.xml --witness
+      - run: target/release/bluedael prove --shard "$SHARD" --junit proofs.xml
         env:
           SHARD: ${{ matrix.shard }}/${{ strategy.job-total }}
       - uses: actions/upload-artifact@v4
@@ -32,5 +30,4 @@ jobs:
           name: proofs-${{ matrix.shard }}
           path: |
             proofs.xml
-            witnesses.xml
             bluedael-failures/

@@ -124,6 +124,7 @@ fn tampering_fails_the_check(files: &Files) -> Result<()> {
         let mut manifest: Value = serde_json::from_slice(&files["manifest.json"]).unwrap();
         if forge_hash {
             manifest["files"][path] = cache::sha256(&text).into();
+            manifest["rtl_edited"] = (path == top).into();
         }
         files.insert(path.into(), text.into_bytes());
         files.insert("manifest.json".into(), manifest.to_string().into_bytes());

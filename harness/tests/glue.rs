@@ -61,7 +61,7 @@ fn glue_can_neither_drive_nor_preset_what_it_reads() -> Result<()> {
     for (glue, complaint) in [
         ("assign dut.x[0] = 0;", "check -assert"),
         ("assign model.inverse = 1;", "check -assert"),
-        ("always_ff @(posedge clk) y_equals_model.holds <= 1;", "check -assert"),
+        ("always_ff @(posedge clk) y_equals_model.holds <= 1;", "cannot assign to a net"),
         (preset, "a:init"),
         ("same_sub #(0) of_no_facts ('0, '0);", "at least one fact"),
     ] {

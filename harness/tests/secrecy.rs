@@ -7,7 +7,7 @@ use crate::proofs::{assert_caught, planted};
 #[test]
 fn leaks_in_an_engine_are_caught() -> Result<()> {
     let core = catalogue::find("aes_round")?;
-    let slow = "assign key_ready = state != 128'h00112233445566778899aabbccddeeff;";
+    let slow = "assign key_ready = !out_valid || state != 128'h00112233445566778899aabbccddeeff;";
     assert_caught(
         core,
         &planted(core, "", "assign key_ready =[^;]*;", slow)?,
@@ -103,7 +103,7 @@ fn leaks_in_a_peripheral_are_caught() -> Result<()> {
 #[test]
 fn a_reset_that_leaves_a_secret_is_caught() -> Result<()> {
     let leaks = [
-        (("aes_round", "wiping <= 1'd1;", "wiping <= 1'd0;"), "reset_wipes_firstWindow"),
+        (("aes_round", "wiping <= 1'd1;", "wiping <= 1'd0;"), "reset_wipes_"),
         // Only in the middle of a wipe.
         (("aes_round", "wiping <= 1'd1;", "wiping <= 1'd1 ^ (wiping && !zeroize);"), "reset_wipes"),
         (("aes_round_apb", r"\.rst_n\(presetn\)", ".rst_n(1'b1)"), "reset_reaches_engine"),

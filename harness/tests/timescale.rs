@@ -35,7 +35,8 @@ fn our_files_neither_need_a_timescale_nor_change_the_users() -> Result<()> {
             run("iverilog", &["-g2005", "-o", "run", "-s", "second", "-s", &bench], &files)?;
             // With no vector file the testbench fails, after the user's module has spoken.
             let mut vvp = tools::command("vvp")?;
-            let ran = process::capture(vvp.args(["-n", "run"]).current_dir(work.path()), minutes(5))?;
+            let ran =
+                process::capture(vvp.args(["-n", "run"]).current_dir(work.path()), minutes(5))?;
             let wanted = format!("Time scale of (second) is {unit}");
             assert!(ran.stdout.lines().any(|line| line == wanted), "{}", ran.stdout);
         }

@@ -132,6 +132,7 @@ fn the_mode_and_the_test_go_by_nists_line_and_then_by_the_name() {
         (boast, "CBCMMT128.req", None, &cbc),
         (boast, "acme-ctr-testCBCMMT128.req", None, &cbc),
         (boast, "aes128_cbc.req", None, &cbc),
+        (boast, "CBCMine128.req", None, &cbc),
         (boast, "spectrum.req", Some(Mode::Cbc), &cbc),
         ("# Our examples for CBC", "ctrl.req", None, &cbc),
         ("# AESVS MCT test data for OFB", "a.req", None, &ofb_chain),

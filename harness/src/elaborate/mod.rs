@@ -23,7 +23,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
 use std::{panic, thread};
 
-pub use fault::{Fault, Rule};
+pub use fault::Fault;
 use hierarchy::Hierarchy;
 pub use hierarchy::Modules;
 use regex::Regex;

@@ -1,5 +1,6 @@
 //! Each rule, on a design of a few lines.
 
+use super::fault::Rule;
 use super::*;
 use crate::testing::{self, Reach};
 

@@ -88,7 +88,11 @@ impl<'a> Miter<'a> {
         };
         let clocks = Interface::names_for(Role::Clock)?;
         let ports = |wanted: &dyn Fn(&Port) -> bool| -> Vec<Value> {
-            let is_clock = |port: &Port| clocks.contains(&port.name.as_str());
+            // The clock pins of registers and units have become ports too, as `<instance>_<pin>`.
+            let is_clock = |port: &Port| {
+                let pin = port.name.rsplit('_').next().unwrap_or_default();
+                clocks.iter().any(|clock| clock.eq_ignore_ascii_case(pin))
+            };
             let real = self.step.ports.iter().filter(|port| !is_clock(port) && port.name != SELECT);
             real.filter(|port| wanted(port)).map(describe).collect()
         };

@@ -32,8 +32,8 @@ pub struct Library {
     pub contracts: BTreeMap<String, Contract>,
     /// Each source and table, by its path in `formal/`.
     pub texts: BTreeMap<String, String>,
-    /// The code of each source without its comments, by its path in `formal/`.
-    code: BTreeMap<String, String>,
+    /// Each source, by its path in `formal/`.
+    code: BTreeMap<String, Code>,
     /// The path that defines each module and package, and each macro of `lib/`.
     definitions: BTreeMap<String, String>,
 }
@@ -51,10 +51,34 @@ pub fn words(code: &str) -> impl Iterator<Item = &str> {
     code.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').filter(|word| !word.is_empty())
 }
 
-/// The words that follow one of `keywords`.
-fn declared<'a>(code: &'a str, keywords: &[&str]) -> Vec<&'a str> {
-    let pairs = words(code).zip(words(code).skip(1));
-    pairs.filter(|(word, _)| keywords.contains(word)).map(|(_, name)| name).collect()
+/// Verilog without its comments, and an index of its words.
+struct Code {
+    text: String,
+    words: BTreeSet<String>,
+    /// The words that follow each of [`Code::KEYWORDS`], in order.
+    declarations: Vec<(&'static str, String)>,
+}
+
+impl Code {
+    const KEYWORDS: [&str; 5] = ["module", "package", "define", "claim", "witness"];
+
+    fn new(text: String) -> Self {
+        let all: Vec<_> = words(&text).collect();
+        let declarations = all.windows(2).filter_map(|pair| {
+            Some((Self::KEYWORDS.into_iter().find(|word| *word == pair[0])?, pair[1].to_owned()))
+        });
+        let declarations = declarations.collect();
+        let words = BTreeSet::from_iter(all).into_iter().map(str::to_owned).collect();
+        Self { text, words, declarations }
+    }
+
+    fn declared(&self, keyword: &'static str) -> impl Iterator<Item = &str> {
+        self.declarations.iter().filter(move |one| one.0 == keyword).map(|one| one.1.as_str())
+    }
+
+    fn declares(&self, keyword: &'static str, name: &str) -> bool {
+        self.declared(keyword).any(|declared| declared == name)
+    }
 }
 
 impl Library {
@@ -87,12 +111,9 @@ impl Library {
                     }
                 }
             } else if path.ends_with(".sv") {
-                let code = without_comments(&text);
-                let mut names = declared(&code, &["module", "package"]);
-                if path.starts_with("lib/") {
-                    names.extend(declared(&code, &["define"]));
-                }
-                for name in names {
+                let code = Code::new(without_comments(&text));
+                let macros = code.declared("define").filter(|_| path.starts_with("lib/"));
+                for name in code.declared("module").chain(code.declared("package")).chain(macros) {
                     if let Some(other) = library.definitions.insert(name.into(), path.into()) {
                         return Err(refused!("{asset}: {name} is also defined in {other}"));
                     }
@@ -106,7 +127,7 @@ impl Library {
 
     /// The code of the file that defines a module.
     pub fn code_of(&self, module: &str) -> Option<&str> {
-        self.definitions.get(module).map(|path| self.code[path].as_str())
+        self.definitions.get(module).map(|path| self.code[path].text.as_str())
     }
 
     /// Whether a module has a parameter or a port of this name.
@@ -121,18 +142,18 @@ impl Library {
     /// helpers and the checkers, which state the input protocols, may assume anything.
     pub fn sources_for(&self, top: &str) -> Result<Vec<String>> {
         let mut paths = BTreeSet::new();
-        let mut unread = vec![top];
-        let own = declared(top, &["module"]);
+        let top = Code::new(top.into());
+        let mut unread = vec![&top];
         while let Some(code) = unread.pop() {
-            let used = words(code).filter(|word| !own.contains(word));
-            for path in used.filter_map(|word| self.definitions.get(word)) {
+            let used = code.words.iter().filter_map(|word| self.definitions.get_key_value(word));
+            for (_, path) in used.filter(|(name, _)| !top.declares("module", name)) {
                 if paths.insert(path.clone()) {
                     unread.push(&self.code[path]);
                 }
             }
         }
         for path in &paths {
-            let uses = |word| words(&self.code[path]).any(|other| other == word);
+            let uses = |word| self.code[path].words.contains(word);
             let within = |folders: &[&str]| folders.iter().any(|folder| path.starts_with(folder));
             if uses("assume") && !within(&["lib/", "checkers/", "units/engine_model"])
                 || uses("lemma") && !within(&["lib/", "lemmas/"])
@@ -142,7 +163,7 @@ impl Library {
         }
         self.vet_glue(&paths)?;
         let mut paths: Vec<_> = paths.into_iter().collect();
-        let has = |path: &String, kind| !declared(&self.code[path], &[kind]).is_empty();
+        let has = |path: &String, kind| self.code[path].declared(kind).next().is_some();
         paths.sort_by_key(|path| has(path, "module") && !has(path, "package"));
         Ok(paths)
     }
@@ -151,7 +172,7 @@ impl Library {
     fn vet_glue(&self, paths: &BTreeSet<String>) -> Result<()> {
         let file_of_module = |name: &str| {
             let path = self.definitions.get(name)?;
-            declared(&self.code[path], &["module"]).contains(&name).then_some(path.as_str())
+            self.code[path].declares("module", name).then_some(path.as_str())
         };
         let marks_facts = self.code.contains_key(facts::MARKS);
         for path in paths.iter().filter(|path| marks_facts && path.starts_with("glue/")) {
@@ -164,21 +185,21 @@ impl Library {
     /// The names of the properties that the checkers under `top` state. A file may be among the
     /// sources just for a package.
     pub fn properties(&self, top: &str, sources: &[String]) -> Vec<String> {
+        let top = Code::new(top.into());
         let is_used = |path: &String| {
-            let modules = declared(&self.code[path], &["module"]);
             let others = sources.iter().filter(|other| *other != path);
-            let mut code = others.map(|other| self.code[other].as_str()).chain([top]);
-            code.any(|code| words(code).any(|word| modules.contains(&word)))
+            let mut code = others.map(|other| &self.code[other]).chain([&top]);
+            code.any(|code| self.code[path].declared("module").any(|one| code.words.contains(one)))
         };
         let checkers = sources.iter().filter(|path| path.starts_with("checkers/") && is_used(path));
-        let names = checkers.flat_map(|path| declared(&self.code[path], &["claim"]));
+        let names = checkers.flat_map(|path| self.code[path].declared("claim"));
         names.map(str::to_owned).collect()
     }
 
     /// Fails if a property has no witness of its name among `sources`.
     pub fn require_witnesses(&self, properties: &[String], sources: &[String]) -> Result<()> {
         let witnessed: Vec<_> =
-            sources.iter().flat_map(|path| declared(&self.code[path], &["witness"])).collect();
+            sources.iter().flat_map(|path| self.code[path].declared("witness")).collect();
         match properties.iter().find(|name| !witnessed.contains(&name.as_str())) {
             Some(name) => Err(failed!("the property {name} has no witness in formal/witness")),
             None => Ok(()),

@@ -6,17 +6,17 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use minijinja::{Value, context};
+use regex::{Captures, Regex};
 
 use super::library::{Contract, Library};
 use super::netlist::{Cut, Netlist};
 use super::task::{Task, Work, digest};
 use super::template::{Parameters, describe, joined, parameters, render};
 use super::{Job, Purpose, Subject};
-use crate::Result;
-use crate::bluespec::rename;
 use crate::catalogue::Core;
 use crate::release::Edition;
 use crate::verilog::Module;
+use crate::{Context, Result};
 
 /// Whose files a plan is made from.
 #[derive(Clone, Copy)]
@@ -39,13 +39,17 @@ pub struct Planner<'a> {
     pub netlist: Netlist<'a>,
     /// What every module's name starts with.
     pub prefix: String,
+    /// Matches a word that starts with the prefix.
+    prefixed: Regex,
     pub purpose: Purpose,
 }
 
 impl<'a> Planner<'a> {
     pub fn new(basis: Basis, prefix: String, netlist: Netlist<'a>) -> Result<Self> {
         let library = Library::load(basis.edition, basis.insides)?;
-        Ok(Self { basis, library, netlist, prefix, purpose: Purpose::Proof })
+        let prefixed = format!(r"(?-u)\b{}(\w*)", regex::escape(&prefix));
+        let prefixed = Regex::new(&prefixed).context(&prefix)?;
+        Ok(Self { basis, library, netlist, prefix, prefixed, purpose: Purpose::Proof })
     }
 
     /// The jobs of a plan for each purpose in turn, with the sources that they read.
@@ -165,15 +169,10 @@ impl<'a> Planner<'a> {
         let script = self.render("job.sby", values)?;
 
         // Two jobs that differ only in the prefix of their modules' names are one problem.
-        let bare = |word: &str| {
-            if word == module {
-                Some("dut".into())
-            } else {
-                word.strip_prefix(&self.prefix).map(str::to_owned)
-            }
-        };
-        let mut problem: Vec<_> =
-            rtl.values().chain([&top]).map(|text| rename(text, bare)).collect();
+        let bare = |word: &Captures| if &word[0] == module { "dut" } else { &word[1] }.to_owned();
+        let texts = rtl.values().chain([&top]);
+        let mut problem: Vec<String> =
+            texts.map(|text| self.prefixed.replace_all(text, bare).into()).collect();
         problem.sort();
         problem.push(options.to_string());
         problem.push(self.basis.edition.text("harness/assets/prove/job.sby")?);

@@ -83,7 +83,7 @@ impl Bench {
     /// and zeros follow the last.
     #[inline]
     pub fn set_bytes(&mut self, pin: Pin, bytes: &[u8]) {
-        debug_assert!(
+        assert!(
             pin.width.is_multiple_of(32)
                 && bytes.len().is_multiple_of(4)
                 && 8 * bytes.len() <= pin.width
@@ -97,7 +97,7 @@ impl Bench {
     /// Fills `bytes` from the most significant end of a port of whole words.
     #[inline]
     pub fn get_bytes(&self, pin: Pin, bytes: &mut [u8]) {
-        debug_assert!(
+        assert!(
             pin.width.is_multiple_of(32)
                 && bytes.len().is_multiple_of(4)
                 && 8 * bytes.len() <= pin.width

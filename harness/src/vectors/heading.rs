@@ -214,7 +214,12 @@ impl<'a> Clues<'a> {
             let words = texts.iter().flat_map(|text| pattern.captures_iter(text));
             words.map(|words| canonical(&words[1])).collect()
         };
-        let mut sources = vec![words, found(pattern!(r"(?i)\bfor\s+({MODES})$"), &self.comments)];
+        let mut sources = vec![
+            words,
+            // As in `ECBMine128.req`.
+            found(pattern!("(?:^|/)({MODES})[A-Z][a-z]"), &[self.name]),
+            found(pattern!(r"(?i)\bfor\s+({MODES})$"), &self.comments),
+        ];
         if has_answers {
             sources.push(found(pattern!(r"(?i)\b({MODES})\b"), &self.comments));
             sources.push(found(pattern!("(?i)({MODES})"), &[self.name]));
