@@ -62,6 +62,7 @@ pub fn assert_caught(core: &Core, rtl: &Rtl, job: &str, property: &str) -> Resul
 }
 
 #[test]
+#[ignore = "takes minutes; .ci/run proves the library of units"]
 fn every_unit_and_lemma_is_proved() -> Result<()> {
     let mut jobs = prove::plan_units()?;
     for core in cores() {
@@ -71,20 +72,20 @@ fn every_unit_and_lemma_is_proved() -> Result<()> {
     assert_all_pass(&jobs)
 }
 
-/// A peripheral's engine is left to its own generator's sample.
+/// `make prove` has the other sizes and directions. A peripheral's engine is left to its own generator's sample.
 #[test]
 fn a_core_of_each_generator_is_proved() -> Result<()> {
     let mut jobs = Vec::new();
     for core in cores().into_iter().filter(|core| is_sample(core)) {
         let subject = if core.is_engine() { Subject::Engine } else { Subject::Peripheral };
-        // Of Rijndael's nine sizes, the one in which the key is furthest from keeping up.
-        let is_wide = core.is_engine() && core.block_bits.len() > 1;
-        jobs.extend(shipped_jobs(core)?.into_iter().filter(|job| match job.subject {
-            Subject::Secrecy => job.name.starts_with(&format!("{}-", core.name)),
-            other => {
-                other == subject && (!is_wide || job.name.ends_with("key128-block256-decrypt"))
-            }
-        }));
+        let mut own = shipped_jobs(core)?;
+        // One size and direction: of Rijndael's, that in which the key is furthest from keeping up.
+        let cases = own.iter().filter(|job| job.subject == subject);
+        jobs.extend(cases.max_by_key(|job| job.name.ends_with("key128-block256-decrypt")).cloned());
+        own.retain(|job| {
+            job.subject == Subject::Secrecy && job.name.starts_with(&format!("{}-", core.name))
+        });
+        jobs.extend(own);
     }
     assert_all_pass(&jobs)
 }
@@ -109,9 +110,13 @@ fn one_wrong_result_breaks_each_generator() {
     each_core(
         |core| core.is_engine() && is_sample(core),
         |core| {
-            let value = "128'h0123456789abcdeffedcba9876543210";
+            let value = "0123456789abcdeffedcba9876543210";
             let width = core.data_width;
-            let trigger = format!("{width}'({value}) << {}", width.saturating_sub(128));
+            let trigger = if width < 128 {
+                format!("{width}'h{}", &value[..width / 4])
+            } else {
+                format!("{width}'h{value:0<0$}", width / 4)
+            };
             let bug = format!(
                 "wire [{}:0] right = $1; assign out_data = right == {trigger} ? ~right : right;",
                 width - 1
@@ -132,7 +137,7 @@ fn planted_bugs_break_aes_round() -> Result<()> {
         (
             "",
             "current <= current_D_IN;",
-            "current <= current_D_IN ^ (256'(running[3:0] == 4'd8) << 248);",
+            "current <= current_D_IN ^ {7'd0, running[3:0] == 4'd8, 248'd0};",
             job,
             "_window",
         ),

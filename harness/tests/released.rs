@@ -153,7 +153,7 @@ fn refusal(name: &str, file: Option<&str>, forge: impl FnOnce(&mut Value)) -> Re
     forge(&mut manifest);
     output::write(folder.path().join(name).join("manifest.json"), manifest.to_string())?;
     let finished =
-        process::capture(&mut bluedael(&folder, &format!("check {name} -j1")), minutes(20))?;
+        process::capture(&mut bluedael(&folder, &format!("check {name} -j2")), minutes(20))?;
     assert_eq!(finished.status.unwrap().code(), Some(1), "{}", finished.tail());
     assert!(!finished.stdout.contains("PASS"));
     Ok(finished.stderr)

@@ -17,11 +17,11 @@ type Row = [Vec<u8>; 3];
 
 fn assert_trace_gives(rows: &[Row], direction: Direction) -> Result<()> {
     let work = Scratch::new()?;
-    assets::extract("formal/spec", work.path())?;
+    assets::extract("formal", work.path())?;
     let literal = |bytes: &[u8]| format!("{}'h{}", 8 * bytes.len(), hex::encode(bytes));
     let mut script = format!(
         "read_slang --top trace --unroll-limit 100000 -G KEY_BITS={} -G BLOCK_BITS={} -G DECRYPT=1'b{} \
-         fips197.sv calls.sv trace.sv\nopt_clean\n",
+         spec/fips197.sv spec/calls.sv spec/trace.sv lib/provenance.sv\nopt_clean\n",
         8 * rows[0][0].len(),
         8 * rows[0][1].len(),
         u8::from(direction == Direction::Decrypt),

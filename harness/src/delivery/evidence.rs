@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::sync::LazyLock;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 
 use regex::Regex;
@@ -103,8 +104,22 @@ pub fn prove_beside<T>(
     other: impl FnOnce() -> Result<T>,
 ) -> Result<T> {
     let (structure, solved): (Vec<_>, Vec<_>) = tasks.iter().cloned().partition(Task::is_structure);
-    require_passes(&structure, options)?;
-    both(options.jobs, || require_passes(&solved, options), other).map(|((), other)| other)
+    let options = prove::Options { fail_fast: true, ..options.clone() };
+    require_passes(&prove::run_tasks(&structure, &options, None)?)?;
+
+    let stop = AtomicBool::new(false);
+    let proofs = || prove::run_until(&stop, &solved, &options, None);
+    let other = || {
+        let needed = !stop.load(Ordering::Relaxed);
+        Ok(needed.then(|| other().inspect_err(|_| stop.store(true, Ordering::Relaxed))))
+    };
+    let (results, other) = both(options.jobs, proofs, other)?;
+    // A proof that failed says more than the other work can, and one that was not run says less.
+    let (not_run, run): (Vec<_>, Vec<_>) =
+        results.into_iter().partition(|ran| ran.outcome.verdict == prove::Verdict::NotRun);
+    require_passes(&run)?;
+    let other = other.unwrap_or_else(|| Err(failed!("the proofs were stopped")))?;
+    require_passes(&not_run).map(|()| other)
 }
 
 /// Side by side, unless there is only one thread to spare.
@@ -122,11 +137,8 @@ fn both<A: Send, B>(
     })
 }
 
-fn require_passes(tasks: &[Task], options: &prove::Options) -> Result<()> {
-    let options = prove::Options { fail_fast: true, ..options.clone() };
-    let results = prove::run_tasks(tasks, &options, None)?;
-    let failures = results.iter().filter(|ran| !ran.outcome.passed());
-    match failures.min_by_key(|ran| ran.outcome.verdict == prove::Verdict::NotRun) {
+fn require_passes(results: &[prove::Ran]) -> Result<()> {
+    match results.iter().find(|ran| !ran.outcome.passed()) {
         Some(ran) => Err(failed!("a proof does not pass: {ran}")),
         None => Ok(()),
     }

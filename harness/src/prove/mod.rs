@@ -25,7 +25,7 @@ pub(crate) use library::without_comments;
 use minijinja::context;
 pub(crate) use passes::Passes;
 pub use run::{Options, Outcome, Solver, Verdict};
-pub(crate) use schedule::{Ran, run_tasks};
+pub(crate) use schedule::{Ran, run_tasks, run_until};
 use serde::Serialize;
 pub(crate) use suite::{delivered, library_of_units, suite};
 pub(crate) use task::Task;

@@ -62,13 +62,22 @@ pub(crate) fn run_tasks(
     options: &Options,
     passes: Option<&Passes>,
 ) -> Result<Vec<Ran>> {
+    run_until(&AtomicBool::new(false), tasks, options, passes)
+}
+
+/// As [`run_tasks`]. Once `stop` is set, the tasks that have not begun are not run.
+pub(crate) fn run_until(
+    stop: &AtomicBool,
+    tasks: &[Task],
+    options: &Options,
+    passes: Option<&Passes>,
+) -> Result<Vec<Ran>> {
     let mut seen = BTreeSet::new();
     let distinct = tasks.iter().filter(|task| seen.insert(&task.job.fingerprint));
     let (structures, mut solved): (Vec<_>, Vec<_>) = distinct.partition(|task| task.is_structure());
     solved.sort_by_key(|task| task.job.purpose == Purpose::Witness);
 
     let bar = progress::bar("proving", (structures.len() + solved.len()) as u64);
-    let stop = AtomicBool::new(false);
     let run_each = |tasks: &[&Task], refused: &[&Task]| {
         parallel::try_map(options.jobs, tasks, |task| {
             let skipped =

@@ -63,7 +63,7 @@ fn tampering_fails_the_check(work: &Scratch, manifest: &Value) -> Result<()> {
     with_glue["glue"] = json!({ "SBOX": 0 });
     for (pointer, value, status, words) in [
         ("/core", json!("mine\n[script]"), 2, "cannot name a core"),
-        ("/core", json!("aes128_round_enc"), 2, "would clash"),
+        ("/core", json!("aes128_round_enc"), 1, "defines the module bluedael_aes128_round_enc"),
         ("/configuration", Value::Null, 2, "there is no core called"),
         ("/configuration", with_glue, 2, "unknown field `glue`"),
         ("/configuration/round/sbox", json!("balanced; x"), 2, "unknown variant"),
