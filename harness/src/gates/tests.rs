@@ -151,7 +151,7 @@ fn a_real_difference_names_the_register_or_the_output() -> Result<()> {
         ("flag <= rst_n & (", "flag <= !rst_n | (", "register flag can", NotProved),
         ("zero <= 1'b0", "zero <= 1'b1", "output busy", Differs),
         ("z = kept", "z = kept ^ (a == 32'h1234abcd)", "output z[0] can differ", NotProved),
-        (": more;", ": more ^ (a == 32'h1234abcd & sum == 7);", "register sum[0] can", NotProved),
+        (": more;", ": more ^ (a == 32'h1234abcd & sum == 7);", "than register sum[0]", NotProved),
         ("28'h5a3c96f", "28'h5a3c96e", "register kept[", NotProved),
     ] {
         assert_eq!(bench.fails(&edited(&[(old, new)]), None, reason)?, verdict, "{new}");
@@ -206,7 +206,7 @@ fn a_file_pairs_what_cannot_be_found_and_is_not_believed() -> Result<()> {
     bench.fails(&hidden, None, "FAIL")?;
     let pairs = "\u{feff}# Inverted\r\n\r\n  kept   ~q  # all four\r\nsum[3] \\sum[3]\r\n";
     assert_eq!(bench.passes(&hidden, Some(pairs))?.inverted, 4);
-    bench.fails(&hidden, Some("kept q"), "register kept[0]")?;
+    bench.fails(&hidden, Some("kept q"), "output z[0]")?;
     let swapped = "sum[0] sum[1]\nsum[1] sum[0]";
     assert_eq!(bench.fails(VERILOG, Some(swapped), "register sum[0]")?, Verdict::NotProved);
     bench.fails(VERILOG, Some("zero 1"), "the constant 1")?;
