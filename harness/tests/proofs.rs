@@ -141,7 +141,7 @@ fn planted_bugs_break_aes_round() -> Result<()> {
             job,
             "_window",
         ),
-        ("", "assign out_data =", "assign out_data = !out_valid ? state :", job, "quiet_output"),
+        ("", "assign out_data =", "assign out_data = !out_valid ? in_data :", job, "quiet_output"),
         (
             "",
             "assign in_ready =",

@@ -129,7 +129,7 @@ fn a_delivery_and_its_verilog_pass_after_the_cores_insides_have_changed() -> Res
 }
 
 #[test]
-#[ignore = "runs every proof of eleven deliveries twice"]
+#[ignore = "runs every proof of ten deliveries twice"]
 fn every_kind_of_delivery_passes_whole() -> Result<()> {
     let (folder, root) = (deliveries()?, copy_of_checkout()?);
     move_on(&root)?;

@@ -23,7 +23,7 @@ fn leaks_in_an_engine_are_caught() -> Result<()> {
     )?;
 
     let core = catalogue::find("aes128_cell4")?;
-    let stuck = "halfway <= halfway == 48'd5 ? halfway : halfway_D_IN;";
+    let stuck = "if (halfway == 48'd5) halfway <= halfway; else halfway <= halfway_D_IN;";
     assert_caught(
         core,
         &planted(core, "_cell_sboxes", "halfway <= halfway_D_IN;", stuck)?,
@@ -106,8 +106,14 @@ fn a_reset_that_leaves_a_secret_is_caught() -> Result<()> {
         (("aes_round", "wiping <= 1'd1;", "wiping <= 1'd0;"), "reset_wipes_"),
         // Only in the middle of a wipe.
         (("aes_round", "wiping <= 1'd1;", "wiping <= 1'd1 ^ (wiping && !zeroize);"), "reset_wipes"),
-        (("aes_round_apb", r"\.rst_n\(presetn\)", ".rst_n(1'b1)"), "reset_reaches_engine"),
-        (("aes_round_axi", "unit_chaining <= 128'd0;", ""), "reset_wipes_unit_chaining"),
+        (
+            ("aes_round_apb", r"\.rst_n\(presetn\)", ".rst_n(presetn || psel)"),
+            "reset_reaches_engine",
+        ),
+        (
+            ("aes_round_axi", "unit_chaining <= 128'd0;", "if (!zeroize) $0"),
+            "reset_wipes_unit_chaining",
+        ),
     ];
     for ((core, pattern, replacement), property) in leaks {
         let core = catalogue::find(core)?;

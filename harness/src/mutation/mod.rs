@@ -141,10 +141,12 @@ mod tests {
     #[test]
     fn the_miter_of_a_peripheral_sees_a_wrong_pready() -> Result<()> {
         let (core, memo) = (catalogue::find("aes_round_apb")?, memo::Memo::new()?);
-        let netlist = mutants::Netlist::draw(core, 23, 1, &memo)?;
+        let netlist = mutants::Netlist::draw(core, 24, 1, &memo)?;
         let miter = Miter::new(&netlist, &memo)?;
-        let [harmless, wrong_pready] = [13, 23].map(|index| &netlist.mutants[index - 1]);
-        assert!(miter.proves(harmless, Compare::Control)?);
+        let [wrong_data, wrong_pready] = ["unit_chaining_D_IN", "bus_given_whas"].map(|wire| {
+            netlist.mutants.iter().find(|one| one.wire.as_deref() == Some(wire)).expect(wire)
+        });
+        assert!(miter.proves(wrong_data, Compare::Control)?);
         assert!(!miter.proves(wrong_pready, Compare::Control)?);
         Ok(())
     }
