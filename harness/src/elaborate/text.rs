@@ -62,7 +62,9 @@ pub fn faults(source: &Source, is_used: impl Fn(&str) -> bool) -> Vec<Fault> {
         }
         for at in span.clone() {
             let found = reaches_out(source.word(at));
-            found.or_else(|| spelling(source, at).filter(|_| used)).map(|found| fault(at, found));
+            if let Some(found) = found.or_else(|| spelling(source, at).filter(|_| used)) {
+                fault(at, found);
+            }
         }
     }
     between_modules(source, done..source.tokens.len(), &mut fault);
@@ -129,7 +131,9 @@ fn between_modules(
                 4 + usize::from(word(4) == "1")
             }
             "(" if word(1) == "*" => {
-                attribute(source, at).map(|found| fault(at, found));
+                if let Some(found) = attribute(source, at) {
+                    fault(at, found);
+                }
                 let end = (at + 2..tokens.end).find(|&next| source.word(next) == ")");
                 end.unwrap_or(tokens.end) + 1 - at
             }

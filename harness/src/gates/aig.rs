@@ -113,9 +113,9 @@ impl Aig {
     /// Fills in each node's value from those of the variables.
     pub fn simulate(&self, values: &mut [u64]) {
         // Written out, because an unoptimised build spends most of a proof here.
-        let mut node = 0;
-        for operands in &self.nodes {
-            if let &Some((Lit(a), Lit(b))) = operands {
+        let (nodes, mut node) = (self.nodes.as_slice(), 0);
+        while node < nodes.len() {
+            if let Some((Lit(a), Lit(b))) = nodes[node] {
                 values[node] = (values[(a >> 1) as usize] ^ (-((a & 1) as i64)) as u64)
                     & (values[(b >> 1) as usize] ^ (-((b & 1) as i64)) as u64);
             }
