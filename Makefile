@@ -1,5 +1,6 @@
 # make           builds target/release/bluedael, installs its tools, and delivers CORE into dist/
 # make test      runs the quick tests; STRICT=1 fails on any skip, and CORES=a,b chooses their cores
+# make test-slow runs the tests that plant many bugs or make whole deliveries, which CI runs too
 # make test-all  runs every test on every core, the ignored ones too, and then prove and equiv
 # make prove     proves the whole catalogue, and runs each proof's witness
 # make equiv     proves miters that link every engine; equiv-generators links the generators
@@ -18,7 +19,7 @@ RELEASE := $(CARGO) run --locked --release --quiet --
 # A dev build reads the checkout, and so follows edits to the hardware without being rebuilt.
 DEV := $(CARGO) run --locked --quiet --
 
-.PHONY: all build setup test-tools test test-all prove equiv equiv-generators mutate rtl release lint semver bench clean
+.PHONY: all build setup test-tools test test-slow test-all prove equiv equiv-generators mutate rtl release lint semver bench clean
 .NOTPARALLEL:
 
 all: setup
@@ -34,8 +35,17 @@ test-tools:
 	$(CARGO) test --locked --workspace --no-run
 	$(DEV) setup --dev
 
+# A test whose name contains one of these belongs to test-slow, and any other to test.
+SLOW := planted_bugs_break proofs_fail_on_a_bug breaks_a_miter secrecy:: witnesses:: mutation:: slips:: \
+    a_delivery_is_made generate::delivered a_forged_measurement it_agrees_with_the_reference_model \
+    random_traffic_in_bluesim a_design_for_the_first_release a_real_search
+
 test: test-tools
-	$(CARGO) test --locked --workspace --no-fail-fast
+	$(CARGO) test --locked --workspace --no-fail-fast -- $(addprefix --skip ,$(SLOW))
+	@echo 'The tests that were filtered out above are those of `make test-slow`.'
+
+test-slow: test-tools
+	$(CARGO) test --locked --workspace --no-fail-fast -- $(SLOW)
 
 test-all: test-tools
 	EVERY_CORE=1 $(CARGO) test --locked --workspace --no-fail-fast -- --include-ignored
