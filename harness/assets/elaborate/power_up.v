@@ -1,13 +1,16 @@
 // Starts {{ top }} with every register unknown, resets it for one edge, and gives it traffic.
-// It prints KNOWN, or else the first output with an unknown bit and the registers that have one.
+// A twin starts from zeros, since an `if` on an unknown takes its `else` and so shows no x at all.
+// It prints KNOWN; or else the first output that is unknown or is not the twin's, and the registers
+// with an unknown bit.
 module power_up;
   reg {{ clock }} = 0;
   integer cycle, results = 0, key_bits = 0, seed = 197;
 {%- for port in ports %}
-  {{ "reg" if port.input else "wire" }} [{{ port.width - 1 }}:0] at_{{ port.name }};
+  {{ "reg" if port.input else "wire" }} [{{ port.width - 1 }}:0] at_{{ port.name }}{% if not port.input %}, twin_{{ port.name }}{% endif %};
 {%- endfor %}
 
   {{ top }} dut (.{{ clock }}({{ clock }}){% for port in ports %}, .{{ port.name }}(at_{{ port.name }}){% endfor %});
+  {{ top }} twin (.{{ clock }}({{ clock }}){% for port in ports %}, .{{ port.name }}({{ "at" if port.input else "twin" }}_{{ port.name }}){% endfor %});
 
   task report;
     begin
@@ -19,6 +22,9 @@ module power_up;
   endtask
 
   initial begin
+{%- for path in registers %}
+    twin.{{ path }} = 0;
+{%- endfor %}
     for (cycle = 0; cycle < 400 && results < 8; cycle = cycle + 1) begin
 {%- for port in ports if port.input %}
   {%- if port.role == "reset" %}
@@ -39,7 +45,10 @@ module power_up;
       #1;
 {%- for port in ports if not port.input %}
       if (cycle > 0 && ^at_{{ port.name }} === 1'bx) begin
-        $display("UNKNOWN {{ port.name }} %0d", cycle);
+        $display("UNKNOWN {{ port.name }} is x in cycle %0d", cycle);
+        report;
+      end else if (cycle > 0 && at_{{ port.name }} !== twin_{{ port.name }}) begin
+        $display("UNKNOWN {{ port.name }} follows from an x in cycle %0d", cycle);
         report;
       end
   {%- if port.name == "key_ready" %}

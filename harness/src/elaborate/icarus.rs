@@ -39,14 +39,14 @@ pub fn fault(
     let mut vvp = tools::command("vvp")?;
     let said = process::run(vvp.args(["-n", "bench"]).current_dir(scratch.path()), TIME_LIMIT)?;
     let after = |word| said.lines().filter_map(move |line| line.strip_prefix(word));
-    let Some((port, cycle)) = after("UNKNOWN ").find_map(|rest| rest.split_once(' ')) else {
+    let Some((port, what)) = after("UNKNOWN ").find_map(|rest| rest.split_once(' ')) else {
         let ended = after("KNOWN ").next().map(|_| None);
         return ended
             .ok_or_else(|| failed!("the power-up of {top} did not run to its end:\n{said}"));
     };
     let registers: Vec<_> = after("REGISTER ").take(NAMED_REGISTERS).collect();
     let detail = format!(
-        "{port} is x in cycle {cycle} after the first reset; among the registers still x: {}",
+        "{port} {what} after the first reset; among the registers still x: {}",
         registers.join(", ")
     );
     let declared = sources.iter().find_map(|source| {

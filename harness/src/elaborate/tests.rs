@@ -230,6 +230,15 @@ fn an_output_may_not_be_unknown_after_a_reset() -> Result<()> {
 }
 
 #[test]
+fn an_unknown_may_not_hide_in_a_condition() -> Result<()> {
+    let text = "module bluedael_top(input clk, rst_n, a,\noutput reg y); reg r;
+        always @(posedge clk) if (!rst_n) begin r <= r ^ r; y <= 0; end else if (!r) y <= a; endmodule";
+    let refusal = faults(&Files::from([("top.v".into(), text.into())]))?[0].to_string();
+    assert!(refusal.starts_with("top.v:2: initial: y follows from an x"), "{refusal}");
+    Ok(())
+}
+
+#[test]
 fn only_guards_and_harmless_directives_stand_between_modules() -> Result<()> {
     let rules = |before: &str, after: &str| {
         let text = format!("{before}\n{}{after}\n", design("")["top.v"]);
