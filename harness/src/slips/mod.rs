@@ -36,7 +36,7 @@ const CORES: [(&str, usize); 6] = [
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case", tag = "fate")]
 enum Fate {
-    /// By the structural job.
+    /// By the structural job, or because the ports are not the core's.
     Refused { rule: String },
     /// It misbehaves, and a proof fails that passes on the shipped core.
     Caught { seen_in: Reader, job: String },
@@ -89,6 +89,12 @@ impl Judge {
         if let Some(fault) = elaborate::structure(&slip.rtl.top, "clk", &slip.rtl.files)?.first() {
             return Ok(Fate::Refused { rule: fault.rule.to_string() });
         }
+        let mut jobs = match prove::plan(core, &slip.rtl) {
+            Err(error) if error.to_string().contains("has the wrong width or direction") => {
+                return Ok(Fate::Refused { rule: "ports".into() });
+            }
+            planned => planned?,
+        };
         let shipped = Rtl::shipped(core)?;
         if !self.readings.contains_key(&core.name) {
             let readings = Readings::new(core, &shipped)?;
@@ -102,7 +108,6 @@ impl Judge {
         };
 
         // A job that does not read the slip is the shipped core's. Of the rest, the likeliest go first.
-        let mut jobs = prove::plan(core, &slip.rtl)?;
         jobs.retain(|job| job.rtl.contains_key(&slip.file));
         jobs.sort_by_key(|job| {
             (job.subject != Subject::Unit, !job.name.ends_with(&case_of(scene)))
