@@ -193,7 +193,7 @@ fn a_few_slips_that_misbehave_do_not_pass() -> Result<()> {
 
 /// Resumes from `target/slips.jsonl`, which must be deleted once the proofs or the rules change.
 #[test]
-#[ignore = "takes half an hour, and rewrites results/slips.json"]
+#[ignore = "takes most of an hour, and rewrites results/slips.json"]
 fn five_hundred_slips_are_recorded() -> Result<()> {
     let journal = testing::root().join("target/slips.jsonl");
     let rows = run(&CORES, 500, &journal)?;
