@@ -1,6 +1,6 @@
 # make           builds target/release/bluedael, installs its tools, and delivers CORE into dist/
 # make test      runs the quick tests; STRICT=1 fails on any skip, and CORES=a,b chooses their cores
-# make test-slow runs the tests that plant many bugs or make whole deliveries, which CI runs too
+# make test-slow runs the slower tests, such as those that plant many bugs; CI runs them too
 # make test-all  runs every test on every core, the ignored ones too, and then prove and equiv
 # make prove     proves the whole catalogue, and runs each proof's witness
 # make equiv     proves miters that link every engine; equiv-generators links the generators
@@ -36,8 +36,8 @@ test-tools:
 	$(DEV) setup --dev
 
 # A test whose name contains one of these belongs to test-slow, and any other to test.
-SLOW := planted_bugs_break proofs_fail_on_a_bug breaks_a_miter secrecy:: witnesses:: mutation:: slips:: \
-    a_delivery_is_made generate::delivered a_forged_measurement it_agrees_with_the_reference_model \
+SLOW := planted_bugs_break one_wrong_result proofs_fail_on_a_bug breaks_a_miter secrecy:: witnesses:: mutation:: slips:: \
+    a_delivery_is_made generate::delivered a_forged_measurement specification:: \
     random_traffic_in_bluesim a_design_for_the_first_release a_real_search
 
 test: test-tools
