@@ -22,9 +22,11 @@ mod cipher;
 pub mod field;
 mod modes;
 pub mod schedule;
+mod schemes;
 pub mod steps;
 mod types;
 
 pub use cipher::{Rijndael, Stage, Step};
 pub use modes::Chain;
+pub use schemes::{Envelope, Ghash, Lengths, Scheme, SchemeError};
 pub use types::{Direction, Error, Mode, Size};
