@@ -22,6 +22,8 @@ pub enum Feature {
     Slots,
     /// Its modes come from `ModeUnit`, with the interrupts and the sideloaded key that go with it.
     ModeUnit,
+    /// All that `ModeUnit` offers software, and GCM, GMAC, CCM, CMAC and XTS, with key slots and locks.
+    Suite,
     /// Each secret port is two, whose XOR is the value.
     TwoShares,
 }

@@ -81,6 +81,8 @@ impl Recipe {
             Self::ModesAxi { engine, capacity } => {
                 peripherals::modes_axi(self, find(engine)?, *capacity, common)
             }
+            Self::SuiteApb { engine } => peripherals::modes_apb(self, find(engine)?, common),
+            Self::SuiteAxi { engine } => peripherals::suite_axi(self, find(engine)?, common),
             Self::Kuo { engine } => peripherals::kuo(self, find(engine)?, common),
         }
     }

@@ -33,7 +33,8 @@ pub struct Interface {
     /// Whether output that is on offer at a zeroize stays until it is taken.
     #[serde(default)]
     pub keeps_offered_output: bool,
-    /// Files of `groups/` whose ports it shares with other interfaces. Loading adds them to `ports`.
+    /// Files of `groups/` whose ports it shares with other interfaces. Loading adds them to `ports`,
+    /// except where that has one of the same name.
     #[serde(default, skip_serializing)]
     groups: Vec<String>,
     #[serde(default)]
@@ -241,9 +242,14 @@ fn load() -> Result<Vec<Interface>> {
     let mut interfaces = Vec::new();
     for (path, name) in super::files_in(FOLDER)? {
         let mut interface = Interface { name, ..read(&path)? };
+        let mut own = std::mem::take(&mut interface.ports);
         for group in std::mem::take(&mut interface.groups) {
-            interface.ports.extend(read::<Group>(&format!("{FOLDER}/groups/{group}.toml"))?.ports);
+            for shared in read::<Group>(&format!("{FOLDER}/groups/{group}.toml"))?.ports {
+                let place = own.iter().position(|port| port.name == shared.name);
+                interface.ports.push(place.map_or(shared, |place| own.remove(place)));
+            }
         }
+        interface.ports.append(&mut own);
         interface.check().map_err(|error| error.within(&path))?;
         interfaces.push(interface);
     }

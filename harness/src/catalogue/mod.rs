@@ -10,6 +10,7 @@ pub(crate) mod links;
 mod name;
 mod peripherals;
 mod recipe;
+mod schemes;
 
 use std::collections::BTreeMap;
 use std::fmt::{self, Display};
@@ -22,6 +23,7 @@ pub(crate) use recipe::Recipe;
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use crate::refmodel::Scheme;
 use crate::{Direction, Mode, Result, Size, assets, refused};
 
 /// All that is known of a core. It follows from a catalogue entry, or from a [`Configuration`].
@@ -174,7 +176,7 @@ impl Core {
     pub fn supports(&self, mode: Mode, direction: Direction, key: Size, block: Size) -> Result<()> {
         let name = &self.name;
         if !self.modes.contains(&mode) {
-            Err(refused!("{name} has no {mode} mode; it has {}", joined(&self.modes, ", ")))
+            Err(refused!("{name} has no {mode} mode; it has {}", self.mode_words().join(", ")))
         } else if !self.directions.contains(&mode.cipher_direction(direction)) {
             Err(refused!(
                 "{name} cannot {direction} in {mode} mode: its block cipher only {}s",
@@ -246,3 +248,4 @@ macro_rules! spelled {
 spelled!(Size, usize, Size::bits);
 spelled!(Direction, String, Direction::name);
 spelled!(Mode, String, Mode::name);
+spelled!(Scheme, String, Scheme::name);

@@ -63,6 +63,10 @@ pub fn modes_axi(recipe: &Recipe, engine: &Core, capacity: u8, common: Core) -> 
     Ok(Core { data_width: 128, glue, ..modes_apb(recipe, engine, common)? })
 }
 
+pub fn suite_axi(recipe: &Recipe, engine: &Core, common: Core) -> Result<Core> {
+    Ok(Core { data_width: 128, ..modes_apb(recipe, engine, common)? })
+}
+
 pub fn kuo(recipe: &Recipe, engine: &Core, common: Core) -> Result<Core> {
     let suitable = engine.block_bits == Size::ALL;
     let core = around(recipe, engine, suitable, "an engine for every size of block", common)?;

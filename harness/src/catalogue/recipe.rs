@@ -28,6 +28,12 @@ pub enum Recipe {
         /// How many blocks may be inside the engine at once.
         capacity: u8,
     },
+    SuiteApb {
+        engine: String,
+    },
+    SuiteAxi {
+        engine: String,
+    },
     Kuo {
         engine: String,
     },
@@ -65,6 +71,8 @@ impl Recipe {
             Self::CellApb { .. } => "cell_apb",
             Self::ModesApb { .. } => "modes_apb",
             Self::ModesAxi { .. } => "modes_axi",
+            Self::SuiteApb { .. } => "suite_apb",
+            Self::SuiteAxi { .. } => "suite_axi",
             Self::Kuo { .. } => "kuo",
         }
     }
@@ -77,6 +85,8 @@ impl Recipe {
             Self::CellApb { .. } => "small_apb",
             Self::ModesApb { .. } => "apb",
             Self::ModesAxi { .. } => "axi",
+            Self::SuiteApb { .. } => "suite_apb",
+            Self::SuiteAxi { .. } => "suite_axi",
             Self::Kuo { .. } => "kuo",
         }
     }
@@ -86,6 +96,7 @@ impl Recipe {
         match self {
             Self::Cell(Cell { key_stores: 4, .. }) => &[Feature::Slots],
             Self::ModesApb { .. } | Self::ModesAxi { .. } => &[Feature::ModeUnit],
+            Self::SuiteApb { .. } | Self::SuiteAxi { .. } => &[Feature::Suite],
             _ => &[],
         }
     }
@@ -96,6 +107,8 @@ impl Recipe {
             Self::CellApb { engine }
             | Self::ModesApb { engine }
             | Self::ModesAxi { engine, .. }
+            | Self::SuiteApb { engine }
+            | Self::SuiteAxi { engine }
             | Self::Kuo { engine } => Some(engine),
             _ => None,
         }

@@ -8,6 +8,7 @@ pub use chained::Chained;
 use crate::catalogue::{Bus, Core};
 use crate::drivers::host::Host;
 pub use crate::drivers::{BlockCipher, Cipher, Message};
+pub(crate) use crate::drivers::{Header, host::Suite};
 use crate::drivers::{engine, kuo};
 use crate::sim::{self, Bench};
 use crate::{Mode, Result, Size, refused};

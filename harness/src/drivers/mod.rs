@@ -1,8 +1,11 @@
 //! The pin drivers: one for engines, one for APB and AXI, and one for Kuo's handshakes.
 
 pub mod engine;
+mod header;
 pub mod host;
 pub mod kuo;
+
+pub(crate) use header::Header;
 
 use crate::catalogue::Core;
 use crate::{Direction, Mode, Result, Size, refused};

@@ -2,12 +2,15 @@
 
 mod apb;
 mod axi;
+mod beats;
 mod message;
 mod noise;
 pub mod registers;
+mod suite;
 
 pub use axi::{Beat, Streams};
 pub use noise::Noise;
+pub(crate) use suite::Suite;
 
 use crate::catalogue::{Bus, Core};
 use crate::sim::Bench;
