@@ -1,6 +1,8 @@
 //! Runs messages through any simulated core, whatever its ports.
 
 mod chained;
+pub(crate) mod input;
+pub(crate) mod sealed;
 pub mod stream;
 
 pub use chained::Chained;

@@ -1,7 +1,7 @@
 use clap::ValueEnum;
-use serde::Serialize;
+use serde_json::{Value, json};
 
-use crate::catalogue::{self, Core, Kind, joined};
+use crate::catalogue::{self, AnyMode, Core, Kind, joined};
 use crate::results::{Choice, Need, Offer};
 use crate::template::{figure, grouped};
 use crate::{Direction, Mode, Result, Size, output, progress};
@@ -34,7 +34,7 @@ pub struct Args {
 
     /// The mode that it must run, and that the throughput is for [default: ecb]
     #[arg(long, ignore_case = true)]
-    mode: Option<Mode>,
+    mode: Option<AnyMode>,
 
     /// A bare engine, or a peripheral with a bus
     #[arg(long)]
@@ -91,7 +91,8 @@ fn key_size(text: &str) -> Result<Size, &'static str> {
 }
 
 impl Args {
-    fn need(self) -> Option<Need> {
+    /// What is needed, and in which mode.
+    fn need(self) -> Option<(Need, AnyMode)> {
         let need = Need {
             min_gbit_s: self.min_throughput,
             max_ge: self.max_area,
@@ -102,17 +103,18 @@ impl Args {
                 Some(Way::Decrypt) => vec![Direction::Decrypt],
                 Some(Way::Both) => Direction::ALL.to_vec(),
             },
-            mode: self.mode,
+            mode: None,
             kind: self.kind,
         };
-        (need != Need::default()).then_some(need)
+        let is_given = need != Need::default() || self.mode.is_some();
+        is_given.then_some((need, self.mode.unwrap_or(AnyMode::Mode(Mode::Ecb))))
     }
 }
 
 pub fn run(args: Args, json: bool) -> Result<()> {
     match args.need() {
-        Some(need) => choose(&need, json),
-        None if json => output::json(&catalogue::listed()?),
+        Some((need, mode)) => choose(&need, mode, json),
+        None if json => output::json(&Vec::from_iter(catalogue::listed()?.into_iter().map(entry))),
         None => {
             let row = |core: &Core| {
                 let rate = core.timing_for(Size::Bits128, Size::Bits128);
@@ -123,6 +125,13 @@ pub fn run(args: Args, json: bool) -> Result<()> {
             output::line(table(&["BLOCKS/CYCLES", "SUMMARY"], rows))
         }
     }
+}
+
+/// A core in JSON, where `modes` has its schemes too.
+fn entry(core: &Core) -> Value {
+    let mut entry = json!(core);
+    entry["modes"] = json!(core.mode_words());
+    entry
 }
 
 /// Each row is a core's [`functions`], then a cell for each of `more`.
@@ -145,17 +154,14 @@ fn functions(core: &Core) -> Vec<String> {
 }
 
 /// Standard output has only the cores that meet the need. What is said of others goes beside it.
-fn choose(need: &Need, json: bool) -> Result<()> {
-    #[derive(Serialize)]
-    struct Entry {
-        #[serde(flatten)]
-        core: &'static Core,
-        figures: Option<Offer>,
-    }
-
-    let choice = need.choose()?;
+fn choose(need: &Need, mode: AnyMode, json: bool) -> Result<()> {
+    let choice = need.choose_for(mode)?;
     if json {
-        let entries = choice.meeting.iter().map(|&(core, figures)| Entry { core, figures });
+        let entries = choice.meeting.iter().map(|&(core, figures)| {
+            let mut entry = entry(core);
+            entry["figures"] = json!(figures);
+            entry
+        });
         output::json(&entries.collect::<Vec<_>>())?;
     } else if choice.meeting.is_empty() {
         output::line("No core is known to meet that need.")?;
@@ -170,7 +176,7 @@ fn choose(need: &Need, json: bool) -> Result<()> {
         output::line(format_args!(
             "{}\n\nOn Nangate45, for one long {} message with a {}-bit key.",
             table(&["MAPPING", "GE", "GBIT/S", "GBIT/S PER KGE"], choice.meeting.iter().map(row)),
-            need.mode().name().to_uppercase(),
+            mode.name().to_uppercase(),
             need.key()
         ))?;
     }

@@ -1,45 +1,52 @@
 //! `encrypt` and `decrypt`.
 
-use std::fs::File;
-use std::io::{self, Read, Write};
-use std::os::unix::fs::OpenOptionsExt;
-use std::path::{Path, PathBuf};
+use std::io::{self, Write};
+use std::path::PathBuf;
 
-use clap::ValueEnum;
-use clap::builder::PossibleValue;
 use serde_json::json;
 
-use crate::cipher::stream::{self, Padding};
-use crate::cipher::{self, Message};
+use super::keyed::{self, Keyed, decode};
+use crate::catalogue::{AnyMode, Core};
+use crate::cipher::input::Input;
+use crate::cipher::sealed::Job;
+use crate::cipher::stream::{self, Padding, Totals};
+use crate::cipher::{self, Header, Message, Suite};
 use crate::output::{self, AtomicFile};
-use crate::paths::{self, Role, named};
-use crate::sim::{self, Backend};
-use crate::{Context, Direction, Mode, Result, Size, catalogue, progress, refused};
-
-const KEY_FILE_LIMIT: usize = 4096;
+use crate::paths::named;
+use crate::refmodel::Scheme;
+use crate::{Direction, Mode, Result, Size, catalogue, refused, sim};
 
 #[derive(clap::Args)]
-#[command(group = clap::ArgGroup::new("secret").required(true))]
 pub struct Args {
-    /// A name from `bluedael cores`
-    #[arg(long)]
-    core: String,
+    #[command(flatten)]
+    keyed: Keyed,
 
-    /// The mode of operation; cfb feeds back whole blocks, and ctr counts in the whole block
+    /// The mode of operation; cfb feeds back whole blocks, and ctr counts in the whole block. For
+    /// gmac and cmac, see `bluedael mac`
     #[arg(long, ignore_case = true)]
-    mode: Mode,
+    mode: AnyMode,
 
-    /// The key: 32, 48 or 64 hex digits
-    #[arg(long, value_name = "HEX", group = "secret")]
-    key: Option<String>,
-
-    /// A file holding the key in hex, which keeps it out of the process list
-    #[arg(long, value_name = "FILE", group = "secret")]
-    key_file: Option<PathBuf>,
-
-    /// The IV or first counter: one block in hex. Every mode but ecb needs it
+    /// In hex: the nonce of gcm and ccm, the tweak of xts, or else an IV or first counter of one
+    /// block. Every mode but ecb needs it
     #[arg(long, value_name = "HEX")]
     iv: Option<String>,
+
+    /// In gcm and ccm: data that is authenticated but not encrypted
+    #[arg(long, value_name = "HEX")]
+    aad: Option<String>,
+
+    /// A file holding that data as it is, not in hex
+    #[arg(long, value_name = "FILE", conflicts_with = "aad")]
+    aad_file: Option<PathBuf>,
+
+    /// In gcm and ccm: the length of the tag, which follows the ciphertext [default: 16]
+    #[arg(long, value_name = "N")]
+    tag_bytes: Option<usize>,
+
+    /// In xts: the length of a data unit. The tweak counts up little-endian from one unit to the
+    /// next [default: the input is one unit]
+    #[arg(long, value_name = "N")]
+    unit_bytes: Option<u64>,
 
     /// How ecb and cbc fill the last block; the other modes never pad
     #[arg(long, ignore_case = true, default_value = "pkcs7")]
@@ -49,153 +56,138 @@ pub struct Args {
     #[arg(long, value_name = "BITS", default_value_t = 128)]
     block_bits: usize,
 
-    /// The simulator
-    #[arg(long, ignore_case = true, default_value = "verilator")]
-    sim: Backend,
-
-    /// Write a waveform of every signal, the key included
-    #[arg(long, value_name = "FILE")]
-    vcd: Option<PathBuf>,
-
-    /// The file to read [default: standard input]
-    #[arg(value_name = "IN")]
-    input: Option<PathBuf>,
-
     /// The file to write, whole or not at all [default: standard output]
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
 }
 
-impl ValueEnum for Mode {
-    fn value_variants<'a>() -> &'a [Self] {
-        &Self::ALL
-    }
-
-    fn to_possible_value(&self) -> Option<PossibleValue> {
-        Some(PossibleValue::new(self.name()))
-    }
+/// One call, with its hex decoded. It has no `Debug`, which keeps the key out of logs.
+struct Call {
+    args: Args,
+    core: &'static Core,
+    direction: Direction,
+    key: Vec<u8>,
+    iv: Vec<u8>,
+    block: Size,
+    json: bool,
 }
 
 pub fn run(args: Args, direction: Direction, json: bool) -> Result<()> {
-    let core = catalogue::find(&args.core)?;
-    let key = match &args.key_file {
-        Some(path) => read_key(paths::source(path))?,
-        None => decode("the key", args.key.as_deref().unwrap_or_default())?,
-    };
-    let iv = decode("the IV", args.iv.as_deref().unwrap_or_default())?;
+    let core = catalogue::find(&args.keyed.core)?;
+    let (key, iv) = (args.keyed.key()?, decode("the IV", &args.iv)?);
     let block = block_size(args.block_bits)?;
-    let message = Message { mode: args.mode, direction, key: &key, iv: &iv, block };
-    message.check(core)?;
-
-    let (source, target) = (named(&args.input), named(&args.output));
-    if json && target.is_none() {
-        return Err(refused!("--json needs -o, because the report goes to standard output"));
+    args.check_options()?;
+    let call = Call { args, core, direction, key, iv, block, json };
+    match call.args.mode {
+        AnyMode::Mode(mode) => call.chained(mode),
+        AnyMode::Scheme(scheme) => call.sealed(scheme),
     }
-    keep_apart(&args, json)?;
-    let (input, length) = open_input(source)?;
-    if let Some(length) = length {
-        stream::check_length(&message, args.padding, length)?;
-    }
-    let mut file = target.map(AtomicFile::create).transpose()?;
-    args.vcd.as_deref().map(create_private).transpose()?;
-
-    let mut cipher =
-        cipher::open(core, &sim::Options { backend: args.sim, rtl: None, vcd: args.vcd.clone() })?;
-    let sink: &mut dyn Write = match &mut file {
-        Some(file) => file,
-        None => &mut io::stdout(),
-    };
-    let mut input = progress::bytes(format_args!("{direction}ing"), length).wrap_read(input);
-    let totals = stream::run(&mut *cipher, &message, args.padding, &mut input, sink)?;
-    drop(input);
-    file.map(AtomicFile::commit).transpose()?;
-    if json {
-        output::json(&json!({
-            "core": core.name,
-            "mode": args.mode,
-            "direction": direction,
-            "key_bits": message.key_size()?,
-            "block_bits": block,
-            "bytes_in": totals.read,
-            "bytes_out": totals.written,
-            "cycles": cipher.cycles(),
-        }))?;
-    }
-    Ok(())
 }
 
 pub fn block_size(bits: usize) -> Result<Size> {
     Size::from_bits(bits).ok_or_else(|| refused!("--block-bits is 128, 192 or 256"))
 }
 
-/// Refuses a call that would write over one of its own files. `-o` may name the input, because it
-/// is replaced only once all of it has been read.
-fn keep_apart(args: &Args, json: bool) -> Result<()> {
-    let (source, target) = (named(&args.input), named(&args.output));
-    let input = source.map_or(Role::standard_input(), |path| Role("the input", path));
-    let key = args.key_file.as_deref().map(|path| Role("the key file", paths::source(path)));
-    let output = target.map(|path| Role("the output", path));
-    let waveform = args.vcd.as_deref().map(|path| Role("--vcd", path));
-    let printed = (json || target.is_none()).then_some(Role::standard_output());
-    if source.is_none() && key.is_some_and(|key| key.1.starts_with("/dev") && key.is(input)) {
-        return Err(refused!("the key and the input cannot both come from standard input"));
-    }
-    let written_as_read = output.filter(|output| paths::is_descriptor(output.1));
-    paths::keep_apart(key, [output, waveform, printed].into_iter().flatten())?;
-    paths::keep_apart([input], [written_as_read, waveform, printed].into_iter().flatten())
-}
-
-/// The waveform shows the key, so a new one is for this user's eyes only.
-fn create_private(path: &Path) -> Result<()> {
-    let mut options = File::options();
-    match path.exists() {
-        true => Ok(()),
-        false => options.append(true).create(true).mode(0o600).open(path).map(drop),
-    }
-    .cannot("write", path)
-}
-
-/// The input, and its length if that is known beforehand.
-fn open_input(path: Option<&Path>) -> Result<(Box<dyn Read>, Option<u64>)> {
-    let Some(path) = path else {
-        return Ok((Box::new(io::stdin()), None));
-    };
-    let file = File::open(path).cannot("read", path)?;
-    let metadata = file.metadata().cannot("read", path)?;
-    if metadata.is_dir() {
-        return Err(refused!("cannot read {}: it is a folder", path.display()));
-    }
-    Ok((Box::new(file), (metadata.is_file() && metadata.len() > 0).then_some(metadata.len())))
-}
-
-fn read_key(path: &Path) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    let file = File::open(path).cannot("read the key file", path)?;
-    file.take(KEY_FILE_LIMIT as u64 + 1).read_to_end(&mut bytes).cannot("read", path)?;
-    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
-    let name = path.display();
-    if bytes.len() > KEY_FILE_LIMIT {
-        Err(refused!("{name} is over {KEY_FILE_LIMIT} bytes long, so it is not a key in hex"))
-    } else if is_malformed || text.contains(|c: char| c.is_control() && !c.is_whitespace()) {
-        Err(refused!(
-            "the key in {name} is not hex: the file is binary, or UTF-16 with no byte-order mark; \
-             `xxd -p` turns a raw key into hex"
-        ))
-    } else if text.trim().is_empty() {
-        Err(refused!("the key file {name} is empty"))
-    } else {
-        decode(&format!("the key in {name}"), &text)
-    }
-}
-
-/// Hex in either case, with any white space. An error never quotes the text, which may be a key.
-fn decode(what: &str, text: &str) -> Result<Vec<u8>> {
-    let digits: String = text.split_whitespace().collect();
-    match text.chars().position(|c| !c.is_ascii_hexdigit() && !c.is_whitespace()) {
-        Some(index) => {
-            Err(refused!("{what} is not hex: character {} is not one of 0-9 and a-f", index + 1))
+impl Args {
+    /// Refuses an option that the mode has no use for.
+    fn check_options(&self) -> Result<()> {
+        let mode = self.mode;
+        let scheme = mode.scheme();
+        if scheme.is_some_and(|scheme| !scheme.has_text()) {
+            return Err(refused!(
+                "{mode} encrypts nothing: `bluedael mac` makes and checks its tags"
+            ));
         }
-        None => hex::decode(&digits)
-            .map_err(|_| refused!("{what} has an odd number of hex digits ({})", digits.len())),
+        let has_tag = scheme.is_some_and(Scheme::has_tag);
+        let options = [
+            ("--aad", self.aad.is_some(), has_tag),
+            ("--aad-file", self.aad_file.is_some(), has_tag),
+            ("--tag-bytes", self.tag_bytes.is_some(), has_tag),
+            ("--unit-bytes", self.unit_bytes.is_some(), scheme == Some(Scheme::Xts)),
+            ("--block-bits but 128", self.block_bits != 128, scheme.is_none()),
+        ];
+        let stray = options.into_iter().find(|&(_, given, allowed)| given && !allowed);
+        stray.map_or(Ok(()), |(option, ..)| Err(refused!("{mode} mode takes no {option}")))
+    }
+}
+
+impl Call {
+    fn chained(&self, mode: Mode) -> Result<()> {
+        let Self { core, direction, block, args, .. } = self;
+        let message =
+            Message { mode, direction: *direction, key: &self.key, iv: &self.iv, block: *block };
+        message.check(core)?;
+        let input = self.input()?;
+        if let Some(length) = input.length {
+            stream::check_length(&message, args.padding, length)?;
+        }
+        self.transform(message.key_size()?, |options, sink| {
+            let mut cipher = cipher::open(core, options)?;
+            let mut input = self.watched(input).reader;
+            let totals = stream::run(&mut *cipher, &message, args.padding, &mut input, sink)?;
+            Ok((totals, cipher.cycles()))
+        })
+    }
+
+    fn sealed(&self, scheme: Scheme) -> Result<()> {
+        let Self { core, direction, args, .. } = self;
+        let tag_bytes = args.tag_bytes.unwrap_or(if scheme.has_tag() { 16 } else { 0 });
+        let header =
+            Header { scheme, direction: *direction, key: &self.key, nonce: &self.iv, tag_bytes };
+        let job = Job { core, header, unit_bytes: args.unit_bytes };
+        job.check(None, None)?;
+        let input = self.input()?;
+        let aad = match &args.aad_file {
+            Some(_) => keyed::open(named(&args.aad_file))?,
+            None => Input::of_bytes(decode("the associated data", &args.aad)?),
+        };
+        job.check(aad.length, input.length)?;
+        self.transform(header.key_size()?, |options, sink| {
+            let mut suite = Suite::open(core, options)?;
+            let totals = job.run(&mut suite, aad, self.watched(input), sink)?;
+            Ok((totals, suite.cycles()))
+        })
+    }
+
+    /// Opens the input, unless the call's files are in each other's way.
+    fn input(&self) -> Result<Input<'static>> {
+        let (keyed, target) = (&self.args.keyed, named(&self.args.output));
+        if self.json && target.is_none() {
+            return Err(refused!("--json needs -o, because the report goes to standard output"));
+        }
+        keyed.keep_apart(self.args.aad_file.as_deref(), target, self.json || target.is_none())?;
+        keyed.input()
+    }
+
+    fn watched(&self, input: Input<'static>) -> Input<'static> {
+        keyed::watched(input, format_args!("{}ing", self.direction))
+    }
+
+    /// Has `simulate` write the output, and reports the bytes and cycles that it gives.
+    fn transform(
+        &self,
+        key: Size,
+        simulate: impl FnOnce(&sim::Options, &mut dyn Write) -> Result<(Totals, u64)>,
+    ) -> Result<()> {
+        let mut file = named(&self.args.output).map(AtomicFile::create).transpose()?;
+        let sink: &mut dyn Write = match &mut file {
+            Some(file) => file,
+            None => &mut io::stdout(),
+        };
+        let (totals, cycles) = simulate(&self.args.keyed.simulation()?, sink)?;
+        file.map(AtomicFile::commit).transpose()?;
+        if self.json {
+            output::json(&json!({
+                "core": self.core.name,
+                "mode": self.args.mode,
+                "direction": self.direction,
+                "key_bits": key,
+                "block_bits": self.block,
+                "bytes_in": totals.read,
+                "bytes_out": totals.written,
+                "cycles": cycles,
+            }))?;
+        }
+        Ok(())
     }
 }

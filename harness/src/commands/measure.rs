@@ -6,6 +6,7 @@ use crate::catalogue::{self, Core, Timing};
 use crate::measure::{self, Design, Figures, Flow, Library, Speed};
 use crate::results::Store;
 use crate::rtl::Rtl;
+use crate::timing::SchemeCycles;
 use crate::{Result, Size, output, parallel, progress, refused, sim};
 
 /// Measure area, timing and cycles
@@ -85,6 +86,8 @@ struct Report<'a> {
     best: Option<Speed>,
     #[serde(flatten)]
     figures: &'a Figures,
+    #[serde(flatten)]
+    schemes: &'a SchemeCycles,
     /// What the figures leave out.
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     warnings: &'a [String],
@@ -115,18 +118,20 @@ pub fn run(mut args: Args, json: bool) -> Result<()> {
         if cores.is_empty() { vec![None] } else { cores.into_iter().map(Some).collect() };
     let mut measured = Vec::new();
     for core in subjects {
-        let (figures, warnings) = measure_one(&args, core, &library)?;
+        let (figures, schemes, warnings) = measure_one(&args, core, &library)?;
         if !json {
             let gap = if measured.is_empty() { "" } else { "\n\n" };
-            output::line(format_args!("{gap}{}", measure::describe(&figures, args.path)))?;
+            let text = measure::describe_with(&figures, &schemes, args.path);
+            output::line(format_args!("{gap}{text}"))?;
         } else if figures.asic.values().any(|mapping| mapping.period_ps.is_none()) {
             progress::note("the period was not measured: OpenSTA's `sta` is not on PATH");
         }
         warnings.iter().for_each(|warning| progress::note(format_args!("warning: {warning}")));
-        measured.push((figures, warnings));
+        measured.push((figures, schemes, warnings));
     }
-    let reports = measured.iter().map(|(figures, warnings)| Report {
+    let reports = measured.iter().map(|(figures, schemes, warnings)| Report {
         figures,
+        schemes,
         warnings,
         best: figures.best(),
         ge: figures.asic.get(&Flow::Area).map(|mapping| mapping.ge),
@@ -139,7 +144,7 @@ fn measure_one(
     args: &Args,
     core: Option<&Core>,
     library: &Library,
-) -> Result<(Figures, Vec<String>)> {
+) -> Result<(Figures, SchemeCycles, Vec<String>)> {
     let jobs = args.jobs.unwrap_or_else(parallel::default_jobs);
     let flows_or =
         |default: &[Flow]| if args.flow.is_empty() { default.to_vec() } else { args.flow.clone() };
@@ -154,11 +159,12 @@ fn measure_one(
         }]
     });
     let given = given.map(|cycles| Figures { cycles, ..Figures::default() });
+    let mut schemes = SchemeCycles::default();
     let (design, mut figures) = match core {
         Some(core) if args.record => {
             let store = Store::of_checkout()?;
             let figures = store.record(core, &flows_or(store.declared_flows(core)), jobs)?;
-            return Ok((figures, Vec::new()));
+            return Ok((figures, store.scheme_cycles(core)?, Vec::new()));
         }
         Some(core) => {
             let rtl = args
@@ -166,18 +172,11 @@ fn measure_one(
                 .as_ref()
                 .map_or_else(|| Rtl::shipped(core), |folder| Rtl::from_folder(core, folder))?;
             let design = Design::from_rtl(core, &rtl)?;
-            (
-                design,
-                given.map_or_else(
-                    || {
-                        measure::simulate(
-                            core,
-                            &sim::Options { rtl: Some(rtl), ..Default::default() },
-                        )
-                    },
-                    Ok,
-                )?,
-            )
+            let options = sim::Options { rtl: Some(rtl), ..Default::default() };
+            if given.is_none() {
+                schemes = SchemeCycles::measure(core, &options)?;
+            }
+            (design, given.map_or_else(|| measure::simulate(core, &options), Ok)?)
         }
         None => {
             let top = args.top.as_deref().unwrap_or_default();
@@ -189,5 +188,5 @@ fn measure_one(
     };
     figures.merge(measure::synthesize(&design, library, &flows_or(&Flow::DEFAULT), jobs)?);
     let warnings = design.warnings().iter().cloned().collect();
-    Ok((Figures { name: design.name, ..figures }, warnings))
+    Ok((Figures { name: design.name, ..figures }, schemes, warnings))
 }

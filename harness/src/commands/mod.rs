@@ -7,6 +7,8 @@ mod deliver;
 mod equiv;
 mod explore;
 mod generate;
+mod keyed;
+mod mac;
 mod measure;
 mod mutate;
 mod prove;
@@ -65,13 +67,15 @@ enum Command {
     /// Encrypt a file on a simulated core
     ///
     /// The output is byte for byte that of `openssl enc -K KEY -iv IV`. A peripheral chains the mode
-    /// itself; around an engine, this command does.
+    /// itself; around an engine, this command does. In gcm and ccm, the tag follows the ciphertext.
     Encrypt(crypt::Args),
     /// Decrypt a file on a simulated core
     ///
     /// The output is byte for byte that of `openssl enc -d -K KEY -iv IV`. A core that only encrypts
-    /// can still decrypt in the modes cfb, ofb and ctr.
+    /// can still decrypt in the modes cfb, ofb and ctr. In gcm and ccm, no plaintext is released until
+    /// the tag at the end of the input has passed, and a wrong one gives exit status 1.
     Decrypt(crypt::Args),
+    Mac(mac::Args),
 }
 
 fn run(Cli { command, json }: Cli) -> Result<()> {
@@ -93,6 +97,7 @@ fn run(Cli { command, json }: Cli) -> Result<()> {
         Command::Release(args) => release::run(args, json),
         Command::Encrypt(args) => crypt::run(args, Direction::Encrypt, json),
         Command::Decrypt(args) => crypt::run(args, Direction::Decrypt, json),
+        Command::Mac(args) => mac::run(args, json),
     }
 }
 

@@ -22,10 +22,7 @@ pub(crate) struct Header<'a> {
 impl Header<'_> {
     /// The key for each slot that is used.
     pub fn keys(&self) -> Vec<&[u8]> {
-        match self.scheme {
-            Scheme::Xts => <[_; 2]>::from(self.key.split_at(self.key.len() / 2)).to_vec(),
-            _ => vec![self.key],
-        }
+        self.key.chunks((self.key.len() / self.scheme.keys()).max(1)).collect()
     }
 
     /// The size of each of [`keys`](Self::keys).
@@ -44,6 +41,9 @@ impl Header<'_> {
                 NonceLength(_) if nonce == 0 => refused!("there is no IV, but {rule}"),
                 NonceLength(_) => refused!("the IV has {nonce} bytes, but {rule}"),
                 AadLength(_) => refused!("the associated data has {aad} bytes, but {rule}"),
+                TextLength(..) if text > *scheme.text_bytes(nonce).end() => {
+                    refused!("the text is too long: {rule}")
+                }
                 TextLength(..) => refused!("the text has {text} bytes, but {rule}"),
                 TagLength(_) => refused!("the tag has {tag} bytes, but {rule}"),
                 _ => refused!("{rule}"),

@@ -20,6 +20,7 @@ pub use design::Design;
 pub use fpga::{ROUTER, Resources};
 pub use library::Library;
 use serde::{Deserialize, Serialize};
+pub(crate) use text::describe_with;
 pub use text::{describe, rate};
 
 use crate::catalogue::Timing;

@@ -1,9 +1,13 @@
 //! Figures as tables for a terminal.
 
+use std::fmt::Display;
+
 use super::{Figures, Flow, Step};
+use crate::Direction;
 use crate::catalogue::{Timing, joined};
 use crate::output::table;
 use crate::template::{figure, grouped};
+use crate::timing::SchemeCycles;
 
 /// Cycles a block: `10`, or `5 in 52` for five blocks every 52 cycles.
 pub fn rate(row: &Timing) -> String {
@@ -26,6 +30,11 @@ fn or_dash(text: Option<String>) -> String {
 
 /// With `every_gate`, each mapping's critical path is listed in full.
 pub fn describe(figures: &Figures, every_gate: bool) -> String {
+    describe_with(figures, &SchemeCycles::default(), every_gate)
+}
+
+/// As [`describe`], with the cycles of a suite peripheral's other modes.
+pub(crate) fn describe_with(figures: &Figures, schemes: &SchemeCycles, every_gate: bool) -> String {
     let cycles = figures.cycles.iter().filter(|row| row.latency > 0).map(|row| {
         vec![
             row.key_bits.to_string(),
@@ -53,14 +62,17 @@ pub fn describe(figures: &Figures, every_gate: bool) -> String {
             .map(|value| or_dash(value.map(figure)));
         [flow.to_string()].into_iter().chain(counts).chain(speeds).collect()
     });
-    let modes = figures.mode_rows().into_iter().map(|(mode, direction, cycles)| {
-        vec![format!("{mode} {direction}"), joined(&cycles, " / ")]
+    let modes = figures.mode_rows().into_iter().map(mode_row);
+    let modes = modes.chain(schemes.rate_rows().into_iter().map(mode_row));
+    let messages = schemes.message_rows().into_iter().map(|(mode, direction, bytes, cycles)| {
+        vec![format!("{mode} {direction}"), bytes.to_string(), joined(&cycles, " / ")]
     });
     let untimed = figures.asic.values().any(|mapping| mapping.period_ps.is_none());
     let sections = [
         Some(figures.name.clone()),
         titled(&["key bits", "block bits", "cycles a block", "latency", "key set-up"], cycles),
         titled(&["mode", "cycles a block, by key size"], modes),
+        titled(&["message", "bytes", "cycles, by key size"], messages),
         titled(&["mapping", "GE", "period, ps", "Gbit/s", "Gbit/s per kGE", "critical path"], asic),
         untimed.then(|| "The period was not measured: OpenSTA's `sta` is not on PATH.".to_owned()),
         breakdown(figures),
@@ -72,6 +84,10 @@ pub fn describe(figures: &Figures, every_gate: bool) -> String {
         .filter(|_| every_gate)
         .map(|(&flow, mapping)| path(flow, &mapping.critical_path));
     sections.into_iter().chain(paths).flatten().collect::<Vec<_>>().join("\n\n")
+}
+
+fn mode_row((mode, direction, cycles): (impl Display, Direction, Vec<f64>)) -> Vec<String> {
+    vec![format!("{mode} {direction}"), joined(&cycles, " / ")]
 }
 
 fn ends(path: &[Step]) -> Option<String> {

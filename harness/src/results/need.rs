@@ -2,9 +2,9 @@
 
 use serde::Serialize;
 
-use super::store;
-use crate::catalogue::{self, Core, Kind};
-use crate::measure::{Figures, Flow, bits_a_cycle};
+use super::store::{self, Stored};
+use crate::catalogue::{self, AnyMode, Core, Kind};
+use crate::measure::{Flow, bits_a_cycle};
 use crate::{Direction, Mode, Result, Size};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -45,15 +45,20 @@ pub struct Choice {
 
 impl Need {
     pub fn choose(&self) -> Result<Choice> {
+        self.choose_for(AnyMode::Mode(self.mode()))
+    }
+
+    /// As [`choose`](Self::choose), for any of the ten modes in place of the need's own.
+    pub(crate) fn choose_for(&self, mode: AnyMode) -> Result<Choice> {
         let has_limit = self.min_gbit_s.is_some() || self.max_ge.is_some();
         let mut choice = Choice::default();
         for core in catalogue::listed()? {
-            let directions = self.directions_on(core);
+            let directions = self.directions_on(core, mode);
             if directions.is_empty() || self.kind.is_some_and(|kind| kind != core.kind) {
                 continue;
             }
             let offers = store::shipped(core)?
-                .and_then(|record| self.offers(core, &directions, &record.figures))
+                .and_then(|stored| self.offers(core, mode, &directions, &stored))
                 .unwrap_or_default();
             let within = offers.iter().copied().filter(|offer| self.allows(offer));
             match within.max_by(|a, b| a.efficiency.total_cmp(&b.efficiency)) {
@@ -81,9 +86,11 @@ impl Need {
     }
 
     /// The directions that the core would run in: none if it lacks a function that is needed.
-    fn directions_on(&self, core: &Core) -> Vec<Direction> {
-        let runs = |&direction: &Direction| {
-            core.supports(self.mode(), direction, self.key(), Size::Bits128).is_ok()
+    fn directions_on(&self, core: &Core, mode: AnyMode) -> Vec<Direction> {
+        let key = self.key();
+        let runs = |&direction: &Direction| match mode {
+            AnyMode::Mode(mode) => core.supports(mode, direction, key, Size::Bits128).is_ok(),
+            AnyMode::Scheme(scheme) => core.schemes().contains(&scheme) && scheme.allows_key(key),
         };
         match &self.directions[..] {
             [] => Direction::ALL.into_iter().filter(runs).collect(),
@@ -92,12 +99,18 @@ impl Need {
         }
     }
 
-    fn offers(&self, core: &Core, ways: &[Direction], figures: &Figures) -> Option<Vec<Offer>> {
+    fn offers(
+        &self,
+        core: &Core,
+        mode: AnyMode,
+        ways: &[Direction],
+        stored: &Stored,
+    ) -> Option<Vec<Offer>> {
         let mut cycles_per_block: f64 = 0.0;
         for &direction in ways {
-            cycles_per_block = cycles_per_block.max(self.cycles(core, direction, figures)?);
+            cycles_per_block = cycles_per_block.max(self.cycles(core, mode, direction, stored)?);
         }
-        let offers = figures.asic.iter().filter_map(|(&flow, mapping)| {
+        let offers = stored.record.figures.asic.iter().filter_map(|(&flow, mapping)| {
             let (ge, period_ps) = (mapping.ge, mapping.period_ps?);
             let gbit_s = 128_000.0 / (cycles_per_block * period_ps as f64);
             let efficiency = 1000.0 * gbit_s / ge as f64;
@@ -107,8 +120,23 @@ impl Need {
     }
 
     /// What each block of one long message takes.
-    fn cycles(&self, core: &Core, direction: Direction, figures: &Figures) -> Option<f64> {
-        let (key, mode) = (self.key(), self.mode());
+    fn cycles(
+        &self,
+        core: &Core,
+        mode: AnyMode,
+        direction: Direction,
+        stored: &Stored,
+    ) -> Option<f64> {
+        let (key, figures) = (self.key(), &stored.record.figures);
+        let mode = match mode {
+            AnyMode::Mode(mode) => mode,
+            AnyMode::Scheme(scheme) => {
+                let mut rates = stored.schemes.schemes.iter();
+                let rate =
+                    rates.find(|r| (r.mode, r.direction, r.key_bits) == (scheme, direction, key));
+                return Some(rate?.cycles_per_block);
+            }
+        };
         if core.registers.is_some() {
             let mut rates = figures.modes.iter();
             let rate = rates.find(|r| (r.mode, r.direction, r.key_bits) == (mode, direction, key));

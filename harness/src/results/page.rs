@@ -6,7 +6,7 @@ use minijinja::{Value, context};
 use serde::Deserialize;
 
 use super::plot::{self, Point};
-use super::store::{Record, Store, read_toml};
+use super::store::{Record, Store, Stored, read_toml};
 use crate::catalogue::{self, Core};
 use crate::measure::{Figures, Flow, bits_a_cycle, rate};
 use crate::{Result, template};
@@ -60,15 +60,16 @@ pub fn render(store: &Store) -> Result<[(&'static str, String); 2]> {
         (read_toml(&path)?, read_toml(&path)?);
     let (mut measured, mut unmeasured) = (Vec::new(), Vec::new());
     for core in catalogue::listed()? {
-        match store.current(core)? {
-            Some(record) => measured.push((core, record)),
+        match store.stored(core)? {
+            Some(stored) => measured.push((core, stored)),
             None => unmeasured.push(&core.name),
         }
     }
     let cores: Vec<_> =
-        measured.iter().map(|(core, record)| describe(core, record, &published.mangard)).collect();
+        measured.iter().map(|(core, stored)| describe(core, stored, &published.mangard)).collect();
     let by_name: BTreeMap<_, _> = measured.iter().map(|(core, _)| &core.name).zip(&cores).collect();
-    let mut tools: Vec<_> = measured.iter().flat_map(|(_, record)| &record.figures.tools).collect();
+    let mut tools: Vec<_> =
+        measured.iter().flat_map(|(_, stored)| &stored.record.figures.tools).collect();
     tools.sort();
     tools.dedup();
     let page = template::render(
@@ -76,8 +77,8 @@ pub fn render(store: &Store) -> Result<[(&'static str, String); 2]> {
         context! { cores, by_name, unmeasured, tools, published => everything },
     )?;
 
-    let ours = measured.iter().filter(|(core, _)| core.is_engine()).filter_map(|(core, record)| {
-        let best = record.figures.best()?;
+    let ours = measured.iter().filter(|(core, _)| core.is_engine()).filter_map(|(core, stored)| {
+        let best = stored.record.figures.best()?;
         Some(Point {
             name: core.name.clone(),
             ours: true,
@@ -92,7 +93,8 @@ pub fn render(store: &Store) -> Result<[(&'static str, String); 2]> {
     Ok([(PAGE, page), (PLOT, plot::render(&ours.chain(peers).collect::<Vec<_>>())?)])
 }
 
-fn describe(core: &Core, Record { verilog_sha256, figures }: &Record, mangard: &Mangard) -> Value {
+fn describe(core: &Core, Stored { record, schemes }: &Stored, mangard: &Mangard) -> Value {
+    let Record { verilog_sha256, figures } = record;
     let cycles: Vec<_> = figures
         .cycles
         .iter()
@@ -109,6 +111,8 @@ fn describe(core: &Core, Record { verilog_sha256, figures }: &Record, mangard: &
         area => figures.asic.get(&Flow::Area),
         best => figures.best(),
         modes => figures.mode_rows(),
+        schemes => schemes.rate_rows(),
+        messages => schemes.message_rows(),
         components => mangard.shares(figures),
     }
 }

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::catalogue::{Core, Entry};
 use crate::measure::{self, Design, Figures, Flow, Library};
 use crate::rtl::Rtl;
+use crate::timing::SchemeCycles;
 use crate::{Context, Result, assets, cache, output, refused, sim, tools};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -17,6 +18,15 @@ pub struct Record {
     pub verilog_sha256: String,
     #[serde(flatten)]
     pub figures: Figures,
+}
+
+/// All that a core's file holds.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Stored {
+    #[serde(flatten)]
+    pub record: Record,
+    #[serde(flatten)]
+    pub schemes: SchemeCycles,
 }
 
 pub struct Store {
@@ -37,13 +47,13 @@ pub fn verilog_sha256(rtl: &Rtl) -> String {
 }
 
 /// The record that this release carries of a core, unless it is of other Verilog than the shipped.
-pub(super) fn shipped(core: &Core) -> Result<Option<Record>> {
+pub(super) fn shipped(core: &Core) -> Result<Option<Stored>> {
     let path = format!("results/{}.json", core.name);
     if !assets::list("results")?.contains(&path) {
         return Ok(None);
     }
-    let record: Record = serde_json::from_slice(&assets::bytes(&path)?).cannot("read", &path)?;
-    Ok((record.verilog_sha256 == verilog_sha256(&Rtl::shipped(core)?)).then_some(record))
+    let stored: Stored = serde_json::from_slice(&assets::bytes(&path)?).cannot("read", &path)?;
+    Ok((stored.record.verilog_sha256 == verilog_sha256(&Rtl::shipped(core)?)).then_some(stored))
 }
 
 pub(super) fn read_toml<T: DeserializeOwned>(path: &Path) -> Result<T> {
@@ -86,13 +96,22 @@ impl Store {
 
     /// The core's record, if there is one of the Verilog that it has now.
     pub fn current(&self, core: &Core) -> Result<Option<Record>> {
+        Ok(self.stored(core)?.map(|stored| stored.record))
+    }
+
+    /// The cycles that are recorded beside that, of a suite peripheral's other modes.
+    pub(crate) fn scheme_cycles(&self, core: &Core) -> Result<SchemeCycles> {
+        Ok(self.stored(core)?.map(|stored| stored.schemes).unwrap_or_default())
+    }
+
+    pub(super) fn stored(&self, core: &Core) -> Result<Option<Stored>> {
         let path = self.path(core);
         if !path.exists() {
             return Ok(None);
         }
-        let record: Record = serde_json::from_slice(&fs::read(&path).cannot("read", &path)?)
+        let stored: Stored = serde_json::from_slice(&fs::read(&path).cannot("read", &path)?)
             .cannot("read", &path)?;
-        Ok((record.verilog_sha256 == verilog_sha256(&self.rtl(core)?)).then_some(record))
+        Ok((stored.record.verilog_sha256 == verilog_sha256(&self.rtl(core)?)).then_some(stored))
     }
 
     /// Those of `flows` that have no figures for the core's present Verilog.
@@ -107,14 +126,13 @@ impl Store {
         if missing.iter().any(|flow| matches!(flow, Flow::Area | Flow::Speed | Flow::Fast)) {
             tools::find("sta")?;
         }
-        let mut record = match self.current(core)? {
-            Some(record) => record,
+        let Stored { mut record, schemes } = match self.stored(core)? {
+            Some(stored) => stored,
             None => {
                 let options = sim::Options { rtl: Some(rtl.clone()), ..Default::default() };
-                Record {
-                    verilog_sha256: verilog_sha256(&rtl),
-                    figures: measure::simulate(core, &options)?,
-                }
+                let figures = measure::simulate(core, &options)?;
+                let record = Record { verilog_sha256: verilog_sha256(&rtl), figures };
+                Stored { record, schemes: SchemeCycles::measure(core, &options)? }
             }
         };
         if !missing.is_empty() {
@@ -129,7 +147,9 @@ impl Store {
         record.figures.asic.values_mut().for_each(|mapping| mapping.critical_path.clear());
         output::write(
             self.path(core),
-            serde_json::to_string_pretty(&record).context("cannot write JSON")? + "\n",
+            serde_json::to_string_pretty(&Stored { record, schemes })
+                .context("cannot write JSON")?
+                + "\n",
         )?;
         Ok(figures)
     }

@@ -1,6 +1,9 @@
 //! Measures an engine's cycle counts in simulation, with neither side stalling.
 
 pub(crate) mod peripheral;
+mod schemes;
+
+pub(crate) use schemes::SchemeCycles;
 
 use crate::catalogue::{Core, Timing};
 use crate::drivers::BlockCipher;

@@ -11,7 +11,7 @@ use core::fmt;
 pub use gcm::Ghash;
 pub use rules::{Lengths, SchemeError};
 
-use super::{Direction, Rijndael};
+use super::{Direction, Rijndael, Size};
 
 /// A mode of operation of SP 800-38B to 38E. Those of SP 800-38A are a [`Mode`](super::Mode).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -4,6 +4,7 @@ use core::fmt;
 use core::ops::RangeInclusive;
 
 use super::Scheme::{self, Ccm, Cmac, Gcm, Gmac, Xts};
+use super::Size;
 
 /// The most whole bytes whose number of bits fits in 64.
 const COUNTABLE: u64 = (1 << 61) - 1;
@@ -22,14 +23,25 @@ pub struct Lengths {
 }
 
 impl Scheme {
+    /// How many keys of the block cipher make up its key.
+    pub const fn keys(self) -> usize {
+        if matches!(self, Xts) { 2 } else { 1 }
+    }
+
+    /// Whether each of those may have this size.
+    pub const fn allows_key(self, size: Size) -> bool {
+        !matches!((self, size), (Xts, Size::Bits192))
+    }
+
     /// Refuses a key of the wrong length, and for XTS one whose halves are equal.
     pub fn check_key(self, key: &[u8]) -> Result<(), SchemeError> {
-        match (self, key.len()) {
-            (Xts, length @ (32 | 64)) if key[..length / 2] == key[length / 2..] => {
-                Err(SchemeError::EqualKeys)
-            }
-            (Xts, 32 | 64) | (Gcm | Gmac | Ccm | Cmac, 16 | 24 | 32) => Ok(()),
-            _ => Err(SchemeError::KeyLength(self)),
+        let fits = |size: Size| self.allows_key(size) && self.keys() * size.bytes() == key.len();
+        if !Size::ALL.into_iter().any(fits) {
+            Err(SchemeError::KeyLength(self))
+        } else if self == Xts && key[..key.len() / 2] == key[key.len() / 2..] {
+            Err(SchemeError::EqualKeys)
+        } else {
+            Ok(())
         }
     }
 

@@ -103,8 +103,7 @@ impl Suite {
             made.resize(header.tag_bytes, 0);
             self.host.exchange(&mut made, Mark::Last)?;
         }
-        let outcome = self.host.read(map::OUTCOME)?;
-        self.host.write(map::OUTCOME, outcome)?;
+        let outcome = self.take_outcome()?;
         match outcome {
             map::OUTCOME_PASSED if !flagged => Ok(Some(made)),
             map::OUTCOME_TAG_WRONG if checks && flagged == self.host.streams.is_some() => Ok(None),
@@ -113,6 +112,12 @@ impl Suite {
                 header.scheme
             )),
         }
+    }
+
+    /// Reads OUTCOME, and clears it for the next message.
+    pub fn take_outcome(&mut self) -> Result<u32> {
+        let outcome = self.host.read(map::OUTCOME)?;
+        self.host.write(map::OUTCOME, outcome).map(|()| outcome)
     }
 
     /// Clock cycles simulated so far.
