@@ -52,6 +52,10 @@ extern "C" {
 #define BLUEDAEL__CAPS__IV_OUT_bp 19
 #define BLUEDAEL__CAPS__IV_OUT_bw 1
 #define BLUEDAEL__CAPS__IV_OUT_reset 0x1
+#define BLUEDAEL__CAPS__SUITE_bm 0x100000
+#define BLUEDAEL__CAPS__SUITE_bp 20
+#define BLUEDAEL__CAPS__SUITE_bw 1
+#define BLUEDAEL__CAPS__SUITE_reset 0x1
 
 // reg - bluedael.CTRL
 #define BLUEDAEL__CTRL__MODE_bm 0x7
@@ -70,6 +74,22 @@ extern "C" {
 #define BLUEDAEL__CTRL__CHAIN_bp 12
 #define BLUEDAEL__CTRL__CHAIN_bw 1
 #define BLUEDAEL__CTRL__CHAIN_reset 0x0
+#define BLUEDAEL__CTRL__SWAP_bm 0x2000
+#define BLUEDAEL__CTRL__SWAP_bp 13
+#define BLUEDAEL__CTRL__SWAP_bw 1
+#define BLUEDAEL__CTRL__SWAP_reset 0x0
+#define BLUEDAEL__CTRL__SLOT_bm 0x4000
+#define BLUEDAEL__CTRL__SLOT_bp 14
+#define BLUEDAEL__CTRL__SLOT_bw 1
+#define BLUEDAEL__CTRL__SLOT_reset 0x0
+#define BLUEDAEL__CTRL__SCHEME_bm 0x70000
+#define BLUEDAEL__CTRL__SCHEME_bp 16
+#define BLUEDAEL__CTRL__SCHEME_bw 3
+#define BLUEDAEL__CTRL__SCHEME_reset 0x0
+#define BLUEDAEL__CTRL__TAG_BYTES_bm 0x1f000000
+#define BLUEDAEL__CTRL__TAG_BYTES_bp 24
+#define BLUEDAEL__CTRL__TAG_BYTES_bw 5
+#define BLUEDAEL__CTRL__TAG_BYTES_reset 0x0
 
 // reg - bluedael.STATUS
 #define BLUEDAEL__STATUS__IDLE_bm 0x1
@@ -92,6 +112,18 @@ extern "C" {
 #define BLUEDAEL__STATUS__SIDELOADED_bp 4
 #define BLUEDAEL__STATUS__SIDELOADED_bw 1
 #define BLUEDAEL__STATUS__SIDELOADED_reset 0x0
+#define BLUEDAEL__STATUS__BUSY_bm 0x20
+#define BLUEDAEL__STATUS__BUSY_bp 5
+#define BLUEDAEL__STATUS__BUSY_bw 1
+#define BLUEDAEL__STATUS__BUSY_reset 0x0
+#define BLUEDAEL__STATUS__READY_bm 0x40
+#define BLUEDAEL__STATUS__READY_bp 6
+#define BLUEDAEL__STATUS__READY_bw 1
+#define BLUEDAEL__STATUS__READY_reset 0x0
+#define BLUEDAEL__STATUS__SUSPENDED_bm 0x80
+#define BLUEDAEL__STATUS__SUSPENDED_bp 7
+#define BLUEDAEL__STATUS__SUSPENDED_bw 1
+#define BLUEDAEL__STATUS__SUSPENDED_reset 0x0
 
 // reg - bluedael.COMMAND
 #define BLUEDAEL__COMMAND__ZEROIZE_bm 0x1
@@ -102,6 +134,18 @@ extern "C" {
 #define BLUEDAEL__COMMAND__SIDELOAD_bp 1
 #define BLUEDAEL__COMMAND__SIDELOAD_bw 1
 #define BLUEDAEL__COMMAND__SIDELOAD_reset 0x0
+#define BLUEDAEL__COMMAND__SUSPEND_bm 0x4
+#define BLUEDAEL__COMMAND__SUSPEND_bp 2
+#define BLUEDAEL__COMMAND__SUSPEND_bw 1
+#define BLUEDAEL__COMMAND__SUSPEND_reset 0x0
+#define BLUEDAEL__COMMAND__RESUME_bm 0x8
+#define BLUEDAEL__COMMAND__RESUME_bp 3
+#define BLUEDAEL__COMMAND__RESUME_bw 1
+#define BLUEDAEL__COMMAND__RESUME_reset 0x0
+#define BLUEDAEL__COMMAND__ABORT_bm 0x10
+#define BLUEDAEL__COMMAND__ABORT_bp 4
+#define BLUEDAEL__COMMAND__ABORT_bw 1
+#define BLUEDAEL__COMMAND__ABORT_reset 0x0
 
 // reg - bluedael.KEY
 #define BLUEDAEL__KEY__WORD_bm 0xffffffff
@@ -157,6 +201,103 @@ extern "C" {
 #define BLUEDAEL__IV_OUTX__WORD_bw 32
 #define BLUEDAEL__IV_OUTX__WORD_reset 0x0
 
+// reg - bluedael.OUTCOME
+#define BLUEDAEL__OUTCOME__PASSED_bm 0x1
+#define BLUEDAEL__OUTCOME__PASSED_bp 0
+#define BLUEDAEL__OUTCOME__PASSED_bw 1
+#define BLUEDAEL__OUTCOME__PASSED_reset 0x0
+#define BLUEDAEL__OUTCOME__MALFORMED_bm 0x2
+#define BLUEDAEL__OUTCOME__MALFORMED_bp 1
+#define BLUEDAEL__OUTCOME__MALFORMED_bw 1
+#define BLUEDAEL__OUTCOME__MALFORMED_reset 0x0
+#define BLUEDAEL__OUTCOME__TAG_WRONG_bm 0x4
+#define BLUEDAEL__OUTCOME__TAG_WRONG_bp 2
+#define BLUEDAEL__OUTCOME__TAG_WRONG_bw 1
+#define BLUEDAEL__OUTCOME__TAG_WRONG_reset 0x0
+#define BLUEDAEL__OUTCOME__EQUAL_KEYS_bm 0x8
+#define BLUEDAEL__OUTCOME__EQUAL_KEYS_bp 3
+#define BLUEDAEL__OUTCOME__EQUAL_KEYS_bw 1
+#define BLUEDAEL__OUTCOME__EQUAL_KEYS_reset 0x0
+
+// reg - bluedael.LOCK
+#define BLUEDAEL__LOCK__KEY_bm 0x1
+#define BLUEDAEL__LOCK__KEY_bp 0
+#define BLUEDAEL__LOCK__KEY_bw 1
+#define BLUEDAEL__LOCK__KEY_reset 0x0
+#define BLUEDAEL__LOCK__SUSPEND_bm 0x2
+#define BLUEDAEL__LOCK__SUSPEND_bp 1
+#define BLUEDAEL__LOCK__SUSPEND_bw 1
+#define BLUEDAEL__LOCK__SUSPEND_reset 0x0
+#define BLUEDAEL__LOCK__ENCRYPT_bm 0x4
+#define BLUEDAEL__LOCK__ENCRYPT_bp 2
+#define BLUEDAEL__LOCK__ENCRYPT_bw 1
+#define BLUEDAEL__LOCK__ENCRYPT_reset 0x0
+#define BLUEDAEL__LOCK__DECRYPT_bm 0x8
+#define BLUEDAEL__LOCK__DECRYPT_bp 3
+#define BLUEDAEL__LOCK__DECRYPT_bw 1
+#define BLUEDAEL__LOCK__DECRYPT_reset 0x0
+#define BLUEDAEL__LOCK__MODES_bm 0x3ff00
+#define BLUEDAEL__LOCK__MODES_bp 8
+#define BLUEDAEL__LOCK__MODES_bw 10
+#define BLUEDAEL__LOCK__MODES_reset 0x0
+
+// reg - bluedael.ACCESS
+#define BLUEDAEL__ACCESS__SECURE_bm 0x1
+#define BLUEDAEL__ACCESS__SECURE_bp 0
+#define BLUEDAEL__ACCESS__SECURE_bw 1
+#define BLUEDAEL__ACCESS__SECURE_reset 0x0
+#define BLUEDAEL__ACCESS__PRIVILEGED_bm 0x2
+#define BLUEDAEL__ACCESS__PRIVILEGED_bp 1
+#define BLUEDAEL__ACCESS__PRIVILEGED_bw 1
+#define BLUEDAEL__ACCESS__PRIVILEGED_reset 0x0
+#define BLUEDAEL__ACCESS__NO_SIDELOAD_bm 0x4
+#define BLUEDAEL__ACCESS__NO_SIDELOAD_bp 2
+#define BLUEDAEL__ACCESS__NO_SIDELOAD_bw 1
+#define BLUEDAEL__ACCESS__NO_SIDELOAD_reset 0x0
+
+// reg - bluedael.LAST
+#define BLUEDAEL__LAST__BYTES_bm 0x1f
+#define BLUEDAEL__LAST__BYTES_bp 0
+#define BLUEDAEL__LAST__BYTES_bw 5
+
+// reg - bluedael.AAD_BYTES
+#define BLUEDAEL__AAD_BYTES__BYTES_bm 0xffffffff
+#define BLUEDAEL__AAD_BYTES__BYTES_bp 0
+#define BLUEDAEL__AAD_BYTES__BYTES_bw 32
+#define BLUEDAEL__AAD_BYTES__BYTES_reset 0x0
+
+// reg - bluedael.TEXT_BYTES
+#define BLUEDAEL__TEXT_BYTES__BYTES_bm 0xffffffff
+#define BLUEDAEL__TEXT_BYTES__BYTES_bp 0
+#define BLUEDAEL__TEXT_BYTES__BYTES_bw 32
+#define BLUEDAEL__TEXT_BYTES__BYTES_reset 0x0
+
+// reg - bluedael.COUNT
+#define BLUEDAEL__COUNT__LOW_bm 0xffffffff
+#define BLUEDAEL__COUNT__LOW_bp 0
+#define BLUEDAEL__COUNT__LOW_bw 32
+#define BLUEDAEL__COUNT__LOW_reset 0x0
+
+// reg - bluedael.POSITION
+#define BLUEDAEL__POSITION__HIGH_bm 0x1fffffff
+#define BLUEDAEL__POSITION__HIGH_bp 0
+#define BLUEDAEL__POSITION__HIGH_bw 29
+#define BLUEDAEL__POSITION__HIGH_reset 0x0
+#define BLUEDAEL__POSITION__FAILED_bm 0x20000000
+#define BLUEDAEL__POSITION__FAILED_bp 29
+#define BLUEDAEL__POSITION__FAILED_bw 1
+#define BLUEDAEL__POSITION__FAILED_reset 0x0
+#define BLUEDAEL__POSITION__SEGMENT_bm 0xc0000000
+#define BLUEDAEL__POSITION__SEGMENT_bp 30
+#define BLUEDAEL__POSITION__SEGMENT_bw 2
+#define BLUEDAEL__POSITION__SEGMENT_reset 0x0
+
+// reg - bluedael.CONTEXT[]
+#define BLUEDAEL__CONTEXTX__WORD_bm 0xffffffff
+#define BLUEDAEL__CONTEXTX__WORD_bp 0
+#define BLUEDAEL__CONTEXTX__WORD_bw 32
+#define BLUEDAEL__CONTEXTX__WORD_reset 0x0
+
 // addrmap - bluedael
 typedef struct {
     uint32_t ID;
@@ -172,6 +313,15 @@ typedef struct {
     uint32_t IRQ_STATUS;
     uint8_t RESERVED_2c_2f[0x4];
     uint32_t IV_OUT[4];
+    uint32_t OUTCOME;
+    uint32_t LOCK;
+    uint32_t ACCESS;
+    uint32_t LAST;
+    uint32_t AAD_BYTES;
+    uint32_t TEXT_BYTES;
+    uint32_t COUNT;
+    uint32_t POSITION;
+    uint32_t CONTEXT[8];
 } bluedael_t;
 
 

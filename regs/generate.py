@@ -8,6 +8,7 @@ Usage: python3 regs/generate.py [ROOT], where ROOT is the project unless another
 
 import re
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 from typing import cast
 
@@ -21,31 +22,48 @@ from systemrdl.node import AddrmapNode, RegNode
 SOURCE = Path(__file__).resolve().with_name("bluedael.rdl")
 PROJECT = SOURCE.parent.parent
 BLUESPEC = "bsv/bus/RegisterMap.bsv"
-PERIPHERAL_MAPS = ("cell_apb", "modes_apb", "modes_axi")
+PERIPHERAL_MAPS = ("cell_apb", "modes_apb", "modes_axi", "suite_apb", "suite_axi")
 NOTICE = "// Written by regs/generate.py from regs/bluedael.rdl. Do not edit.\n"
 END = "// End of what is generated.\n"
-# In the Bluespec, `Key` is already an engine's key.
-BLUESPEC_NAMES = {"KEY": "KeyPort", "IV": "IvPort"}
+# In the Bluespec, the plain names of these are already types.
+BLUESPEC_NAMES = {
+    "KEY": "KeyPort",
+    "IV": "IvPort",
+    "OUTCOME": "OutcomeBits",
+    "LOCK": "LockBits",
+    "ACCESS": "AccessBits",
+    "POSITION": "PositionWord",
+}
+# The suite's registers are an enum of their own, which keeps `Register` six bits wide.
+FIRST_OF_SUITE = "OUTCOME"
 
 
-def reset_value(register: RegNode) -> int:
+def reset_value(top: AddrmapNode, path: str) -> int:
+    register = cast(RegNode, top.find_by_path(path))
     return sum(cast(int, field.get_property("reset")) << field.low for field in register.fields())
 
 
-def bluespec(top: AddrmapNode) -> str:
-    """The package with its generated part renewed."""
-    registers = {register.inst_name: register for register in top.registers()}
+def enumeration(name: str, registers: Iterable[RegNode]) -> str:
     members = ",\n".join(
-        f"   {BLUESPEC_NAMES.get(name, name.title().replace('_', ''))}"
-        f" = 'h{register.raw_address_offset:02x}"
-        for name, register in registers.items()
+        f"   {BLUESPEC_NAMES.get(one.inst_name, one.inst_name.title().replace('_', ''))}"
+        f" = 'h{one.raw_address_offset:02x}"
+        for one in registers
     )
+    return f"typedef enum {{\n{members}\n}} {name} deriving (Bits, Eq);\n\n"
+
+
+def bluespec(whole: AddrmapNode, suite: AddrmapNode) -> str:
+    """The package with its generated part renewed."""
+    registers = whole.registers()
+    first = next(n for n, one in enumerate(registers) if one.inst_name == FIRST_OF_SUITE)
     before, rest = (PROJECT / BLUESPEC).read_text().split(NOTICE)
     _, after = rest.split(END)
     return (
         f"{before}{NOTICE}"
-        f"typedef enum {{\n{members}\n}} Register deriving (Bits, Eq);\n\n"
-        f"Word identity = 'h{reset_value(registers['ID']):08x};\n"
+        f"{enumeration('Register', registers[:first])}"
+        f"{enumeration('SuiteRegister', registers[first:])}"
+        f"Word identity = 'h{reset_value(whole, 'ID'):08x};\n"
+        f"Word suiteIdentity = 'h{reset_value(suite, 'aes.ID'):08x};\n"
         f"{END}{after}"
     )
 
@@ -95,7 +113,7 @@ def generate(root: Path) -> None:
     # These serve every peripheral, so they have every register.
     whole = compiler.elaborate("bluedael").top
     write_header(whole, root / "driver/bluedael_regs.h")
-    (root / BLUESPEC).write_text(bluespec(whole))
+    (root / BLUESPEC).write_text(bluespec(whole, compiler.elaborate("suite_apb").top))
     (root / "formal/spec/register_map.sv").write_text(system_verilog(whole))
     (root / "regs/register_map.rs").write_text(rust(whole))
 

@@ -17,7 +17,7 @@ zero. Besides the cases below, these are refused: an address that holds no regis
 with any byte strobe low, a write to a read-only register and a read of a write-only one.
 Bits not listed read zero and ignore writes.</ipxact:description>
         <ipxact:baseAddress>'h0</ipxact:baseAddress>
-        <ipxact:range>'h40</ipxact:range>
+        <ipxact:range>'h80</ipxact:range>
         <ipxact:width>32</ipxact:width>
         <ipxact:register>
           <ipxact:name>ID</ipxact:name>
@@ -150,6 +150,19 @@ Bits not listed read zero and ignore writes.</ipxact:description>
             <ipxact:bitWidth>1</ipxact:bitWidth>
             <ipxact:access>read-only</ipxact:access>
           </ipxact:field>
+          <ipxact:field>
+            <ipxact:name>SUITE</ipxact:name>
+            <ipxact:description>CTRL.SCHEME, two key slots, and the registers from OUTCOME on are present.</ipxact:description>
+            <ipxact:isPresent>0</ipxact:isPresent>
+            <ipxact:bitOffset>20</ipxact:bitOffset>
+            <ipxact:resets>
+              <ipxact:reset>
+                <ipxact:value>'h1</ipxact:value>
+              </ipxact:reset>
+            </ipxact:resets>
+            <ipxact:bitWidth>1</ipxact:bitWidth>
+            <ipxact:access>read-only</ipxact:access>
+          </ipxact:field>
         </ipxact:register>
         <ipxact:register>
           <ipxact:name>CTRL</ipxact:name>
@@ -252,6 +265,92 @@ a short or ragged beat.</ipxact:description>
             <ipxact:bitWidth>1</ipxact:bitWidth>
             <ipxact:access>read-write</ipxact:access>
           </ipxact:field>
+          <ipxact:field>
+            <ipxact:name>SWAP</ipxact:name>
+            <ipxact:description>Reverses the bytes of each word of KEY, IV, DATA_IN, DATA_OUT, IV_OUT and CONTEXT.</ipxact:description>
+            <ipxact:isPresent>0</ipxact:isPresent>
+            <ipxact:bitOffset>13</ipxact:bitOffset>
+            <ipxact:resets>
+              <ipxact:reset>
+                <ipxact:value>'h0</ipxact:value>
+              </ipxact:reset>
+            </ipxact:resets>
+            <ipxact:bitWidth>1</ipxact:bitWidth>
+            <ipxact:access>read-write</ipxact:access>
+          </ipxact:field>
+          <ipxact:field>
+            <ipxact:name>SLOT</ipxact:name>
+            <ipxact:description>The key slot that is written, locked, reported in STATUS, and used by the next message.</ipxact:description>
+            <ipxact:isPresent>0</ipxact:isPresent>
+            <ipxact:bitOffset>14</ipxact:bitOffset>
+            <ipxact:resets>
+              <ipxact:reset>
+                <ipxact:value>'h0</ipxact:value>
+              </ipxact:reset>
+            </ipxact:resets>
+            <ipxact:bitWidth>1</ipxact:bitWidth>
+            <ipxact:access>read-write</ipxact:access>
+          </ipxact:field>
+          <ipxact:field>
+            <ipxact:name>SCHEME</ipxact:name>
+            <ipxact:description>0 leaves the choice to MODE; 1 is GCM, 2 GMAC, 3 CCM, 4 CMAC and 5 XTS. A write of 6 or 7 is
+refused. While it is not 0 there is no IV, and a write to IV is refused.</ipxact:description>
+            <ipxact:isPresent>0</ipxact:isPresent>
+            <ipxact:bitOffset>16</ipxact:bitOffset>
+            <ipxact:resets>
+              <ipxact:reset>
+                <ipxact:value>'h0</ipxact:value>
+              </ipxact:reset>
+            </ipxact:resets>
+            <ipxact:bitWidth>3</ipxact:bitWidth>
+            <ipxact:access>read-write</ipxact:access>
+            <ipxact:enumeratedValues>
+              <ipxact:enumeratedValue>
+                <ipxact:name>CHAINED</ipxact:name>
+                <ipxact:description>The mode of SP 800-38A that CTRL.MODE names</ipxact:description>
+                <ipxact:value>'h0</ipxact:value>
+              </ipxact:enumeratedValue>
+              <ipxact:enumeratedValue>
+                <ipxact:name>GCM</ipxact:name>
+                <ipxact:description>Galois/Counter Mode</ipxact:description>
+                <ipxact:value>'h1</ipxact:value>
+              </ipxact:enumeratedValue>
+              <ipxact:enumeratedValue>
+                <ipxact:name>GMAC</ipxact:name>
+                <ipxact:description>GCM with no text</ipxact:description>
+                <ipxact:value>'h2</ipxact:value>
+              </ipxact:enumeratedValue>
+              <ipxact:enumeratedValue>
+                <ipxact:name>CCM</ipxact:name>
+                <ipxact:description>Counter with CBC-MAC</ipxact:description>
+                <ipxact:value>'h3</ipxact:value>
+              </ipxact:enumeratedValue>
+              <ipxact:enumeratedValue>
+                <ipxact:name>CMAC</ipxact:name>
+                <ipxact:description>The cipher-based MAC</ipxact:description>
+                <ipxact:value>'h4</ipxact:value>
+              </ipxact:enumeratedValue>
+              <ipxact:enumeratedValue>
+                <ipxact:name>XTS</ipxact:name>
+                <ipxact:description>The storage mode, with ciphertext stealing</ipxact:description>
+                <ipxact:value>'h5</ipxact:value>
+              </ipxact:enumeratedValue>
+            </ipxact:enumeratedValues>
+          </ipxact:field>
+          <ipxact:field>
+            <ipxact:name>TAG_BYTES</ipxact:name>
+            <ipxact:description>The length of a tag. A write is refused unless it is 4, 8 or 12 to 16 in GCM and GMAC, an even
+number from 4 to 16 in CCM, or 1 to 16 in CMAC.</ipxact:description>
+            <ipxact:isPresent>0</ipxact:isPresent>
+            <ipxact:bitOffset>24</ipxact:bitOffset>
+            <ipxact:resets>
+              <ipxact:reset>
+                <ipxact:value>'h0</ipxact:value>
+              </ipxact:reset>
+            </ipxact:resets>
+            <ipxact:bitWidth>5</ipxact:bitWidth>
+            <ipxact:access>read-write</ipxact:access>
+          </ipxact:field>
         </ipxact:register>
         <ipxact:register>
           <ipxact:name>STATUS</ipxact:name>
@@ -324,6 +423,48 @@ a short or ragged beat.</ipxact:description>
             <ipxact:volatile>true</ipxact:volatile>
             <ipxact:access>read-only</ipxact:access>
           </ipxact:field>
+          <ipxact:field>
+            <ipxact:name>BUSY</ipxact:name>
+            <ipxact:description>A beat is being worked on.</ipxact:description>
+            <ipxact:isPresent>0</ipxact:isPresent>
+            <ipxact:bitOffset>5</ipxact:bitOffset>
+            <ipxact:resets>
+              <ipxact:reset>
+                <ipxact:value>'h0</ipxact:value>
+              </ipxact:reset>
+            </ipxact:resets>
+            <ipxact:bitWidth>1</ipxact:bitWidth>
+            <ipxact:volatile>true</ipxact:volatile>
+            <ipxact:access>read-only</ipxact:access>
+          </ipxact:field>
+          <ipxact:field>
+            <ipxact:name>READY</ipxact:name>
+            <ipxact:description>The mode has its keys and IV, no lock forbids it, nothing is half-written, and no suspension is asked for.</ipxact:description>
+            <ipxact:isPresent>0</ipxact:isPresent>
+            <ipxact:bitOffset>6</ipxact:bitOffset>
+            <ipxact:resets>
+              <ipxact:reset>
+                <ipxact:value>'h0</ipxact:value>
+              </ipxact:reset>
+            </ipxact:resets>
+            <ipxact:bitWidth>1</ipxact:bitWidth>
+            <ipxact:volatile>true</ipxact:volatile>
+            <ipxact:access>read-only</ipxact:access>
+          </ipxact:field>
+          <ipxact:field>
+            <ipxact:name>SUSPENDED</ipxact:name>
+            <ipxact:description>COMMAND.SUSPEND has taken effect: nothing is half-written or being worked on, and every result has been taken.</ipxact:description>
+            <ipxact:isPresent>0</ipxact:isPresent>
+            <ipxact:bitOffset>7</ipxact:bitOffset>
+            <ipxact:resets>
+              <ipxact:reset>
+                <ipxact:value>'h0</ipxact:value>
+              </ipxact:reset>
+            </ipxact:resets>
+            <ipxact:bitWidth>1</ipxact:bitWidth>
+            <ipxact:volatile>true</ipxact:volatile>
+            <ipxact:access>read-only</ipxact:access>
+          </ipxact:field>
         </ipxact:register>
         <ipxact:register>
           <ipxact:name>COMMAND</ipxact:name>
@@ -349,6 +490,50 @@ CTRL and the interrupt registers keep their values.</ipxact:description>
             <ipxact:description>Loads the key on the sideload port. Refused unless STATUS.IDLE is set and the port
 offers a key. Ignored in a write that also sets ZEROIZE.</ipxact:description>
             <ipxact:bitOffset>1</ipxact:bitOffset>
+            <ipxact:resets>
+              <ipxact:reset>
+                <ipxact:value>'h0</ipxact:value>
+              </ipxact:reset>
+            </ipxact:resets>
+            <ipxact:bitWidth>1</ipxact:bitWidth>
+            <ipxact:volatile>true</ipxact:volatile>
+            <ipxact:access>write-only</ipxact:access>
+          </ipxact:field>
+          <ipxact:field>
+            <ipxact:name>SUSPEND</ipxact:name>
+            <ipxact:description>No new beat is taken until RESUME, ABORT or a zeroize. A write without ZEROIZE is refused if it
+sets more than one of SIDELOAD, SUSPEND, RESUME and ABORT.</ipxact:description>
+            <ipxact:isPresent>0</ipxact:isPresent>
+            <ipxact:bitOffset>2</ipxact:bitOffset>
+            <ipxact:resets>
+              <ipxact:reset>
+                <ipxact:value>'h0</ipxact:value>
+              </ipxact:reset>
+            </ipxact:resets>
+            <ipxact:bitWidth>1</ipxact:bitWidth>
+            <ipxact:volatile>true</ipxact:volatile>
+            <ipxact:access>write-only</ipxact:access>
+          </ipxact:field>
+          <ipxact:field>
+            <ipxact:name>RESUME</ipxact:name>
+            <ipxact:description>Ends a suspension.</ipxact:description>
+            <ipxact:isPresent>0</ipxact:isPresent>
+            <ipxact:bitOffset>3</ipxact:bitOffset>
+            <ipxact:resets>
+              <ipxact:reset>
+                <ipxact:value>'h0</ipxact:value>
+              </ipxact:reset>
+            </ipxact:resets>
+            <ipxact:bitWidth>1</ipxact:bitWidth>
+            <ipxact:volatile>true</ipxact:volatile>
+            <ipxact:access>write-only</ipxact:access>
+          </ipxact:field>
+          <ipxact:field>
+            <ipxact:name>ABORT</ipxact:name>
+            <ipxact:description>Drops the open message, its context, the IV and LAST, and ends a suspension. The keys stay. Refused while
+anything is half-written, being worked on or not yet taken.</ipxact:description>
+            <ipxact:isPresent>0</ipxact:isPresent>
+            <ipxact:bitOffset>4</ipxact:bitOffset>
             <ipxact:resets>
               <ipxact:reset>
                 <ipxact:value>'h0</ipxact:value>
@@ -491,7 +676,7 @@ in the same cycle.</ipxact:description>
           </ipxact:field>
           <ipxact:field>
             <ipxact:name>RAGGED</ipxact:name>
-            <ipxact:description>A beat's tkeep was not one that the mode allows.</ipxact:description>
+            <ipxact:description>A beat's length was not one that the mode allows.</ipxact:description>
             <ipxact:bitOffset>1</ipxact:bitOffset>
             <ipxact:resets>
               <ipxact:reset>
@@ -538,6 +723,364 @@ is set.</ipxact:description>
             <ipxact:bitWidth>32</ipxact:bitWidth>
             <ipxact:volatile>true</ipxact:volatile>
             <ipxact:access>read-only</ipxact:access>
+          </ipxact:field>
+        </ipxact:register>
+        <ipxact:register>
+          <ipxact:name>OUTCOME</ipxact:name>
+          <ipxact:displayName>Outcome</ipxact:displayName>
+          <ipxact:description>Each result sets bits here as it is taken. Writing 1 clears a bit, and a zeroize clears them all. A message is
+good if this was zero before it, and PASSED alone is set after it.</ipxact:description>
+          <ipxact:isPresent>0</ipxact:isPresent>
+          <ipxact:addressOffset>'h40</ipxact:addressOffset>
+          <ipxact:size>32</ipxact:size>
+          <ipxact:field>
+            <ipxact:name>PASSED</ipxact:name>
+            <ipxact:description>A message's last result was taken, and it was not flagged.</ipxact:description>
+            <ipxact:isPresent>0</ipxact:isPresent>
+            <ipxact:bitOffset>0</ipxact:bitOffset>
+            <ipxact:resets>
+              <ipxact:reset>
+                <ipxact:value>'h0</ipxact:value>
+              </ipxact:reset>
+            </ipxact:resets>
+            <ipxact:bitWidth>1</ipxact:bitWidth>
+            <ipxact:volatile>true</ipxact:volatile>
+            <ipxact:access>read-write</ipxact:access>
+            <ipxact:modifiedWriteValue>oneToClear</ipxact:modifiedWriteValue>
+          </ipxact:field>
+          <ipxact:field>
+            <ipxact:name>MALFORMED</ipxact:name>
+            <ipxact:description>A beat or a length was not one that the mode allows.</ipxact:description>
+            <ipxact:isPresent>0</ipxact:isPresent>
+            <ipxact:bitOffset>1</ipxact:bitOffset>
+            <ipxact:resets>
+              <ipxact:reset>
+                <ipxact:value>'h0</ipxact:value>
+              </ipxact:reset>
+            </ipxact:resets>
+            <ipxact:bitWidth>1</ipxact:bitWidth>
+            <ipxact:volatile>true</ipxact:volatile>
+            <ipxact:access>read-write</ipxact:access>
+            <ipxact:modifiedWriteValue>oneToClear</ipxact:modifiedWriteValue>
+          </ipxact:field>
+          <ipxact:field>
+            <ipxact:name>TAG_WRONG</ipxact:name>
+            <ipxact:description>A tag was checked, and was wrong.</ipxact:description>
+            <ipxact:isPresent>0</ipxact:isPresent>
+            <ipxact:bitOffset>2</ipxact:bitOffset>
+            <ipxact:resets>
+              <ipxact:reset>
+                <ipxact:value>'h0</ipxact:value>
+              </ipxact:reset>
+            </ipxact:resets>
+            <ipxact:bitWidth>1</ipxact:bitWidth>
+            <ipxact:volatile>true</ipxact:volatile>
+            <ipxact:access>read-write</ipxact:access>
+            <ipxact:modifiedWriteValue>oneToClear</ipxact:modifiedWriteValue>
+          </ipxact:field>
+          <ipxact:field>
+            <ipxact:name>EQUAL_KEYS</ipxact:name>
+            <ipxact:description>XTS was run with two equal keys.</ipxact:description>
+            <ipxact:isPresent>0</ipxact:isPresent>
+            <ipxact:bitOffset>3</ipxact:bitOffset>
+            <ipxact:resets>
+              <ipxact:reset>
+                <ipxact:value>'h0</ipxact:value>
+              </ipxact:reset>
+            </ipxact:resets>
+            <ipxact:bitWidth>1</ipxact:bitWidth>
+            <ipxact:volatile>true</ipxact:volatile>
+            <ipxact:access>read-write</ipxact:access>
+            <ipxact:modifiedWriteValue>oneToClear</ipxact:modifiedWriteValue>
+          </ipxact:field>
+        </ipxact:register>
+        <ipxact:register>
+          <ipxact:name>LOCK</ipxact:name>
+          <ipxact:displayName>Lock</ipxact:displayName>
+          <ipxact:description>What is forbidden to the slot that CTRL.SLOT names. Writing 1 sets a bit, and only a reset clears it.
+A write needs STATUS.IDLE. XTS needs the leave of both slots.</ipxact:description>
+          <ipxact:isPresent>0</ipxact:isPresent>
+          <ipxact:addressOffset>'h44</ipxact:addressOffset>
+          <ipxact:size>32</ipxact:size>
+          <ipxact:field>
+            <ipxact:name>KEY</ipxact:name>
+            <ipxact:description>Writing or sideloading a key. Setting it on a sideloaded key also sets ACCESS.NO_SIDELOAD.</ipxact:description>
+            <ipxact:isPresent>0</ipxact:isPresent>
+            <ipxact:bitOffset>0</ipxact:bitOffset>
+            <ipxact:resets>
+              <ipxact:reset>
+                <ipxact:value>'h0</ipxact:value>
+              </ipxact:reset>
+            </ipxact:resets>
+            <ipxact:bitWidth>1</ipxact:bitWidth>
+            <ipxact:access>read-write</ipxact:access>
+            <ipxact:modifiedWriteValue>oneToSet</ipxact:modifiedWriteValue>
+          </ipxact:field>
+          <ipxact:field>
+            <ipxact:name>SUSPEND</ipxact:name>
+            <ipxact:description>Reading CONTEXT, and writing a context back.</ipxact:description>
+            <ipxact:isPresent>0</ipxact:isPresent>
+            <ipxact:bitOffset>1</ipxact:bitOffset>
+            <ipxact:resets>
+              <ipxact:reset>
+                <ipxact:value>'h0</ipxact:value>
+              </ipxact:reset>
+            </ipxact:resets>
+            <ipxact:bitWidth>1</ipxact:bitWidth>
+            <ipxact:access>read-write</ipxact:access>
+            <ipxact:modifiedWriteValue>oneToSet</ipxact:modifiedWriteValue>
+          </ipxact:field>
+          <ipxact:field>
+            <ipxact:name>ENCRYPT</ipxact:name>
+            <ipxact:description>Messages with CTRL.DECRYPT clear.</ipxact:description>
+            <ipxact:isPresent>0</ipxact:isPresent>
+            <ipxact:bitOffset>2</ipxact:bitOffset>
+            <ipxact:resets>
+              <ipxact:reset>
+                <ipxact:value>'h0</ipxact:value>
+              </ipxact:reset>
+            </ipxact:resets>
+            <ipxact:bitWidth>1</ipxact:bitWidth>
+            <ipxact:access>read-write</ipxact:access>
+            <ipxact:modifiedWriteValue>oneToSet</ipxact:modifiedWriteValue>
+          </ipxact:field>
+          <ipxact:field>
+            <ipxact:name>DECRYPT</ipxact:name>
+            <ipxact:description>Messages with CTRL.DECRYPT set.</ipxact:description>
+            <ipxact:isPresent>0</ipxact:isPresent>
+            <ipxact:bitOffset>3</ipxact:bitOffset>
+            <ipxact:resets>
+              <ipxact:reset>
+                <ipxact:value>'h0</ipxact:value>
+              </ipxact:reset>
+            </ipxact:resets>
+            <ipxact:bitWidth>1</ipxact:bitWidth>
+            <ipxact:access>read-write</ipxact:access>
+            <ipxact:modifiedWriteValue>oneToSet</ipxact:modifiedWriteValue>
+          </ipxact:field>
+          <ipxact:field>
+            <ipxact:name>MODES</ipxact:name>
+            <ipxact:description>Messages in a mode. From bit 8 up: ECB, CBC, CFB128, OFB, CTR, GCM, GMAC, CCM, CMAC and XTS.</ipxact:description>
+            <ipxact:isPresent>0</ipxact:isPresent>
+            <ipxact:bitOffset>8</ipxact:bitOffset>
+            <ipxact:resets>
+              <ipxact:reset>
+                <ipxact:value>'h0</ipxact:value>
+              </ipxact:reset>
+            </ipxact:resets>
+            <ipxact:bitWidth>10</ipxact:bitWidth>
+            <ipxact:access>read-write</ipxact:access>
+            <ipxact:modifiedWriteValue>oneToSet</ipxact:modifiedWriteValue>
+          </ipxact:field>
+        </ipxact:register>
+        <ipxact:register>
+          <ipxact:name>ACCESS</ipxact:name>
+          <ipxact:displayName>Access</ipxact:displayName>
+          <ipxact:description>Writing 1 sets a bit, and only a reset clears it.</ipxact:description>
+          <ipxact:isPresent>0</ipxact:isPresent>
+          <ipxact:addressOffset>'h48</ipxact:addressOffset>
+          <ipxact:size>32</ipxact:size>
+          <ipxact:field>
+            <ipxact:name>SECURE</ipxact:name>
+            <ipxact:description>Every access is refused whose protection bit 1 says non-secure.</ipxact:description>
+            <ipxact:isPresent>0</ipxact:isPresent>
+            <ipxact:bitOffset>0</ipxact:bitOffset>
+            <ipxact:resets>
+              <ipxact:reset>
+                <ipxact:value>'h0</ipxact:value>
+              </ipxact:reset>
+            </ipxact:resets>
+            <ipxact:bitWidth>1</ipxact:bitWidth>
+            <ipxact:access>read-write</ipxact:access>
+            <ipxact:modifiedWriteValue>oneToSet</ipxact:modifiedWriteValue>
+          </ipxact:field>
+          <ipxact:field>
+            <ipxact:name>PRIVILEGED</ipxact:name>
+            <ipxact:description>Every access is refused whose protection bit 0 says unprivileged.</ipxact:description>
+            <ipxact:isPresent>0</ipxact:isPresent>
+            <ipxact:bitOffset>1</ipxact:bitOffset>
+            <ipxact:resets>
+              <ipxact:reset>
+                <ipxact:value>'h0</ipxact:value>
+              </ipxact:reset>
+            </ipxact:resets>
+            <ipxact:bitWidth>1</ipxact:bitWidth>
+            <ipxact:access>read-write</ipxact:access>
+            <ipxact:modifiedWriteValue>oneToSet</ipxact:modifiedWriteValue>
+          </ipxact:field>
+          <ipxact:field>
+            <ipxact:name>NO_SIDELOAD</ipxact:name>
+            <ipxact:description>COMMAND.SIDELOAD is refused.</ipxact:description>
+            <ipxact:isPresent>0</ipxact:isPresent>
+            <ipxact:bitOffset>2</ipxact:bitOffset>
+            <ipxact:resets>
+              <ipxact:reset>
+                <ipxact:value>'h0</ipxact:value>
+              </ipxact:reset>
+            </ipxact:resets>
+            <ipxact:bitWidth>1</ipxact:bitWidth>
+            <ipxact:access>read-write</ipxact:access>
+            <ipxact:modifiedWriteValue>oneToSet</ipxact:modifiedWriteValue>
+          </ipxact:field>
+        </ipxact:register>
+        <ipxact:register>
+          <ipxact:name>LAST</ipxact:name>
+          <ipxact:displayName>Last beat</ipxact:displayName>
+          <ipxact:description>Makes the next block written to DATA_IN the last of its segment. Refused while a block is half-written.</ipxact:description>
+          <ipxact:isPresent>0</ipxact:isPresent>
+          <ipxact:addressOffset>'h4c</ipxact:addressOffset>
+          <ipxact:size>32</ipxact:size>
+          <ipxact:field>
+            <ipxact:name>BYTES</ipxact:name>
+            <ipxact:description>How many of its bytes count. More than 16 is refused.</ipxact:description>
+            <ipxact:isPresent>0</ipxact:isPresent>
+            <ipxact:bitOffset>0</ipxact:bitOffset>
+            <ipxact:bitWidth>5</ipxact:bitWidth>
+            <ipxact:access>write-only</ipxact:access>
+          </ipxact:field>
+        </ipxact:register>
+        <ipxact:register>
+          <ipxact:name>AAD_BYTES</ipxact:name>
+          <ipxact:displayName>Declared length</ipxact:displayName>
+          <ipxact:description>CCM needs AAD_BYTES and TEXT_BYTES before a message, and XTS needs TEXT_BYTES. They last until a zeroize,
+or until GCM or GMAC keeps the length of its associated data here. A write needs STATUS.IDLE, or that CONTEXT
+can be read. A read is refused while anything is half-written, being worked on or not yet taken.</ipxact:description>
+          <ipxact:isPresent>0</ipxact:isPresent>
+          <ipxact:addressOffset>'h50</ipxact:addressOffset>
+          <ipxact:size>32</ipxact:size>
+          <ipxact:field>
+            <ipxact:name>BYTES</ipxact:name>
+            <ipxact:description>The length in bytes.</ipxact:description>
+            <ipxact:isPresent>0</ipxact:isPresent>
+            <ipxact:bitOffset>0</ipxact:bitOffset>
+            <ipxact:resets>
+              <ipxact:reset>
+                <ipxact:value>'h0</ipxact:value>
+              </ipxact:reset>
+            </ipxact:resets>
+            <ipxact:bitWidth>32</ipxact:bitWidth>
+            <ipxact:volatile>true</ipxact:volatile>
+            <ipxact:access>read-write</ipxact:access>
+          </ipxact:field>
+        </ipxact:register>
+        <ipxact:register>
+          <ipxact:name>TEXT_BYTES</ipxact:name>
+          <ipxact:displayName>Declared length</ipxact:displayName>
+          <ipxact:description>CCM needs AAD_BYTES and TEXT_BYTES before a message, and XTS needs TEXT_BYTES. They last until a zeroize,
+or until GCM or GMAC keeps the length of its associated data here. A write needs STATUS.IDLE, or that CONTEXT
+can be read. A read is refused while anything is half-written, being worked on or not yet taken.</ipxact:description>
+          <ipxact:isPresent>0</ipxact:isPresent>
+          <ipxact:addressOffset>'h54</ipxact:addressOffset>
+          <ipxact:size>32</ipxact:size>
+          <ipxact:field>
+            <ipxact:name>BYTES</ipxact:name>
+            <ipxact:description>The length in bytes.</ipxact:description>
+            <ipxact:isPresent>0</ipxact:isPresent>
+            <ipxact:bitOffset>0</ipxact:bitOffset>
+            <ipxact:resets>
+              <ipxact:reset>
+                <ipxact:value>'h0</ipxact:value>
+              </ipxact:reset>
+            </ipxact:resets>
+            <ipxact:bitWidth>32</ipxact:bitWidth>
+            <ipxact:volatile>true</ipxact:volatile>
+            <ipxact:access>read-write</ipxact:access>
+          </ipxact:field>
+        </ipxact:register>
+        <ipxact:register>
+          <ipxact:name>COUNT</ipxact:name>
+          <ipxact:displayName>Count</ipxact:displayName>
+          <ipxact:description>Can be read when AAD_BYTES can, and written when CONTEXT can.</ipxact:description>
+          <ipxact:isPresent>0</ipxact:isPresent>
+          <ipxact:addressOffset>'h58</ipxact:addressOffset>
+          <ipxact:size>32</ipxact:size>
+          <ipxact:field>
+            <ipxact:name>LOW</ipxact:name>
+            <ipxact:description>Bits 31:0 of the number of bytes that the open segment has had.</ipxact:description>
+            <ipxact:isPresent>0</ipxact:isPresent>
+            <ipxact:bitOffset>0</ipxact:bitOffset>
+            <ipxact:resets>
+              <ipxact:reset>
+                <ipxact:value>'h0</ipxact:value>
+              </ipxact:reset>
+            </ipxact:resets>
+            <ipxact:bitWidth>32</ipxact:bitWidth>
+            <ipxact:volatile>true</ipxact:volatile>
+            <ipxact:access>read-write</ipxact:access>
+          </ipxact:field>
+        </ipxact:register>
+        <ipxact:register>
+          <ipxact:name>POSITION</ipxact:name>
+          <ipxact:displayName>Position</ipxact:displayName>
+          <ipxact:description>Can be read when AAD_BYTES can, and written when CONTEXT can. It and COUNT are zero between messages.</ipxact:description>
+          <ipxact:isPresent>0</ipxact:isPresent>
+          <ipxact:addressOffset>'h5c</ipxact:addressOffset>
+          <ipxact:size>32</ipxact:size>
+          <ipxact:field>
+            <ipxact:name>HIGH</ipxact:name>
+            <ipxact:description>Bits 60:32 of the count.</ipxact:description>
+            <ipxact:isPresent>0</ipxact:isPresent>
+            <ipxact:bitOffset>0</ipxact:bitOffset>
+            <ipxact:resets>
+              <ipxact:reset>
+                <ipxact:value>'h0</ipxact:value>
+              </ipxact:reset>
+            </ipxact:resets>
+            <ipxact:bitWidth>29</ipxact:bitWidth>
+            <ipxact:volatile>true</ipxact:volatile>
+            <ipxact:access>read-write</ipxact:access>
+          </ipxact:field>
+          <ipxact:field>
+            <ipxact:name>FAILED</ipxact:name>
+            <ipxact:description>The message has had a malformed beat.</ipxact:description>
+            <ipxact:isPresent>0</ipxact:isPresent>
+            <ipxact:bitOffset>29</ipxact:bitOffset>
+            <ipxact:resets>
+              <ipxact:reset>
+                <ipxact:value>'h0</ipxact:value>
+              </ipxact:reset>
+            </ipxact:resets>
+            <ipxact:bitWidth>1</ipxact:bitWidth>
+            <ipxact:volatile>true</ipxact:volatile>
+            <ipxact:access>read-write</ipxact:access>
+          </ipxact:field>
+          <ipxact:field>
+            <ipxact:name>SEGMENT</ipxact:name>
+            <ipxact:description>0 is the first segment, 1 associated data, 2 text and 3 the tag. A write is refused if the mode lacks it.</ipxact:description>
+            <ipxact:isPresent>0</ipxact:isPresent>
+            <ipxact:bitOffset>30</ipxact:bitOffset>
+            <ipxact:resets>
+              <ipxact:reset>
+                <ipxact:value>'h0</ipxact:value>
+              </ipxact:reset>
+            </ipxact:resets>
+            <ipxact:bitWidth>2</ipxact:bitWidth>
+            <ipxact:volatile>true</ipxact:volatile>
+            <ipxact:access>read-write</ipxact:access>
+          </ipxact:field>
+        </ipxact:register>
+        <ipxact:register>
+          <ipxact:name>CONTEXT</ipxact:name>
+          <ipxact:displayName>Context</ipxact:displayName>
+          <ipxact:description>The secret state of the open message. An access needs STATUS.SUSPENDED, and LOCK.SUSPEND clear for each slot that
+the mode uses. A write also needs a CTRL.SCHEME other than 0.</ipxact:description>
+          <ipxact:isPresent>0</ipxact:isPresent>
+          <ipxact:dim>8</ipxact:dim>
+          <ipxact:addressOffset>'h60</ipxact:addressOffset>
+          <ipxact:size>32</ipxact:size>
+          <ipxact:field>
+            <ipxact:name>WORD</ipxact:name>
+            <ipxact:description>Four bytes.</ipxact:description>
+            <ipxact:isPresent>0</ipxact:isPresent>
+            <ipxact:bitOffset>0</ipxact:bitOffset>
+            <ipxact:resets>
+              <ipxact:reset>
+                <ipxact:value>'h0</ipxact:value>
+              </ipxact:reset>
+            </ipxact:resets>
+            <ipxact:bitWidth>32</ipxact:bitWidth>
+            <ipxact:volatile>true</ipxact:volatile>
+            <ipxact:access>read-write</ipxact:access>
           </ipxact:field>
         </ipxact:register>
       </ipxact:addressBlock>

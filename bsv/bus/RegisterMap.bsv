@@ -5,7 +5,7 @@ package RegisterMap;
 import Engine :: *;
 import Target :: *;
 
-export Register(..), reads, writes, identity, Capabilities(..), capabilitiesWord;
+export Register(..), SuiteRegister(..), reads, writes, identity, suiteIdentity, Capabilities(..), capabilitiesWord;
 
 // Written by regs/generate.py from regs/bluedael.rdl. Do not edit.
 typedef enum {
@@ -23,12 +23,28 @@ typedef enum {
    IvOut = 'h30
 } Register deriving (Bits, Eq);
 
+typedef enum {
+   OutcomeBits = 'h40,
+   LockBits = 'h44,
+   AccessBits = 'h48,
+   Last = 'h4c,
+   AadBytes = 'h50,
+   TextBytes = 'h54,
+   Count = 'h58,
+   PositionWord = 'h5c,
+   Context = 'h60
+} SuiteRegister deriving (Bits, Eq);
+
 Word identity = 'hae500100;
+Word suiteIdentity = 'hae500101;
 // End of what is generated.
 
-function Bool isAt(Access access, Register register) = access.address == zeroExtend(pack(register));
-function Bool reads(Access access, Register register) = !access.write && isAt(access, register);
-function Bool writes(Access access, Register register) = access.write && isAt(access, register);
+function Bool isAt(Access access, offset register) provisos (Bits#(offset, n), Add#(_, n, SizeOf#(Address))) =
+   access.address == zeroExtend(pack(register));
+function Bool reads(Access access, offset register) provisos (Bits#(offset, n), Add#(_, n, SizeOf#(Address))) =
+   !access.write && isAt(access, register);
+function Bool writes(Access access, offset register) provisos (Bits#(offset, n), Add#(_, n, SizeOf#(Address))) =
+   access.write && isAt(access, register);
 
 typedef struct {
    Bit#(8) modes;
