@@ -22,7 +22,7 @@ pub struct Apb {
     prdata: Pin,
     pslverr: Pin,
     phase: Phase,
-    posted: VecDeque<Access>,
+    posted: VecDeque<(Access, Option<u8>)>,
     /// For reads, then for writes.
     replies: [VecDeque<Reply>; 2],
 }
@@ -45,8 +45,8 @@ impl Apb {
 }
 
 impl Port for Apb {
-    fn post(&mut self, access: Access) {
-        self.posted.push_back(access);
+    fn post(&mut self, access: Access, protection: Option<u8>) {
+        self.posted.push_back((access, protection));
     }
 
     fn reply(&mut self, write: bool) -> Option<Reply> {
@@ -63,8 +63,8 @@ impl Port for Apb {
         noise.scramble(bench, &[self.penable]);
         let next = self.posted.front().filter(|_| !noise.stalls());
         bench.set(self.psel, next.is_some());
-        if let Some(access) = next {
-            let [pwrite, paddr, pwdata, pstrb, _] = self.request;
+        if let Some((access, protection)) = next {
+            let [pwrite, paddr, pwdata, pstrb, pprot] = self.request;
             self.phase = Phase::Setup;
             bench.set(self.penable, false);
             bench.set(pwrite, access.data.is_some());
@@ -73,13 +73,16 @@ impl Port for Apb {
             if let Some(data) = access.data {
                 bench.set(pwdata, data);
             }
+            if let Some(bits) = *protection {
+                bench.set(pprot, bits);
+            }
         }
     }
 
     fn sample(&mut self, bench: &Bench) -> Result<()> {
         if self.phase == Phase::Access && bench.is_high(self.pready) {
             self.phase = Phase::Idle;
-            let write = self.posted.pop_front().is_some_and(|access| access.data.is_some());
+            let write = self.posted.pop_front().is_some_and(|(access, _)| access.data.is_some());
             let reply = (!bench.is_high(self.pslverr)).then(|| bench.get(self.prdata) as u32);
             self.replies[usize::from(write)].push_back(reply);
         }

@@ -76,8 +76,8 @@ impl AxiLite {
 }
 
 impl Port for AxiLite {
-    fn post(&mut self, access: Access) {
-        let address = [access.address.into(), 0];
+    fn post(&mut self, access: Access, protection: Option<u8>) {
+        let address = [access.address, protection.unwrap_or(0)].map(u128::from);
         match access.data {
             Some(data) => {
                 self.aw.beats.push_back(address);

@@ -42,7 +42,7 @@ pub type Reply = Option<u32>;
 
 /// A bus that carries register accesses. It is driven before each edge and sampled after it.
 trait Port: Send {
-    fn post(&mut self, access: Access);
+    fn post(&mut self, access: Access, protection: Option<u8>);
     /// The oldest reply to a write, or to a read.
     fn reply(&mut self, write: bool) -> Option<Reply>;
     fn drive(&mut self, bench: &mut Bench, noise: &mut Noise);
@@ -59,13 +59,22 @@ pub struct Host {
     core: Core,
     /// CAPS.DEPTH, read when a message starts.
     depth: usize,
+    protection: Option<u8>,
 }
 
 impl Host {
     /// Drives a simulation that has just been reset.
     pub fn new(core: &Core, bench: Bench) -> Result<Self> {
         let (port, streams) = connect(core, &bench)?;
-        Ok(Self { bench, noise: Noise::default(), streams, port, core: core.clone(), depth: 0 })
+        Ok(Self {
+            bench,
+            noise: Noise::default(),
+            streams,
+            port,
+            core: core.clone(),
+            depth: 0,
+            protection: None,
+        })
     }
 
     /// Resets both ends of the bus for one cycle, forgetting every access and beat under way.
@@ -107,7 +116,13 @@ impl Host {
 
     /// Starts an access without waiting for it. On AXI, reads and writes overtake each other.
     pub fn post(&mut self, access: Access) {
-        self.port.post(access);
+        self.port.post(access, self.protection);
+    }
+
+    /// Gives later accesses these bits of `pprot`, `awprot` and `arprot`. With `None`, they are of no account.
+    #[doc(hidden)]
+    pub fn protect(&mut self, bits: Option<u8>) {
+        self.protection = bits;
     }
 
     /// Waits for the reply to an access that was posted.

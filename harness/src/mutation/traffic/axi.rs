@@ -1,8 +1,9 @@
 //! Settings, packets and stray accesses for an AXI peripheral, with every channel stalling.
 
+use super::accesses::{self, write};
 use super::{CYCLES, Dice, Pins};
 use crate::catalogue::Core;
-use crate::drivers::host::{Access, Beat, Host, Noise, registers};
+use crate::drivers::host::{Beat, Host, Noise, registers};
 use crate::{Direction, Result};
 
 pub fn run(core: &Core, Pins { bench, mut dice }: Pins) -> Result<()> {
@@ -11,15 +12,10 @@ pub fn run(core: &Core, Pins { bench, mut dice }: Pins) -> Result<()> {
         host.noise = Noise::new(dice.roll(), dice.pick(&[0, 20, 70]));
         match dice.roll() % 20 {
             0 => host.reset()?,
-            1 => {
-                let zeroize = host.bench.pin("zeroize")?;
-                host.bench.set(zeroize, true);
-                host.tick()?;
-                host.bench.set(zeroize, false);
-            }
-            2 => sideload(&mut host, &mut dice)?,
+            1 => accesses::zeroize(&mut host)?,
+            2 => accesses::sideload(&mut host, &mut dice)?,
             3..=6 => configure(core, &mut host, &mut dice)?,
-            7..=12 => stray_accesses(&mut host, &mut dice)?,
+            7..=12 => accesses::stray(&mut host, &mut dice, 16)?,
             _ => packet(&mut host, &mut dice),
         }
         for _ in 0..dice.pick(&[0, 3, 30, 100]) {
@@ -27,10 +23,6 @@ pub fn run(core: &Core, Pins { bench, mut dice }: Pins) -> Result<()> {
         }
     }
     Ok(())
-}
-
-fn write(host: &mut Host, address: u8, data: u32) -> Result<()> {
-    host.access(Access::write(address, data)).map(drop)
 }
 
 /// What software does before a message. Any of it may be refused, if one is under way.
@@ -42,27 +34,6 @@ fn configure(core: &Core, host: &mut Host, dice: &mut Dice) -> Result<()> {
         (0..words).try_for_each(|_| write(host, port, dice.roll() as u32))?;
     }
     Ok(())
-}
-
-fn sideload(host: &mut Host, dice: &mut Dice) -> Result<()> {
-    let mut key = [0; 32];
-    dice.0.fill(&mut key);
-    let bench = &mut host.bench;
-    bench.set_bytes(bench.pin("sideload_key")?, &key);
-    bench.set(bench.pin("sideload_len")?, dice.roll());
-    bench.set(bench.pin("sideload_valid")?, !dice.one_in(4));
-    write(host, registers::COMMAND, registers::COMMAND_SIDELOAD)
-}
-
-/// A read and a write at once, of any register or of none.
-fn stray_accesses(host: &mut Host, dice: &mut Dice) -> Result<()> {
-    let mut address = || (if dice.one_in(30) { dice.roll() } else { 4 * (dice.roll() % 16) }) as u8;
-    let (read, written) = (Access::read(address()), address());
-    let strobes = if dice.one_in(20) { dice.roll() as u8 & 0xf } else { 0xf };
-    let data = dice.roll() as u32 & dice.pick(&[0x7, u32::MAX]);
-    let accesses = [read, Access { strobes, ..Access::write(written, data) }];
-    accesses.into_iter().for_each(|access| host.post(access));
-    accesses.into_iter().try_for_each(|access| host.reply(access).map(drop))
 }
 
 /// Queues a message, unless the last is still waiting. Now and then a beat is ragged.

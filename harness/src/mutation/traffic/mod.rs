@@ -1,9 +1,12 @@
 //! Seeded random traffic at a core's pins, within its protocol: stalls, resets, wipes and bad requests.
 
+mod accesses;
 mod apb;
 mod axi;
 mod engine;
 mod kuo;
+mod plan;
+mod suite;
 
 use crate::Result;
 use crate::catalogue::{Bus, Core};
@@ -74,6 +77,7 @@ pub fn record(core: &Core, mut bench: Bench) -> Result<Vec<Vec<u32>>> {
     let pins = Pins { bench, dice: Dice(fastrand::Rng::with_seed(197)) };
     match core.bus {
         None => engine::run(core, pins)?,
+        Some(_) if !core.schemes().is_empty() => suite::run(core, pins)?,
         Some(Bus::Apb) => apb::run(pins)?,
         Some(Bus::Axi) => axi::run(core, pins)?,
         Some(Bus::Kuo) => kuo::run(pins)?,
