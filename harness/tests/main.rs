@@ -31,6 +31,7 @@ mod rijndael;
 mod secrecy;
 mod specification;
 mod structure;
+mod suite;
 mod timescale;
 mod timing;
 mod unrolled;

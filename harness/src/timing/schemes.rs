@@ -164,7 +164,9 @@ mod tests {
         testing::each_core(
             |core| !core.schemes().is_empty(),
             |core| {
-                let rates = SchemeCycles::measure(core, &sim::Options::default())?.schemes;
+                let measured = SchemeCycles::measure(core, &sim::Options::default())?;
+                println!("{}: {:?} {:?}", core.name, measured.rate_rows(), measured.message_rows());
+                let rates = measured.schemes;
                 assert_eq!(rates.len(), 2 * (4 * 3 + 2));
                 for rate in rates {
                     let calls = if rate.mode == Scheme::Ccm { 2 } else { 1 };
@@ -172,7 +174,10 @@ mod tests {
                     // APB takes eight cycles for each block that goes in or comes out.
                     let transfers = if rate.mode.has_text() { 16 } else { 8 };
                     let wanted = engine.max(if core.bus == Some(Bus::Apb) { transfers } else { 0 });
-                    assert_eq!(rate.cycles_per_block, wanted as f64, "{}: {rate:?}", core.name);
+                    // GMAC calls no cipher for its data, and the multiplier is quicker.
+                    let least = if rate.mode == Scheme::Gmac { 8 } else { wanted };
+                    let allowed = least as f64..=wanted as f64;
+                    assert!(allowed.contains(&rate.cycles_per_block), "{}: {rate:?}", core.name);
                 }
                 Ok(())
             },

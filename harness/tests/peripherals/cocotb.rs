@@ -5,11 +5,14 @@ use std::fs;
 
 use bluedael::output::Scratch;
 use bluedael::process::{self, minutes};
+use bluedael::refmodel::Scheme;
 use bluedael::rtl::Rtl;
 use bluedael::{Context, testing, tools};
 use serde_json::json;
 
 use super::{Job, on_a_bus, pattern, same};
+use crate::suite::is_suite;
+use crate::suite::message::Message;
 
 #[test]
 fn the_hardware_follows_the_rdl_under_other_peoples_masters() {
@@ -35,16 +38,35 @@ fn the_hardware_follows_the_rdl_under_other_peoples_masters() {
                 "answer": hex::encode(job.answer(&text)),
             })
         });
+        let dice = &mut fastrand::Rng::with_seed(38);
+        let messages = Scheme::ALL.into_iter().filter(|_| is_suite(core)).map(|scheme| {
+            let message = Message::plain(scheme, 5, 21, dice);
+            let (cipher, tag) = message.sealed();
+            let has = [scheme.has_nonce(), scheme.has_tag(), scheme.has_text(), scheme.has_tag()];
+            let parts = [&message.nonce, &message.aad, &message.plain, &tag].into_iter().zip(has);
+            let segments = parts.filter_map(|(part, has)| has.then(|| hex::encode(part)));
+            let answers = [cipher, tag.clone()].into_iter().filter(|answer| !answer.is_empty());
+            let keys = message.key.chunks(message.key.len() / scheme.keys());
+            json!({
+                "scheme": scheme, "keys": Vec::from_iter(keys.map(hex::encode)), "tag": tag.len(),
+                "aad": message.aad.len(), "text": message.plain.len(),
+                "segments": Vec::from_iter(segments), "answers": Vec::from_iter(answers.map(hex::encode)),
+            })
+        });
         let plan = json!({
-            "top": top.name, "bus": core.bus, "inputs": ports(true), "outputs": ports(false),
+            "top": top.name, "modules": if is_suite(core) { &["peripheral", "suite"][..] } else { &["peripheral"] },
+            "bus": core.bus, "inputs": ports(true), "outputs": ports(false),
             "rdl": root.join("regs/bluedael.rdl"), "registers": core.registers,
-            "jobs": jobs.collect::<Vec<_>>(),
+            "jobs": jobs.collect::<Vec<_>>(), "messages": messages.collect::<Vec<_>>(),
         });
         fs::write(scratch.path().join("plan.json"), plan.to_string()).context("plan.json")?;
 
         let mut python = tools::command("python3")?;
         python.arg(root.join("harness/tests/peripherals/masters/run.py")).arg(scratch.path());
         let said = process::run(python.env("PYTHONDONTWRITEBYTECODE", "1"), minutes(10))?;
-        same(said.lines().last(), Some("2 of 2 passed"))
+        same(
+            said.lines().last(),
+            Some(if is_suite(core) { "4 of 4 passed" } else { "2 of 2 passed" }),
+        )
     });
 }

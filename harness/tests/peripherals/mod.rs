@@ -3,7 +3,7 @@
 mod cocotb;
 mod driver;
 mod examples;
-mod manual;
+pub mod manual;
 mod model;
 mod monitor;
 mod pitfalls;
@@ -21,20 +21,22 @@ use bluedael::sim::{self, Backend};
 use bluedael::{Direction, Mode, Result, Size, failed, testing};
 use monitor::Monitor;
 
+use crate::suite::is_suite;
+
 fn on_a_bus(core: &Core) -> bool {
     matches!(core.bus, Some(Bus::Apb | Bus::Axi))
 }
 
-fn on_apb(core: &Core) -> bool {
+pub fn on_apb(core: &Core) -> bool {
     core.bus == Some(Bus::Apb)
 }
 
-fn on_axi(core: &Core) -> bool {
+pub fn on_axi(core: &Core) -> bool {
     core.bus == Some(Bus::Axi)
 }
 
 fn has_five_modes(core: &Core) -> bool {
-    testing::has(core, "mode-unit")
+    testing::has(core, "mode-unit") || is_suite(core)
 }
 
 /// Bytes that differ from each other and from those of another seed.
@@ -153,7 +155,7 @@ impl Session {
 }
 
 #[track_caller]
-fn same<T: PartialEq + std::fmt::Debug>(found: T, wanted: T) -> Result<()> {
+pub fn same<T: PartialEq + std::fmt::Debug>(found: T, wanted: T) -> Result<()> {
     let place = std::panic::Location::caller();
     if found == wanted {
         Ok(())

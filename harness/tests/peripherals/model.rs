@@ -1,5 +1,5 @@
 //! What `regs/bluedael.rdl` and `docs/programming.md` promise, as a state machine with no notion of
-//! how long anything takes.
+//! how long anything takes. Of a suite peripheral it knows what software for the others can reach.
 
 use std::collections::VecDeque;
 
@@ -8,6 +8,18 @@ use bluedael::host::registers::*;
 use bluedael::host::{Access, Beat, Reply};
 use bluedael::refmodel::{Chain, Rijndael};
 use bluedael::{Direction, Mode, Result, Size, failed};
+
+use crate::suite::{is_suite, map};
+
+/// The bits of a word that ask, at an address, for something that only the suite peripherals have.
+pub fn suite_bits(address: u8) -> u32 {
+    match address {
+        CTRL => map::CTRL_SWAP | map::CTRL_SLOT | map::CTRL_SCHEME | map::CTRL_TAG_BYTES,
+        COMMAND => map::COMMAND_SUSPEND | map::COMMAND_RESUME | map::COMMAND_ABORT,
+        map::OUTCOME..0x80 => !0,
+        _ => 0,
+    }
+}
 
 /// The reply that an access must get. Timing decides the bits in `unsure`.
 #[derive(Clone, Copy, Debug)]
@@ -28,6 +40,7 @@ struct Owed {
 #[derive(Default)]
 pub struct Model {
     five_modes: bool,
+    suite: bool,
     stream: bool,
     depth: usize,
 
@@ -51,11 +64,22 @@ impl Model {
     pub fn new(core: &Core) -> Self {
         let (five_modes, stream) = (super::has_five_modes(core), core.bus == Some(Bus::Axi));
         let depth = if stream { 0 } else { 1 + usize::from(five_modes) };
-        Self { five_modes, stream, depth, ..Self::default() }
+        Self { five_modes, suite: is_suite(core), stream, depth, ..Self::default() }
     }
 
     pub fn is_idle(&self) -> bool {
-        self.open.is_none() && self.owed.is_empty() && self.beats.is_empty() && !self.in_message
+        self.is_drained() && !self.in_message
+    }
+
+    fn is_drained(&self) -> bool {
+        self.open.is_none() && self.owed.is_empty() && self.beats.is_empty()
+    }
+
+    /// Whether a write is one that software for the five modes could make.
+    pub fn knows(&self, Access { address, data, .. }: Access) -> bool {
+        !self.suite
+            || !(map::OUTCOME..0x80).contains(&address)
+                && data.unwrap_or(0) & suite_bits(address) == 0
     }
 
     pub fn open_port(&self) -> Option<u8> {
@@ -107,21 +131,25 @@ impl Model {
         let flag = |on: bool, mask: u32| if on { mask } else { 0 };
         let mut unsure = 0;
         let reply = match address {
-            ID => Some(0xae50_0100),
+            ID => Some(0xae50_0100 | u32::from(self.suite)),
             CAPS => {
-                let features = if self.five_modes { 0x000e_071f } else { 0x0103 };
+                let features = if self.five_modes { 0x000e_071f } else { 0x0103 }
+                    | flag(self.suite, map::CAPS_SUITE);
                 Some(features | (self.depth as u32) << 12 | u32::from(self.stream) << 16)
             }
             CTRL => Some(self.ctrl),
             STATUS => {
                 let ready = self.owed.front().map(|owed| owed.ready);
                 unsure = flag(ready == Some(false), STATUS_OUT_VALID);
+                let may_work = !self.beats.is_empty() || self.owed.iter().any(|owed| !owed.ready);
+                unsure |= flag(self.suite && may_work, map::STATUS_BUSY);
                 Some(
                     flag(self.is_idle(), STATUS_IDLE)
                         | flag(self.key.is_some(), STATUS_KEY_VALID)
                         | flag(self.iv_valid, STATUS_IV_VALID)
                         | flag(ready == Some(true), STATUS_OUT_VALID)
-                        | flag(self.sideloaded, STATUS_SIDELOADED),
+                        | flag(self.sideloaded, STATUS_SIDELOADED)
+                        | flag(self.suite && self.takes_data(), map::STATUS_READY),
                 )
             }
             DATA_OUT => {
@@ -138,6 +166,17 @@ impl Model {
             _ if address & !0xc == IV_OUT && self.five_modes && self.is_idle() => Some(
                 u32::from_be_bytes(self.chain.as_chunks().0[usize::from(address - IV_OUT) / 4]),
             ),
+            map::OUTCOME if self.suite => {
+                unsure = map::OUTCOME_PASSED | map::OUTCOME_MALFORMED;
+                Some(0)
+            }
+            map::LOCK | map::ACCESS if self.suite => Some(0),
+            map::AAD_BYTES | map::TEXT_BYTES | map::COUNT if self.suite && self.is_drained() => {
+                Some(0)
+            }
+            map::POSITION if self.suite && self.is_drained() => {
+                Some(flag(self.in_message, 2 << 30))
+            }
             _ => None,
         };
         Expected { reply, unsure }
@@ -146,7 +185,8 @@ impl Model {
     /// Whether the write is accepted. Zeroize is left to the caller, since it acts last in a cycle.
     pub fn write(&mut self, access: Access, sideload: Option<&[u8]>) -> bool {
         let (address, data) = (access.address, access.data.expect("a write has data"));
-        let events = IRQ_DONE | IRQ_ZEROIZED | if self.stream { IRQ_RAGGED } else { 0 };
+        let events =
+            IRQ_DONE | IRQ_ZEROIZED | if self.stream || self.suite { IRQ_RAGGED } else { 0 };
         let (modes, sizes) = if self.five_modes { (5, 3) } else { (2, 1) };
         let continues = self.open_port() == Some(address);
         match address {
@@ -224,7 +264,7 @@ impl Model {
         self.in_message = !beat.last;
         let carries_on = self.ctrl & CTRL_CHAIN != 0 && !ragged && length % 16 == 0;
         self.iv_valid &= !beat.last || mode == Mode::Ecb || carries_on;
-        Ok(if ragged { IRQ_RAGGED } else { 0 })
+        Ok(if ragged && !self.suite { IRQ_RAGGED } else { 0 })
     }
 
     /// The beat that m_axis must offer next.
@@ -232,9 +272,10 @@ impl Model {
         self.beats.front().copied()
     }
 
-    /// Returns the events that the beat raises.
+    /// Returns the events that the beat raises. A suite peripheral reports a ragged beat only now.
     pub fn beat_out(&mut self) -> u32 {
-        self.beats.pop_front().map_or(0, |beat| if beat.last { IRQ_DONE } else { 0 })
+        let Beat { last, ragged, .. } = self.beats.pop_front().unwrap_or_default();
+        (u32::from(last) * IRQ_DONE) | (u32::from(ragged && self.suite) * IRQ_RAGGED)
     }
 
     pub fn raise(&mut self, events: u32) {

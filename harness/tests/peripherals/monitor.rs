@@ -68,6 +68,8 @@ pub struct Monitor {
     due: [VecDeque<(Access, Expected)>; 2],
     words_out: u32,
     cycle: u64,
+    /// Software has used what only the suite peripherals have. Nothing is checked from then until a reset.
+    is_beyond_model: bool,
 }
 
 impl Monitor {
@@ -82,6 +84,7 @@ impl Monitor {
             due: Default::default(),
             words_out: 0,
             cycle: 0,
+            is_beyond_model: false,
         }
     }
 
@@ -92,6 +95,9 @@ impl Monitor {
             self.cycle += 1;
             if frame[self.recording.layout.reset.offset] == 0 {
                 (self.model, self.due) = (Model::new(self.core), Default::default());
+                self.is_beyond_model = false;
+                return Ok(());
+            } else if self.is_beyond_model {
                 return Ok(());
             }
             self.check(&Pins { names: &names, frame })
@@ -137,6 +143,10 @@ impl Monitor {
         }
         let mut zeroize = pins.high(&["zeroize"]);
         if let Some(access) = write.map(|names| pins.write(names)) {
+            if !self.model.knows(access) {
+                self.is_beyond_model = true;
+                return Ok(());
+            }
             let accepted = self.model.write(access, pins.sideload().as_deref());
             self.due[1].push_back((access, Expected { reply: accepted.then_some(0), unsure: 0 }));
             let wipes = access.data.is_some_and(|data| data & COMMAND_ZEROIZE != 0);

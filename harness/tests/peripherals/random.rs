@@ -8,8 +8,10 @@ use bluedael::{Result, failed, testing};
 use proptest::prelude::*;
 use proptest::sample::select;
 
+use super::model::suite_bits;
 use super::{Session, has_five_modes, on_a_bus, on_apb};
 use crate::common::check;
+use crate::suite::is_suite;
 
 #[derive(Clone, Debug)]
 enum Step {
@@ -32,10 +34,12 @@ enum Step {
 
 fn ctrl(core: &Core) -> impl Strategy<Value = u32> + use<> {
     let fields = (0..core.modes.len() as u32, 0..core.key_bits.len() as u32, any::<u32>());
-    fields.prop_map(|(mode, size, rest)| mode | size << 8 | rest & !0x307)
+    let clear = 0x307 | if is_suite(core) { suite_bits(CTRL) } else { 0 };
+    fields.prop_map(move |(mode, size, rest)| mode | size << 8 | rest & !clear)
 }
 
 fn access(core: &Core) -> impl Strategy<Value = Access> + use<> {
+    let is_suite = is_suite(core);
     let register = || (0..16u8).prop_map(|index| 4 * index);
     let write = |(address, data)| Access::write(address, data);
     prop_oneof![
@@ -50,6 +54,12 @@ fn access(core: &Core) -> impl Strategy<Value = Access> + use<> {
         1 => (register(), any::<u32>(), 0..15u8)
             .prop_map(|(address, data, strobes)| Access { address, data: Some(data), strobes }),
     ]
+    .prop_map(move |access| match suite_bits(access.address) {
+        // Software for the five modes leaves alone what only the suite peripherals have.
+        _ if !is_suite => access,
+        u32::MAX => Access::read(access.address),
+        bits => Access { data: access.data.map(|data| data & !bits), ..access },
+    })
 }
 
 fn step(core: &Core) -> impl Strategy<Value = Step> + use<> {

@@ -68,9 +68,18 @@ class Apb:
         result = b""
         for start in range(0, len(text), 16):
             await put(self, "DATA_IN", text[start : start + 16].ljust(16, b"\0"))
-            for _ in range(4):
-                result += (await get(self, "DATA_OUT")).to_bytes(4, "big")
+            result += await self.receive(16)
         return result[: len(text)]
+
+    async def send(self, segment: bytes) -> None:
+        for start in range(0, len(segment), 16):
+            if len(segment) - start <= 16:
+                await assign(self, "LAST", BYTES=len(segment) - start)
+            await put(self, "DATA_IN", segment[start : start + 16].ljust(16, b"\0"))
+
+    async def receive(self, length: int) -> bytes:
+        words = [await get(self, "DATA_OUT") for _ in range(0, length, 16) for _ in range(4)]
+        return b"".join(word.to_bytes(4, "big") for word in words)[:length]
 
 
 class Axi:
@@ -95,7 +104,14 @@ class Axi:
         assert reply.resp == (AxiResp.SLVERR if refused else AxiResp.OKAY), hex(address)
 
     async def transform(self, text: bytes) -> bytes:
-        await self.source.send(AxiStreamFrame(text))
+        await self.send(text)
+        return await self.receive(len(text))
+
+    async def send(self, segment: bytes) -> None:
+        await self.source.send(AxiStreamFrame(segment))
+
+    async def receive(self, length: int) -> bytes:
+        """A frame has its own length."""
         return bytes((await self.sink.recv()).tdata)
 
 
@@ -138,8 +154,9 @@ async def every_address_is_as_described(dut: HierarchyObject) -> None:
     at = {register.absolute_address: register for register in REGISTERS.values()}
     for address in range(0, 256, 4):
         register = at.get(address)
-        # DATA_OUT, which has no reset value, is refused while there is no result.
-        readable = register and register.has_sw_readable and register.inst_name != "DATA_OUT"
+        # DATA_OUT is refused while there is no result, and CONTEXT while nothing is suspended.
+        guarded = register and register.inst_name in ("DATA_OUT", "CONTEXT")
+        readable = register and register.has_sw_readable and not guarded
         assert await bus.read(address, refused=not readable) == (
             reset_value(register) if readable else 0
         )
@@ -150,13 +167,17 @@ async def every_address_is_as_described(dut: HierarchyObject) -> None:
         settings = [
             each for each in register.fields() if each.is_sw_writable and each.is_hw_readable
         ]
-        if not (settings and register.has_sw_readable):
+        # suite.py tries the registers from OUTCOME on.
+        if not (settings and register.has_sw_readable) or register.absolute_address >= 0x40:
             continue
         unlisted = 0xFFFFFFFF - sum(((1 << each.width) - 1) << each.low for each in settings)
         for each in settings:
             offered = {"MODE": "MODES", "KEY_LEN": "KEY_LENS"}.get(each.inst_name)
             for value in range(1 << each.width):
                 allowed = not offered or field("CAPS", offered).get_property("reset") >> value & 1
+                if each.inst_name == "SCHEME":
+                    # TAG_BYTES is zero here, which no scheme with a tag takes.
+                    allowed = value in (0, choice("CTRL", "SCHEME", "XTS"))
                 await bus.write(register.absolute_address, 0)
                 await bus.write(
                     register.absolute_address, value << each.low | unlisted, refused=not allowed
@@ -186,7 +207,7 @@ async def messages_and_status_are_as_described(dut: HierarchyObject) -> None:
     assert await get(bus, "STATUS") == bits("STATUS", IDLE=1, IV_VALID=1)
     await assign(bus, "CTRL", MODE=choice("CTRL", "MODE", "ECB"))
     await put(bus, "KEY", bytes(16))
-    flags = {"KEY_VALID": 1, "IV_VALID": 1}
+    flags = {"KEY_VALID": 1, "IV_VALID": 1} | ({"READY": 1} if "OUTCOME" in REGISTERS else {})
     assert await get(bus, "STATUS") == bits("STATUS", IDLE=1, **flags)
 
     if "IRQ_STATUS" in REGISTERS:
@@ -201,6 +222,10 @@ async def messages_and_status_are_as_described(dut: HierarchyObject) -> None:
         assert await get(bus, "STATUS") == bits("STATUS", OUT_VALID=1, **flags)
     else:
         assert await bus.transform(bytes(3)) == b""
+    if "LAST" in REGISTERS:
+        await assign(bus, "LAST", BYTES=3)
+        await bus.transform(bytes(3))
+        await bus.receive(3)
 
     if "IRQ_STATUS" in REGISTERS:
         dut.zeroize.value = 1

@@ -1,4 +1,4 @@
-"""Runs peripheral.py on one peripheral in Icarus.
+"""Runs peripheral.py, and suite.py if it applies, on one peripheral in Icarus.
 
 Usage: run.py FOLDER, where FOLDER holds the Verilog and a plan.json from cocotb.rs.
 """
@@ -11,11 +11,12 @@ from cocotb_tools.check_results import get_results
 from cocotb_tools.runner import get_runner
 
 folder = Path(sys.argv[1])
-top: str = json.loads((folder / "plan.json").read_text())["top"]
+plan = json.loads((folder / "plan.json").read_text())
+top: str = plan["top"]
 runner = get_runner("icarus")
 runner.build(
     sources=sorted(folder.glob("*.v")), hdl_toplevel=top, build_dir=folder, timescale=("1ns", "1ps")
 )
-tests, failures = get_results(runner.test(test_module="peripheral", hdl_toplevel=top, seed=1))
+tests, failures = get_results(runner.test(test_module=plan["modules"], hdl_toplevel=top, seed=1))
 print(f"{tests - failures} of {tests} passed")
 sys.exit(1 if failures else 0)
