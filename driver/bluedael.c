@@ -1,17 +1,7 @@
+/* All that bluedael_init needs: the bus, keys, the five chained modes, the segments of the schemes,
+ * and the self-test. It links by itself. */
+#define BLUEDAEL_INTERNAL
 #include "bluedael.h"
-
-#include "bluedael_regs.h"
-
-#define AT(name) ((uint32_t)offsetof(bluedael_t, name))
-#define MASK(reg, field) ((uint32_t)BLUEDAEL__##reg##__##field##_bm)
-#define GET(value, reg, field) (((value) & MASK(reg, field)) >> BLUEDAEL__##reg##__##field##_bp)
-#define PUT(value, reg, field) ((uint32_t)(value) << BLUEDAEL__##reg##__##field##_bp)
-
-#define TRY(call)                                   \
-    do {                                            \
-        const bluedael_result tried = (call);       \
-        if (tried != BLUEDAEL_OK) return tried;     \
-    } while (0)
 
 /* Keeps a register access in order with the accesses to memory and to other devices around it. */
 #if defined(BLUEDAEL_BARRIER)
@@ -25,7 +15,10 @@
 #define BLUEDAEL_BARRIER() __asm__ __volatile__("" ::: "memory")
 #endif
 
-enum { BLOCK = BLUEDAEL_BLOCK_BYTES };
+/* Reads of STATUS within which a suite peripheral has finished any beat. */
+enum { POLLS_FOR_A_BEAT = 100 };
+
+static const uint8_t zeros[BLOCK] = {0};
 
 bluedael_result bluedael_mmio_read(void *base, uint32_t offset, uint32_t *value) {
     BLUEDAEL_BARRIER();
@@ -41,12 +34,8 @@ bluedael_result bluedael_mmio_write(void *base, uint32_t offset, uint32_t value)
     return BLUEDAEL_OK;
 }
 
-static bluedael_result get(const bluedael_device *device, uint32_t offset, uint32_t *value) {
-    return device->bus->read(device->bus->context, offset, value);
-}
-
-static bluedael_result put(const bluedael_device *device, uint32_t offset, uint32_t value) {
-    return device->bus->write(device->bus->context, offset, value);
+void bluedael_priv_wipe(void *bytes, size_t length) {
+    for (size_t i = 0; bytes && i < length; i++) ((volatile uint8_t *)bytes)[i] = 0;
 }
 
 /* Writes `total` bytes to a port: the `length` given, and then zeros. */
@@ -74,9 +63,9 @@ static bluedael_result get_block(const bluedael_device *device, uint32_t offset,
     return BLUEDAEL_OK;
 }
 
-/* Waits for a bit of STATUS. A `keyed` wait ends with the key: zeroize drops what was awaited. */
-static bluedael_result wait_for(const bluedael_device *device, uint32_t mask, int keyed) {
-    for (uint32_t polls = 0; polls < device->bus->poll_limit; polls++) {
+static bluedael_result poll_status(const bluedael_device *device, uint32_t mask, int keyed,
+                                   uint32_t limit) {
+    for (uint32_t polls = 0; polls < limit && polls < device->bus->poll_limit; polls++) {
         uint32_t status;
         TRY(get(device, AT(STATUS), &status));
         if (keyed && !GET(status, STATUS, KEY_VALID)) return BLUEDAEL_NO_KEY;
@@ -85,33 +74,115 @@ static bluedael_result wait_for(const bluedael_device *device, uint32_t mask, in
     return BLUEDAEL_TIMEOUT;
 }
 
+bluedael_result bluedael_priv_wait(const bluedael_device *device, uint32_t mask, int keyed) {
+    return poll_status(device, mask, keyed, UINT32_MAX);
+}
+
 static bluedael_result wait_idle(const bluedael_device *device) {
-    return wait_for(device, MASK(STATUS, IDLE), 1);
+    return bluedael_priv_wait(device, MASK(STATUS, IDLE), 1);
 }
 
 bluedael_result bluedael_zeroize(bluedael_device *device) {
     device->in_message = 0;
+    device->open = NULL;
     return put(device, AT(COMMAND), MASK(COMMAND, ZEROIZE));
-}
-
-/* A sequence that failed may have left a value half-written, which only zeroize discards. */
-static bluedael_result settle(bluedael_device *device, bluedael_result result) {
-    if (result != BLUEDAEL_OK) (void)bluedael_zeroize(device);
-    return result;
 }
 
 /* Zeroizes, and waits until a key can be loaded: a result that a stalled stream has not taken
  * outlasts zeroize. With the old key gone, a refusal that the bus hides still shows, as no key. */
 static bluedael_result drop_key(bluedael_device *device) {
     TRY(bluedael_zeroize(device));
-    return wait_for(device, MASK(STATUS, IDLE), 0);
+    return bluedael_priv_wait(device, MASK(STATUS, IDLE), 0);
 }
 
-static bluedael_result load_key(bluedael_device *device, const uint8_t *key, size_t length) {
-    TRY(drop_key(device));
-    TRY(put(device, AT(CTRL), PUT(length / 8 - 2, CTRL, KEY_LEN)));
-    TRY(put_bytes(device, AT(KEY), key, length, length));
-    return wait_idle(device);
+bluedael_result bluedael_priv_abandon(bluedael_device *device) {
+    device->in_message = 0;
+    device->open = NULL;
+    TRY(put(device, AT(COMMAND), MASK(COMMAND, SUSPEND)));
+    const bluedael_result result =
+        poll_status(device, MASK(STATUS, SUSPENDED), 0, POLLS_FOR_A_BEAT);
+    /* Other software has left something half-written or untaken. */
+    if (result == BLUEDAEL_TIMEOUT) return drop_key(device);
+    TRY(result);
+    return put(device, AT(COMMAND), MASK(COMMAND, ABORT));
+}
+
+/* A sequence that broke off may have left a value half-written, which only zeroize discards. Any
+ * other failure spares the keys, since a locked one cannot be loaded again. */
+bluedael_result bluedael_priv_settle(bluedael_device *device, bluedael_result result) {
+    if (result == BLUEDAEL_OK) return result;
+    const int broke_off = result == BLUEDAEL_TIMEOUT || result == BLUEDAEL_BUS_ERROR;
+    if (broke_off || !is_suite(device) || bluedael_priv_abandon(device) != BLUEDAEL_OK) {
+        (void)bluedael_zeroize(device);
+    }
+    return result;
+}
+
+bluedael_result bluedael_priv_inspect(const bluedael_device *device, unsigned slot, uint32_t *lock,
+                                      int *keyed) {
+    uint32_t status;
+    TRY(put(device, AT(CTRL), PUT(slot, CTRL, SLOT)));
+    TRY(get(device, AT(LOCK), lock));
+    TRY(get(device, AT(STATUS), &status));
+    *keyed = GET(status, STATUS, KEY_VALID) && !(device->stale >> slot & 1);
+    return BLUEDAEL_OK;
+}
+
+/* Whether a slot may and can run the mode with this bit of LOCK.MODES. Adds its LOCK to `locks`. */
+static bluedael_result admit(const bluedael_device *device, unsigned slot, unsigned mode,
+                             bluedael_direction direction, uint32_t *locks) {
+    const uint32_t way = direction == BLUEDAEL_ENCRYPT ? MASK(LOCK, ENCRYPT) : MASK(LOCK, DECRYPT);
+    uint32_t lock;
+    int keyed;
+    TRY(bluedael_priv_inspect(device, slot, &lock, &keyed));
+    *locks |= lock;
+    if (lock & (way | PUT(1u << mode, LOCK, MODES))) return BLUEDAEL_LOCKED;
+    return keyed ? BLUEDAEL_OK : BLUEDAEL_NO_KEY;
+}
+
+static bluedael_result write_key(const bluedael_device *device, unsigned slot, const uint8_t *key,
+                                 size_t length) {
+    TRY(put(device, AT(CTRL), PUT(length / 8 - 2, CTRL, KEY_LEN) | PUT(slot, CTRL, SLOT)));
+    return put_bytes(device, AT(KEY), key, length, length);
+}
+
+/* Rids a slot of its key. Only zeroize can empty one, and it would empty both, so on a suite
+ * peripheral the slot is marked stale, and keeps a key that the driver will not use. */
+static bluedael_result vacate(bluedael_device *device, unsigned slot, int for_sideload) {
+    uint32_t lock, access = 0;
+    int keyed;
+    if (!is_suite(device)) return drop_key(device);
+    TRY(bluedael_priv_abandon(device));
+    TRY(bluedael_priv_inspect(device, slot, &lock, &keyed));
+    if (for_sideload) TRY(get(device, AT(ACCESS), &access));
+    if (GET(lock, LOCK, KEY) || GET(access, ACCESS, NO_SIDELOAD)) return BLUEDAEL_LOCKED;
+    device->stale = (uint8_t)(device->stale | 1u << slot);
+    device->loads[slot]++;
+    /* This clears STATUS.SIDELOADED, so that a refusal shows even on a bus that hides it. */
+    return for_sideload ? write_key(device, slot, zeros, BLOCK) : BLUEDAEL_OK;
+}
+
+static bluedael_result confirm_key(bluedael_device *device, unsigned slot, int sideloaded) {
+    uint32_t status;
+    TRY(wait_idle(device));
+    if (sideloaded && is_suite(device)) {
+        TRY(get(device, AT(STATUS), &status));
+        if (!GET(status, STATUS, SIDELOADED)) return BLUEDAEL_NO_KEY;
+    }
+    device->stale = (uint8_t)(device->stale & ~(1u << slot));
+    return BLUEDAEL_OK;
+}
+
+bluedael_result bluedael_priv_load(bluedael_device *device, unsigned slot, const uint8_t *key,
+                                   size_t length) {
+    TRY(bluedael_priv_settle(device, vacate(device, slot, !key)));
+    if (key) {
+        TRY(bluedael_priv_settle(device, write_key(device, slot, key, length)));
+    } else {
+        /* A port that offers no key leaves nothing half-written. */
+        TRY(put(device, AT(COMMAND), MASK(COMMAND, SIDELOAD)));
+    }
+    return bluedael_priv_settle(device, confirm_key(device, slot, !key));
 }
 
 static int has_key_length(const bluedael_device *device, size_t length) {
@@ -127,23 +198,27 @@ bluedael_result bluedael_set_key(bluedael_device *device, const uint8_t *key, si
     if (!device->tested) return BLUEDAEL_SELF_TEST;
     if (!key) return BLUEDAEL_INVALID;
     if (!has_key_length(device, length)) return BLUEDAEL_UNSUPPORTED;
-    return settle(device, load_key(device, key, length));
+    return bluedael_priv_load(device, device->slot, key, length);
 }
 
 bluedael_result bluedael_sideload_key(bluedael_device *device) {
     if (!device->tested) return BLUEDAEL_SELF_TEST;
     if (!GET(device->caps, CAPS, SIDELOAD)) return BLUEDAEL_UNSUPPORTED;
-    TRY(drop_key(device));
-    TRY(put(device, AT(COMMAND), MASK(COMMAND, SIDELOAD)));
-    return settle(device, wait_idle(device));
+    return bluedael_priv_load(device, device->slot, NULL, 0);
 }
 
-static bluedael_result configure(const bluedael_device *device, bluedael_mode mode,
+static bluedael_result configure(bluedael_device *device, bluedael_mode mode,
                                  bluedael_direction direction, const uint8_t *iv) {
+    if (is_suite(device)) {
+        uint32_t locks = 0;
+        TRY(bluedael_priv_abandon(device));
+        TRY(admit(device, device->slot, mode, direction, &locks));
+    }
     TRY(wait_idle(device));
     /* Each update is a packet of its own on a stream, so the chain must outlast tlast. */
     TRY(put(device, AT(CTRL),
-            PUT(mode, CTRL, MODE) | PUT(direction, CTRL, DECRYPT) | MASK(CTRL, CHAIN)));
+            PUT(mode, CTRL, MODE) | PUT(direction, CTRL, DECRYPT) | MASK(CTRL, CHAIN) |
+                PUT(device->slot, CTRL, SLOT)));
     return mode == BLUEDAEL_ECB ? BLUEDAEL_OK : put_bytes(device, AT(IV), iv, BLOCK, BLOCK);
 }
 
@@ -155,22 +230,25 @@ bluedael_result bluedael_start(bluedael_device *device, bluedael_mode mode,
     if ((unsigned)direction > BLUEDAEL_DECRYPT || (mode != BLUEDAEL_ECB && !iv)) {
         return BLUEDAEL_INVALID;
     }
-    TRY(settle(device, configure(device, mode, direction, iv)));
+    TRY(bluedael_priv_settle(device, configure(device, mode, direction, iv)));
     device->mode = mode;
     device->in_message = 1;
     return BLUEDAEL_OK;
 }
 
-/* Keeps as many blocks written ahead as the peripheral takes. */
+/* Keeps as many blocks written ahead as the peripheral takes. With no `out`, none has a result.
+ * With `last` they end a segment, which has a block even if it has no bytes. */
 static bluedael_result run_ports(const bluedael_device *device, const uint8_t *in, uint8_t *out,
-                                 size_t length) {
-    const size_t ahead = GET(device->caps, CAPS, DEPTH) * BLOCK;
+                                 size_t length, int last) {
+    const size_t ahead = GET(device->caps, CAPS, DEPTH) * BLOCK, end = length ? length : 1;
     size_t sent = 0;
-    for (size_t taken = 0; taken < length; taken += BLOCK) {
-        for (; sent < length && sent - taken < ahead; sent += BLOCK) {
+    for (size_t taken = 0; taken < end; taken += BLOCK) {
+        for (; sent < end && sent - taken < ahead; sent += BLOCK) {
+            if (last && end - sent <= BLOCK) TRY(put(device, AT(LAST), (uint32_t)(length - sent)));
             TRY(put_bytes(device, AT(DATA_IN), in + sent, length - sent, BLOCK));
         }
-        TRY(wait_for(device, MASK(STATUS, OUT_VALID), 1));
+        if (!out) continue;
+        TRY(bluedael_priv_wait(device, MASK(STATUS, OUT_VALID), 1));
         TRY(get_block(device, AT(DATA_OUT), 0, out + taken, length - taken));
     }
     return BLUEDAEL_OK;
@@ -180,7 +258,7 @@ static bluedael_result run(const bluedael_device *device, const uint8_t *in, uin
                            size_t length) {
     TRY(wait_idle(device));
     TRY(GET(device->caps, CAPS, STREAM) ? device->bus->stream(device->bus->context, in, out, length)
-                                        : run_ports(device, in, out, length));
+                                        : run_ports(device, in, out, length, 0));
     /* If the key is still there, no zeroize has cut into the output. */
     return wait_idle(device);
 }
@@ -191,15 +269,15 @@ bluedael_result bluedael_update(bluedael_device *device, const uint8_t *in, uint
     if (length == 0) return BLUEDAEL_OK;
     if (!in || !out || (length % BLOCK && device->mode <= BLUEDAEL_CBC)) return BLUEDAEL_INVALID;
     device->in_message = length % BLOCK == 0;
-    return settle(device, run(device, in, out, length));
+    return bluedael_priv_settle(device, run(device, in, out, length));
 }
 
 bluedael_result bluedael_get_iv(bluedael_device *device, uint8_t *iv) {
     if (!GET(device->caps, CAPS, IV_OUT)) return BLUEDAEL_UNSUPPORTED;
     if (!device->in_message) return BLUEDAEL_NO_MESSAGE;
     if (!iv || device->mode == BLUEDAEL_ECB) return BLUEDAEL_INVALID;
-    TRY(settle(device, get_block(device, AT(IV_OUT), 4, iv, BLOCK)));
-    return settle(device, wait_idle(device));
+    TRY(bluedael_priv_settle(device, get_block(device, AT(IV_OUT), 4, iv, BLOCK)));
+    return bluedael_priv_settle(device, wait_idle(device));
 }
 
 bluedael_result bluedael_enable_events(bluedael_device *device, uint32_t events) {
@@ -214,9 +292,98 @@ bluedael_result bluedael_take_events(bluedael_device *device, uint32_t *events) 
     return put(device, AT(IRQ_STATUS), *events);
 }
 
+bluedael_result bluedael_priv_open(bluedael_device *device, const bluedael_setup *setup,
+                                   bluedael_direction direction, unsigned slot, uint32_t *locks) {
+    const bluedael_scheme scheme = setup->scheme;
+    const unsigned mode = (unsigned)BLUEDAEL_CTR + (unsigned)scheme;
+    uint32_t status;
+    *locks = 0;
+    TRY(bluedael_priv_abandon(device));
+    if (scheme == BLUEDAEL_XTS) TRY(admit(device, slot ^ 1, mode, direction, locks));
+    TRY(admit(device, slot, mode, direction, locks));
+    TRY(put(device, AT(CTRL),
+            PUT(scheme, CTRL, SCHEME) | PUT(direction, CTRL, DECRYPT) | PUT(slot, CTRL, SLOT) |
+                PUT(setup->tag_length, CTRL, TAG_BYTES)));
+    if (scheme == BLUEDAEL_CCM || scheme == BLUEDAEL_XTS) {
+        TRY(put(device, AT(AAD_BYTES), (uint32_t)setup->data_length));
+        TRY(put(device, AT(TEXT_BYTES), (uint32_t)setup->text_length));
+    }
+    TRY(put(device, AT(OUTCOME), UINT32_MAX));
+    /* What is left to go wrong is a pair of keys whose lengths XTS does not take. */
+    TRY(get(device, AT(STATUS), &status));
+    return GET(status, STATUS, READY) ? BLUEDAEL_OK : BLUEDAEL_NO_KEY;
+}
+
+static bluedael_result check_key(const bluedael_device *device) {
+    return bluedael_priv_wait(device, MASK(STATUS, KEY_VALID), 1);
+}
+
+bluedael_result bluedael_priv_send(const bluedael_device *device, const uint8_t *in, uint8_t *out,
+                                   size_t length, int last) {
+    uint32_t outcome;
+    if (!length) in = zeros;
+    TRY(check_key(device));
+    TRY(GET(device->caps, CAPS, STREAM)
+            ? device->transfer(device->bus->context, in, out, length, last)
+            : run_ports(device, in, out, length, last));
+    if (!out) return BLUEDAEL_OK;
+    TRY(get(device, AT(OUTCOME), &outcome));
+    /* If the key is still there, no zeroize has cut into the output or cleared the flags. */
+    TRY(check_key(device));
+    if (GET(outcome, OUTCOME, EQUAL_KEYS)) return BLUEDAEL_EQUAL_KEYS;
+    if (GET(outcome, OUTCOME, MALFORMED)) return BLUEDAEL_BAD_LENGTH;
+    return GET(outcome, OUTCOME, TAG_WRONG) ? BLUEDAEL_BAD_TAG : BLUEDAEL_OK;
+}
+
+bluedael_result bluedael_priv_close(const bluedael_device *device, const uint8_t *received,
+                                    uint8_t *made, size_t length) {
+    uint8_t unused[BLOCK];
+    uint32_t outcome;
+    if (length) {
+        const uint8_t *const in = received ? received : zeros;
+        TRY(bluedael_priv_send(device, in, made ? made : unused, length, 1));
+    }
+    /* No flag is not enough: a read that is refused gives none either. */
+    TRY(get(device, AT(OUTCOME), &outcome));
+    if (outcome == MASK(OUTCOME, PASSED)) return BLUEDAEL_OK;
+    TRY(check_key(device));
+    return BLUEDAEL_BUS_ERROR;
+}
+
+static bluedael_result run_segments(const bluedael_device *device, const bluedael_setup *setup,
+                                    const uint8_t *data, const uint8_t *in, uint8_t *out) {
+    const size_t length = setup->text_length;
+    uint8_t unused;
+    if (setup->iv_length) TRY(bluedael_priv_send(device, setup->iv, NULL, setup->iv_length, 1));
+    if (has_data(setup->scheme)) TRY(bluedael_priv_send(device, data, NULL, setup->data_length, 1));
+    if (!has_text(setup->scheme)) return BLUEDAEL_OK;
+    return bluedael_priv_send(device, in, length ? out : &unused, length, 1);
+}
+
+bluedael_result bluedael_priv_run(bluedael_device *device, const bluedael_setup *setup,
+                                  bluedael_direction direction, const uint8_t *data,
+                                  const uint8_t *in, uint8_t *out, const uint8_t *received,
+                                  uint8_t *made) {
+    uint32_t locks;
+    TRY(bluedael_priv_settle(device,
+                             bluedael_priv_open(device, setup, direction, device->slot, &locks)));
+    bluedael_result result = run_segments(device, setup, data, in, out);
+    if (result == BLUEDAEL_OK) {
+        result = bluedael_priv_close(device, received, made, setup->tag_length);
+    }
+    if (result != BLUEDAEL_OK) {
+        bluedael_priv_wipe(out, setup->text_length);
+        bluedael_priv_wipe(made, setup->tag_length);
+    }
+    return bluedael_priv_settle(device, result);
+}
+
 /* The first two blocks of the examples in SP 800-38A, appendix F. */
 #define BYTES(text) ((const uint8_t *)(text))
 #define KEY_128 "\x2b\x7e\x15\x16\x28\xae\xd2\xa6\xab\xf7\x15\x88\x09\xcf\x4f\x3c"
+#define KEY_256                                                          \
+    "\x60\x3d\xeb\x10\x15\xca\x71\xbe\x2b\x73\xae\xf0\x85\x7d\x77\x81"   \
+    "\x1f\x35\x2c\x07\x3b\x61\x08\xd7\x2d\x98\x10\xa3\x09\x14\xdf\xf4"
 #define IV_COUNTING "\x00\x01\x02\x03\x04\x05\x06\x07\x08\x09\x0a\x0b\x0c\x0d\x0e\x0f"
 #define PLAINTEXT                                                        \
     "\x6b\xc1\xbe\xe2\x2e\x40\x9f\x96\xe9\x3d\x7e\x11\x73\x93\x17\x2a"   \
@@ -248,56 +415,178 @@ static const struct known_answer {
      NULL,
      "\xbd\x33\x4f\x1d\x6e\x45\xf2\x5f\xf7\x12\xa2\x14\x57\x1f\xa5\xcc"
      "\x97\x41\x04\x84\x6d\x0a\xd3\xad\x77\x34\xec\xb3\xec\xee\x4e\xef"},
-    {BLUEDAEL_ECB, 32,
-     "\x60\x3d\xeb\x10\x15\xca\x71\xbe\x2b\x73\xae\xf0\x85\x7d\x77\x81"
-     "\x1f\x35\x2c\x07\x3b\x61\x08\xd7\x2d\x98\x10\xa3\x09\x14\xdf\xf4",
-     NULL,
+    {BLUEDAEL_ECB, 32, KEY_256, NULL,
      "\xf3\xee\xd1\xbd\xb5\xd2\xa0\x3c\x06\x4b\x5a\x7e\x3d\xb1\x81\xf8"
      "\x59\x1c\xcb\x10\xd4\x10\xed\x26\xdc\x5b\xa7\x4a\x31\x36\x28\x70"},
 };
 
-static bluedael_result check(bluedael_device *device, const struct known_answer *known,
-                             bluedael_direction direction, const char *in, const char *expected) {
-    uint8_t out[2 * BLOCK];
-    TRY(bluedael_start(device, known->mode, direction, BYTES(known->iv)));
-    /* A stream function that stores nothing must not pass on what the stack held. */
-    for (size_t i = 0; i < sizeof out; i++) out[i] = (uint8_t)~BYTES(expected)[i];
-    TRY(bluedael_update(device, BYTES(in), out, sizeof out));
-    for (size_t i = 0; i < sizeof out; i++) {
+/* The data and the text are the start of PLAINTEXT, and an answer is the ciphertext and then the
+ * tag. CMAC's are examples of SP 800-38B; the others were computed with pyca/cryptography. */
+static const struct scheme_answer {
+    bluedael_setup setup;
+    size_t key_length; /* in XTS, of each of the two */
+    const char *key, *answer;
+} scheme_answers[] = {
+    {{BLUEDAEL_GCM, BYTES(IV_COUNTING), 12, 16, 20, 21}, 16, KEY_128,
+     "\x30\x0e\x85\xb4\x96\x28\x11\xd4\x09\xe5\x6a\x97\xd1\x1a\xa3\xbd\xa5\x17\x8b\xa1\x53"
+     "\xc6\x36\x6f\x38\xa3\x5b\x1a\x0f\xfa\x2c\xcb\x72\xd5\x0a\xe1\x2d"},
+    {{BLUEDAEL_GMAC, BYTES(IV_COUNTING), 16, 12, 32, 0}, 32, KEY_256,
+     "\x8a\x44\x04\xa5\x39\x28\x3c\xa9\x5c\x30\x2c\x13"},
+    {{BLUEDAEL_CCM, BYTES(IV_COUNTING), 13, 8, 20, 21}, 16, KEY_128,
+     "\x4e\xb6\x70\x73\xf4\x4d\x26\x88\x66\x42\x21\x8d\xbf\xa9\x2f\x22\x18\xb1\x22\x63\x7a"
+     "\xd0\x27\x69\xb8\x02\x80\xe7\x7c"},
+    {{BLUEDAEL_CMAC, NULL, 0, 16, 16, 0}, 16, KEY_128,
+     "\x07\x0a\x16\xb4\x6b\x4d\x41\x44\xf7\x9b\xdd\x9d\xd0\x4a\x28\x7c"},
+    {{BLUEDAEL_CMAC, NULL, 0, 16, 20, 0}, 32, KEY_256,
+     "\x15\x67\x27\xdc\x08\x78\x94\x4a\x02\x3c\x1f\xe0\x3b\xad\x6d\x93"},
+    {{BLUEDAEL_XTS, BYTES(IV_COUNTING), 16, 0, 0, 21}, 16, KEY_256,
+     "\x3b\x95\x77\x6d\xcd\x1b\x0a\x03\xc8\x97\x01\x64\xf8\xaf\xf3\xd2\xb7\x53\xbd\x69\xbd"},
+};
+
+/* A stream function that stores nothing must not pass on what the stack held. */
+static void spoil(uint8_t *out, const char *expected, size_t length) {
+    for (size_t i = 0; i < length; i++) out[i] = (uint8_t)~BYTES(expected)[i];
+}
+
+static bluedael_result compare(const uint8_t *out, const char *expected, size_t length) {
+    for (size_t i = 0; i < length; i++) {
         if (out[i] != BYTES(expected)[i]) return BLUEDAEL_SELF_TEST;
     }
     return BLUEDAEL_OK;
 }
 
-static bluedael_result check_all(bluedael_device *device) {
+static bluedael_result check_mode(bluedael_device *device, const struct known_answer *known,
+                                  bluedael_direction direction) {
+    const char *const in = direction == BLUEDAEL_ENCRYPT ? PLAINTEXT : known->ciphertext;
+    const char *const expected = direction == BLUEDAEL_ENCRYPT ? known->ciphertext : PLAINTEXT;
+    uint8_t out[2 * BLOCK];
+    TRY(bluedael_set_key(device, BYTES(known->key), known->key_length));
+    TRY(bluedael_start(device, known->mode, direction, BYTES(known->iv)));
+    spoil(out, expected, sizeof out);
+    TRY(bluedael_update(device, BYTES(in), out, sizeof out));
+    return compare(out, expected, sizeof out);
+}
+
+static bluedael_result check_scheme(bluedael_device *device, const struct scheme_answer *known,
+                                    bluedael_direction direction) {
+    const bluedael_setup *const setup = &known->setup;
+    const size_t length = setup->text_length, whole = length + setup->tag_length;
+    const uint8_t *const plain = BYTES(PLAINTEXT), *const answer = BYTES(known->answer);
+    uint8_t out[3 * BLOCK], *const tag = out + length;
+    TRY(bluedael_set_key(device, BYTES(known->key), known->key_length));
+    if (setup->scheme == BLUEDAEL_XTS) {
+        TRY(bluedael_priv_load(device, device->slot ^ 1u, BYTES(known->key) + known->key_length,
+                               known->key_length));
+    }
+    if (direction == BLUEDAEL_ENCRYPT) {
+        spoil(out, known->answer, whole);
+        TRY(bluedael_priv_run(device, setup, direction, plain, plain, out, NULL, tag));
+        return compare(out, known->answer, whole);
+    }
+    spoil(out, PLAINTEXT, length);
+    TRY(bluedael_priv_run(device, setup, direction, plain, answer, out, answer + length, NULL));
+    TRY(compare(out, PLAINTEXT, length));
+    if (!setup->tag_length) return BLUEDAEL_OK;
+
+    /* A tag whose last bit is wrong must fail. */
+    for (size_t i = length; i < whole; i++) out[i] = (uint8_t)(answer[i] ^ (i + 1 == whole));
+    const bluedael_result forged =
+        bluedael_priv_run(device, setup, direction, plain, answer, out, tag, NULL);
+    if (forged == BLUEDAEL_BAD_TAG) return BLUEDAEL_OK;
+    return forged == BLUEDAEL_OK ? BLUEDAEL_SELF_TEST : forged;
+}
+
+/* Notes whether a check was run or locked out. Gives the result of one that failed. */
+static bluedael_result note(bluedael_device *device, bluedael_result result, int *ran) {
+    if (result == BLUEDAEL_LOCKED) {
+        device->partly_tested = 1;
+        return BLUEDAEL_OK;
+    }
+    *ran = 1;
+    return result >= BLUEDAEL_BAD_TAG ? BLUEDAEL_SELF_TEST : result;
+}
+
+static bluedael_result check_slot(bluedael_device *device, int *ran) {
     const struct known_answer *const end = known_answers + sizeof known_answers / sizeof *end;
+    const struct scheme_answer *const last = scheme_answers + sizeof scheme_answers / sizeof *last;
+    device->partly_tested = 0;
     for (const struct known_answer *known = known_answers; known != end; known++) {
         /* Every peripheral has the first, so a CAPS that reads zero does not pass untested. */
         if (known != known_answers &&
             !(has_mode(device, known->mode) && has_key_length(device, known->key_length))) {
             continue;
         }
-        TRY(bluedael_set_key(device, BYTES(known->key), known->key_length));
-        TRY(check(device, known, BLUEDAEL_ENCRYPT, PLAINTEXT, known->ciphertext));
-        TRY(check(device, known, BLUEDAEL_DECRYPT, known->ciphertext, PLAINTEXT));
+        TRY(note(device, check_mode(device, known, BLUEDAEL_ENCRYPT), ran));
+        TRY(note(device, check_mode(device, known, BLUEDAEL_DECRYPT), ran));
     }
-    return bluedael_zeroize(device);
+    if (!has_schemes(device)) return BLUEDAEL_OK;
+    for (const struct scheme_answer *known = scheme_answers; known != last; known++) {
+        TRY(note(device, check_scheme(device, known, BLUEDAEL_ENCRYPT), ran));
+        TRY(note(device, check_scheme(device, known, BLUEDAEL_DECRYPT), ran));
+    }
+    return BLUEDAEL_OK;
+}
+
+/* Gives a bit for each slot that can be loaded, and whether any other holds a key. */
+static bluedael_result survey(bluedael_device *device, unsigned *loadable, int *keeps_a_key) {
+    *loadable = 0;
+    TRY(bluedael_priv_abandon(device));
+    for (unsigned slot = 0; slot < 2; slot++) {
+        uint32_t lock;
+        int keyed;
+        TRY(bluedael_priv_inspect(device, slot, &lock, &keyed));
+        if (!GET(lock, LOCK, KEY)) *loadable |= 1u << slot;
+        *keeps_a_key |= GET(lock, LOCK, KEY) && keyed;
+    }
+    return BLUEDAEL_OK;
+}
+
+static bluedael_result check_all(bluedael_device *device, unsigned *loadable, int *ran) {
+    int keeps_a_key = 0;
+    if (is_suite(device)) TRY(survey(device, loadable, &keeps_a_key));
+    device->slot = 0;
+    TRY(check_slot(device, ran));
+    if (device->partly_tested) {
+        device->slot = 1;
+        TRY(check_slot(device, ran));
+    }
+    if (!keeps_a_key) return bluedael_zeroize(device);
+    /* The test's keys stay behind, and everyone knows them. */
+    device->stale = (uint8_t)(device->stale | *loadable);
+    return bluedael_priv_abandon(device);
+}
+
+static bluedael_result test(bluedael_device *device, unsigned *loadable) {
+    const uint8_t slot = device->slot, was_tested = device->tested;
+    int ran = 0;
+    device->tested = 1;
+    const bluedael_result result = check_all(device, loadable, &ran);
+    device->slot = slot;
+    device->tested = result == BLUEDAEL_OK && (ran || was_tested);
+    if (result != BLUEDAEL_OK) (void)bluedael_zeroize(device);
+    return result == BLUEDAEL_OK && !ran ? BLUEDAEL_LOCKED : result;
 }
 
 bluedael_result bluedael_self_test(bluedael_device *device) {
-    device->tested = 1;
-    const bluedael_result result = settle(device, check_all(device));
-    device->tested = result == BLUEDAEL_OK;
-    return result;
+    unsigned loadable;
+    return test(device, &loadable);
 }
 
 bluedael_result bluedael_init(bluedael_device *device, const bluedael_bus *bus) {
+    return bluedael_init_with_transfer(device, bus, NULL);
+}
+
+bluedael_result bluedael_init_with_transfer(bluedael_device *device, const bluedael_bus *bus,
+                                            bluedael_transfer transfer) {
     uint32_t id, caps;
+    unsigned loadable = 1;
     device->bus = bus;
     device->caps = 0;
     device->mode = BLUEDAEL_ECB;
-    device->tested = 0;
-    device->in_message = 0;
+    device->tested = device->in_message = device->partly_tested = device->slot = device->stale = 0;
+    device->loads[0] = device->loads[1] = 0;
+    device->transfer = transfer;
+    device->open = NULL;
     if (!bus || !bus->read || !bus->write || !bus->poll_limit) return BLUEDAEL_INVALID;
     TRY(get(device, AT(ID), &id));
     if (GET(id, ID, MAGIC) != BLUEDAEL__ID__MAGIC_reset ||
@@ -307,5 +596,10 @@ bluedael_result bluedael_init(bluedael_device *device, const bluedael_bus *bus) 
     TRY(get(device, AT(CAPS), &caps));
     if (GET(caps, CAPS, STREAM) && !bus->stream) return BLUEDAEL_INVALID;
     device->caps = caps;
-    return bluedael_self_test(device);
+    const bluedael_result result = test(device, &loadable);
+    if (result != BLUEDAEL_OK && result != BLUEDAEL_LOCKED) return result;
+    /* Locks last until reset, so whatever set them has had the peripheral since power-on. */
+    device->tested = 1;
+    device->slot = loadable == 2;
+    return BLUEDAEL_OK;
 }

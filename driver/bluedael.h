@@ -4,7 +4,9 @@
  * The driver makes only accesses that the hardware allows, so it also works on a bus that hides
  * errors or traps on them. After BLUEDAEL_TIMEOUT or BLUEDAEL_BUS_ERROR it zeroizes the peripheral:
  * discard that call's output and load the key again. On AXI, first take and discard any beat that
- * the output stream still offers: until then, loading a key gives BLUEDAEL_TIMEOUT. */
+ * the output stream still offers: until then, loading a key gives BLUEDAEL_TIMEOUT.
+ *
+ * bluedael_suite.h has the calls for GCM, GMAC, CCM, CMAC, XTS, key slots and locks. */
 #ifndef BLUEDAEL_H
 #define BLUEDAEL_H
 
@@ -26,7 +28,13 @@ typedef enum {
     BLUEDAEL_NO_KEY = 5,      /* no key was loaded, or it has been zeroized */
     BLUEDAEL_NO_MESSAGE = 6,  /* no message was started, or a short block has ended it */
     BLUEDAEL_TIMEOUT = 7,
-    BLUEDAEL_BUS_ERROR = 8
+    BLUEDAEL_BUS_ERROR = 8,
+    /* Only a suite peripheral gives the rest. */
+    BLUEDAEL_LOCKED = 9,      /* a lock forbids it */
+    BLUEDAEL_BAD_TAG = 10,    /* the message is not authentic */
+    BLUEDAEL_BAD_LENGTH = 11, /* a length that the mode forbids, or that is not as declared */
+    BLUEDAEL_EQUAL_KEYS = 12, /* XTS's two keys are the same */
+    BLUEDAEL_KEY_CHANGED = 13 /* a suspended message's slot has been loaded again */
 } bluedael_result;
 
 /* The values of CTRL.MODE. */
@@ -37,6 +45,15 @@ typedef enum {
     BLUEDAEL_OFB = 3,
     BLUEDAEL_CTR = 4
 } bluedael_mode;
+
+/* The values of CTRL.SCHEME. */
+typedef enum {
+    BLUEDAEL_GCM = 1,
+    BLUEDAEL_GMAC = 2,
+    BLUEDAEL_CCM = 3,
+    BLUEDAEL_CMAC = 4,
+    BLUEDAEL_XTS = 5
+} bluedael_scheme;
 
 typedef enum { BLUEDAEL_ENCRYPT = 0, BLUEDAEL_DECRYPT = 1 } bluedael_direction;
 
@@ -55,6 +72,16 @@ typedef struct {
     uint32_t poll_limit;
 } bluedael_bus;
 
+/* What the schemes need on AXI, since `stream` cannot send a packet that has no answer. It sends
+ * `length` bytes, with tlast on the final beat only if `last` is set. Without `last` they are whole
+ * beats; with it there may be none, which is one empty beat.
+ *
+ * If `out` is null, nothing comes back. Otherwise one beat comes back for each that was sent, and
+ * the bytes that their tkeep marks go to `out`: `length` at most. `in` may equal `out`. It returns
+ * once the peripheral has taken every beat. If it gives up, it must stop both directions first. */
+typedef bluedael_result (*bluedael_transfer)(void *context, const uint8_t *in, uint8_t *out,
+                                             size_t length, int last);
+
 /* `read` and `write` for memory-mapped registers; the context is their base address. Each has a
  * barrier on either side of its access. With GCC or Clang that is `fence` on RISC-V, `dsb` on Arm
  * (v6-M, and v7 on), and elsewhere a barrier for the compiler alone. Other compilers get none.
@@ -62,23 +89,39 @@ typedef struct {
 bluedael_result bluedael_mmio_read(void *base, uint32_t offset, uint32_t *value);
 bluedael_result bluedael_mmio_write(void *base, uint32_t offset, uint32_t value);
 
-/* One peripheral. `caps` holds its CAPS register; the other fields are the driver's own. */
+/* One peripheral. `caps` holds its CAPS register, and `partly_tested` is set if locks kept the last
+ * self-test from some mode. The other fields are the driver's own. */
 typedef struct {
     const bluedael_bus *bus;
     uint32_t caps;
     bluedael_mode mode;
     uint8_t tested;
     uint8_t in_message;
+    uint8_t partly_tested;
+    uint8_t slot;
+    uint8_t stale;     /* a bit for each slot whose key is no key of the caller's */
+    uint32_t loads[2]; /* how often each slot has been loaded */
+    bluedael_transfer transfer;
+    const void *open; /* the bluedael_message that is in the hardware */
 } bluedael_device;
 
-/* Identifies the peripheral and runs the self-test. `bus` must outlive `device`. */
+/* Identifies the peripheral and runs the self-test, as far as locks allow. `bus` must outlive
+ * `device`. On a suite peripheral it selects the first slot that can be loaded. */
 bluedael_result bluedael_init(bluedael_device *device, const bluedael_bus *bus);
 
-/* Checks known answers in both directions, for every mode and key length that the peripheral has,
- * and leaves it zeroized. After a failure no key can be loaded until the test has passed. */
+/* The same, for a program that uses the schemes on AXI. APB needs no `transfer`. */
+bluedael_result bluedael_init_with_transfer(bluedael_device *device, const bluedael_bus *bus,
+                                            bluedael_transfer transfer);
+
+/* Checks known answers in both directions, for every mode and key length that the device can run,
+ * and leaves it zeroized. After a failure no key can be loaded until the test has passed.
+ *
+ * A locked key is kept, and what locks forbid is left out. If that is everything, the result is
+ * BLUEDAEL_LOCKED and the device stays as usable as it was. */
 bluedael_result bluedael_self_test(bluedael_device *device);
 
-/* Loads a key of 16, 24 or 32 bytes, for both directions. It ends any message. */
+/* Loads a key of 16, 24 or 32 bytes, for both directions. It ends any message. On a suite
+ * peripheral it fills the selected slot, and the other keeps its key. */
 bluedael_result bluedael_set_key(bluedael_device *device, const uint8_t *key, size_t length);
 
 /* Loads the key on the sideload port. The port must be offering one, or the write is refused. */
@@ -96,15 +139,99 @@ bluedael_result bluedael_update(bluedael_device *device, const uint8_t *in, uint
 /* Reads the 16 bytes with which bluedael_start resumes the message from here. */
 bluedael_result bluedael_get_iv(bluedael_device *device, uint8_t *iv);
 
-/* Wipes the key, the IV and all data. */
+/* Wipes the IV, all data and every key, locked or not. */
 bluedael_result bluedael_zeroize(bluedael_device *device);
 
 /* `events` are masks of IRQ_STATUS, from bluedael_regs.h. Taking them also clears them. */
 bluedael_result bluedael_enable_events(bluedael_device *device, uint32_t events);
 bluedael_result bluedael_take_events(bluedael_device *device, uint32_t *events);
 
+/* What is known of a message in one of the schemes before it begins. */
+typedef struct {
+    bluedael_scheme scheme;
+    const uint8_t *iv; /* the IV, the nonce or the tweak; CMAC has none */
+    size_t iv_length;
+    size_t tag_length;  /* XTS has no tag */
+    size_t data_length; /* only CCM must declare it */
+    size_t text_length; /* only CCM and XTS must declare it */
+} bluedael_setup;
+
 #ifdef __cplusplus
 }
 #endif
+
+#endif
+
+/* What the driver's own files share, which may change. It is here, and in no header of its own, so
+ * that bluedael.c builds with two headers. */
+#if defined(BLUEDAEL_INTERNAL) && !defined(BLUEDAEL_INTERNAL_H)
+#define BLUEDAEL_INTERNAL_H
+
+#include "bluedael_regs.h"
+
+#define AT(name) ((uint32_t)offsetof(bluedael_t, name))
+#define MASK(reg, field) ((uint32_t)BLUEDAEL__##reg##__##field##_bm)
+#define GET(value, reg, field) \
+    (((value) & (uint32_t)BLUEDAEL__##reg##__##field##_bm) >> BLUEDAEL__##reg##__##field##_bp)
+#define PUT(value, reg, field) ((uint32_t)(value) << BLUEDAEL__##reg##__##field##_bp)
+
+#define TRY(call)                                   \
+    do {                                            \
+        const bluedael_result tried = (call);       \
+        if (tried != BLUEDAEL_OK) return tried;     \
+    } while (0)
+
+enum { BLOCK = BLUEDAEL_BLOCK_BYTES };
+
+static inline bluedael_result get(const bluedael_device *device, uint32_t offset,
+                                  uint32_t *value) {
+    return device->bus->read(device->bus->context, offset, value);
+}
+
+static inline bluedael_result put(const bluedael_device *device, uint32_t offset, uint32_t value) {
+    return device->bus->write(device->bus->context, offset, value);
+}
+
+static inline int is_suite(const bluedael_device *device) {
+    return GET(device->caps, CAPS, SUITE) != 0;
+}
+
+static inline int has_schemes(const bluedael_device *device) {
+    return is_suite(device) && (device->transfer || !GET(device->caps, CAPS, STREAM));
+}
+
+static inline int has_data(bluedael_scheme scheme) { return scheme != BLUEDAEL_XTS; }
+
+static inline int has_text(bluedael_scheme scheme) {
+    return scheme != BLUEDAEL_GMAC && scheme != BLUEDAEL_CMAC;
+}
+
+/* Waits for a bit of STATUS. A `keyed` wait ends with the key: zeroize drops what was awaited. */
+bluedael_result bluedael_priv_wait(const bluedael_device *device, uint32_t mask, int keyed);
+/* Passes a result on. If it is a failure, the peripheral is first made fit for the next call. */
+bluedael_result bluedael_priv_settle(bluedael_device *device, bluedael_result result);
+/* Drops any message on a suite peripheral, and leaves it idle. */
+bluedael_result bluedael_priv_abandon(bluedael_device *device);
+/* Makes CTRL name a slot of an idle peripheral. Gives its LOCK, and whether it has a key to use. */
+bluedael_result bluedael_priv_inspect(const bluedael_device *device, unsigned slot, uint32_t *lock,
+                                      int *keyed);
+/* Loads a slot. With no `key`, that is from the sideload port. */
+bluedael_result bluedael_priv_load(bluedael_device *device, unsigned slot, const uint8_t *key,
+                                   size_t length);
+/* Readies the peripheral for a message in a scheme. Gives the locks of the slots that it uses. */
+bluedael_result bluedael_priv_open(bluedael_device *device, const bluedael_setup *setup,
+                                   bluedael_direction direction, unsigned slot, uint32_t *locks);
+/* Sends part of a segment, as bluedael_transfer does, and reports any flag on its results. */
+bluedael_result bluedael_priv_send(const bluedael_device *device, const uint8_t *in, uint8_t *out,
+                                   size_t length, int last);
+/* Ends a message by checking the tag `received`, or else by making one. XTS has a `length` of 0. */
+bluedael_result bluedael_priv_close(const bluedael_device *device, const uint8_t *received,
+                                    uint8_t *made, size_t length);
+/* Runs a whole message whose setup is sound. After a failure, what it wrote is zero. */
+bluedael_result bluedael_priv_run(bluedael_device *device, const bluedael_setup *setup,
+                                  bluedael_direction direction, const uint8_t *data,
+                                  const uint8_t *in, uint8_t *out, const uint8_t *received,
+                                  uint8_t *made);
+void bluedael_priv_wipe(void *bytes, size_t length);
 
 #endif

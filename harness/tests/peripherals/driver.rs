@@ -1,5 +1,8 @@
 //! The C driver, compiled as it ships, against the simulated Verilog.
 
+mod schemes;
+mod slots;
+
 use std::io::{BufRead, BufReader, Write};
 use std::path::PathBuf;
 use std::process::{Child, ChildStdout, Command, Stdio};
@@ -26,6 +29,14 @@ const NO_KEY: u32 = 5;
 const NO_MESSAGE: u32 = 6;
 const TIMEOUT: u32 = 7;
 const BUS_ERROR: u32 = 8;
+const LOCKED: u32 = 9;
+const BAD_TAG: u32 = 10;
+const BAD_LENGTH: u32 = 11;
+const EQUAL_KEYS: u32 = 12;
+const KEY_CHANGED: u32 = 13;
+
+/// What bluedael_suite.h needs beside bluedael.c.
+const SUITE_SOURCES: [&str; 2] = ["driver/bluedael_schemes.c", "driver/bluedael_slots.c"];
 
 fn compile(name: &str, arguments: &[&str]) -> Result<PathBuf> {
     let output = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join(name);
@@ -33,6 +44,12 @@ fn compile(name: &str, arguments: &[&str]) -> Result<PathBuf> {
     cc.current_dir(testing::root()).args(STRICT_C99).args(["-Idriver", "driver/bluedael.c"]);
     process::run(cc.args(arguments).arg("-o").arg(&output), minutes(5))?;
     Ok(output)
+}
+
+fn bench(name: &str, more: &[&str]) -> Result<PathBuf> {
+    let source = "harness/tests/peripherals/driver_bench.c";
+    let checks = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"];
+    compile(name, &[&[source], &checks[..], more].concat())
 }
 
 /// What stands between the driver and the peripheral.
@@ -58,20 +75,28 @@ struct Driver<'a> {
     fault: Fault,
     /// Accesses since the last call began.
     accesses: u32,
+    refusals: u32,
 }
 
 impl<'a> Driver<'a> {
     fn new(session: &'a mut Session) -> Result<Self> {
-        static BENCH: LazyLock<Result<PathBuf>> = LazyLock::new(|| {
-            let source = "harness/tests/peripherals/driver_bench.c";
-            let checks = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"];
-            compile("driver_bench", &[source, checks[0], checks[1]])
-        });
-        let mut command = Command::new(BENCH.clone()?);
+        static BENCH: LazyLock<Result<PathBuf>> = LazyLock::new(|| bench("driver_bench", &[]));
+        Self::running(session, BENCH.clone()?)
+    }
+
+    /// With the calls of bluedael_suite.h too.
+    fn whole(session: &'a mut Session) -> Result<Self> {
+        static BENCH: LazyLock<Result<PathBuf>> =
+            LazyLock::new(|| bench("suite_bench", &[&["-DSUITE"], &SUITE_SOURCES[..]].concat()));
+        Self::running(session, BENCH.clone()?)
+    }
+
+    fn running(session: &'a mut Session, bench: PathBuf) -> Result<Self> {
+        let mut command = Command::new(bench);
         let child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();
         let mut child = child.context("cannot start the driver's bench")?;
         let lines = BufReader::new(child.stdout.take().expect("it is piped"));
-        Ok(Self { session, child, lines, fault: Fault::None, accesses: 0 })
+        Ok(Self { session, child, lines, fault: Fault::None, accesses: 0, refusals: 0 })
     }
 
     fn say(&mut self, word: &str, first: u32, second: u32, bytes: &[u8]) -> Result<()> {
@@ -87,13 +112,35 @@ impl<'a> Driver<'a> {
         } else if self.fault == Fault::ZeroizeAfter(self.accesses - 1) {
             self.session.pulse_zeroize()?;
         }
-        Ok(match (self.session.host.access(access)?, self.fault) {
+        let reply = self.session.host.access(access)?;
+        self.refusals += u32::from(reply.is_none());
+        Ok(match (reply, self.fault) {
             (Some(word), Fault::StuckLow(at, bits)) if at == access.address => (OK, word & !bits),
             (Some(word), Fault::WrongBit) if access.address == DATA_OUT => (OK, word ^ 1),
             (Some(word), _) => (OK, word),
             (None, Fault::ZeroizeAfter(_)) => (OK, 0),
             (None, _) => (BUS_ERROR, 0),
         })
+    }
+
+    /// Serves as a `bluedael_transfer`: sends `bytes`, and replaces them with what comes back.
+    fn transfer(&mut self, bytes: &mut Vec<u8>, answered: bool, last: bool) -> Result<u32> {
+        if self.session.host.read(STATUS)? & STATUS_KEY_VALID == 0 {
+            return Ok(TIMEOUT);
+        }
+        let mut beats: Vec<_> = Beat::packet(bytes).collect();
+        beats.resize(beats.len().max(1), Beat::default());
+        beats.last_mut().expect("there is one").last = last;
+        beats.iter().for_each(|beat| self.session.streams().send(*beat));
+        let host = &mut self.session.host;
+        host.until("s_axis_tready", |host| (host.streams.as_ref()?.unsent() == 0).then_some(()))?;
+        bytes.clear();
+        for _ in beats.iter().filter(|_| answered) {
+            let beat = host.until("beat on m_axis", |host| host.streams.as_mut()?.receive())?;
+            let data = beat.data ^ u128::from(self.fault == Fault::WrongBit);
+            bytes.extend(&data.to_le_bytes()[..beat.keep.count_ones() as usize]);
+        }
+        Ok(OK)
     }
 
     /// Makes one call of the driver, and serves as its bus. Returns the result and a word.
@@ -124,6 +171,7 @@ impl<'a> Driver<'a> {
                     data[0] ^= u8::from(self.fault == Fault::WrongBit);
                     (OK, 0)
                 }
+                "transfer" => (self.transfer(&mut data, first == 1, second == 1)?, 0),
                 _ => {
                     bytes.copy_from_slice(&data);
                     return Ok((first, second));
@@ -177,12 +225,25 @@ fn each_driver(applies: fn(&Core) -> bool, test: impl Fn(&mut Driver) -> Result<
     });
 }
 
+/// Runs a test on each suite peripheral, with the whole driver.
+fn each_suite(test: impl Fn(&mut Driver) -> Result<()> + Sync) {
+    each_session(
+        |core| testing::has(core, "suite"),
+        |session| {
+            let mut driver = Driver::whole(session)?;
+            same(driver.result("init_with_transfer", &[])?, OK)?;
+            test(&mut driver)
+        },
+    );
+}
+
 #[test]
 fn the_driver_links_with_no_library() -> Result<()> {
     let alone = ["-ffreestanding", "-nostdlib", "-fno-stack-protector", "-Wconversion"];
     let closed = ["-shared", "-fPIC", "-Wl,--no-undefined"];
     for level in ["-O0", "-Os"] {
         compile("freestanding.so", &[&alone[..], &closed, &[level]].concat())?;
+        compile("freestanding.so", &[&alone[..], &closed, &[level], &SUITE_SOURCES].concat())?;
     }
     Ok(())
 }

@@ -9,7 +9,7 @@
 #include "bluedael.h"
 
 typedef struct {
-    char word[16];
+    char word[32];
     unsigned first, second;
     uint8_t *bytes; /* exactly as long as the data, so that the sanitizer sees any overrun */
     size_t length;
@@ -25,7 +25,7 @@ static void say(const char *word, unsigned first, unsigned second, const uint8_t
 static line hear(void) {
     static char hex[8192];
     line heard;
-    if (scanf("%15s %u %u %8191s", heard.word, &heard.first, &heard.second, hex) != 4) exit(0);
+    if (scanf("%31s %u %u %8191s", heard.word, &heard.first, &heard.second, hex) != 4) exit(0);
     heard.length = strlen(hex) / 2;
     heard.bytes = heard.length ? malloc(heard.length) : NULL;
     for (size_t i = 0; i < heard.length; i++) sscanf(hex + 1 + 2 * i, "%2hhx", &heard.bytes[i]);
@@ -57,9 +57,15 @@ static bluedael_result bus_stream(void *context, const uint8_t *in, uint8_t *out
 static bluedael_bus bus = {bus_read, bus_write, bus_stream, "read", 0};
 static bluedael_device device;
 
+#define IS(name) (strcmp(call->word, name) == 0)
+
+/* Without SUITE, this is a program that knows only bluedael.h and links with only bluedael.c. */
+#ifdef SUITE
+#include "driver/suite_calls.c"
+#endif
+
 /* What a call gives back is left in its `second` and its bytes. */
 static bluedael_result run(line *call) {
-#define IS(name) (strcmp(call->word, name) == 0)
     if (IS("init")) {
         bus.poll_limit = call->first;
         return bluedael_init(&device, &bus);
@@ -75,7 +81,11 @@ static bluedael_result run(line *call) {
     if (IS("take_events")) return bluedael_take_events(&device, &call->second);
     if (IS("mmio_read")) return bluedael_mmio_read(call->bytes, call->first, &call->second);
     if (IS("mmio_write")) return bluedael_mmio_write(call->bytes, call->first, call->second);
+#ifdef SUITE
+    return run_suite(call);
+#else
     abort();
+#endif
 }
 
 int main(void) {

@@ -40,6 +40,9 @@ fn the_driver_links_without_libgcc() -> Result<()> {
     if testing::have(GCC) {
         for level in LEVELS {
             compile(DRIVER, &[level, "-nostdlib", "-Wl,--entry=bluedael_init"])?;
+            let whole =
+                format!("{DRIVER}#include \"bluedael_slots.c\"\n#include \"bluedael_schemes.c\"\n");
+            compile(&whole, &[level, "-Wconversion", "-nostdlib", "-Wl,--entry=bluedael_init"])?;
         }
     }
     Ok(())
