@@ -299,8 +299,9 @@ fn every_core_has_a_passing_testbench_a_datasheet_and_constraints() {
                     core.name
                 );
             }
-            let vectors =
-                testbench::vectors(&trace.layout, &trace.scenes[..trace.known_answers.min(2)])?;
+            let whole = testing::has(core, "suite");
+            let scenes = if whole { trace.scenes.len() } else { trace.known_answers.min(2) };
+            let vectors = testbench::vectors(&trace.layout, &trace.scenes[..scenes])?;
             testbench::run(Simulator::Icarus, &rtl, None, &vectors).map(drop)
         },
     );
@@ -334,4 +335,26 @@ fn a_peripheral_brings_its_software_and_compiles_beside_its_engine() -> Result<(
         "iverilog -o both.vvp -c aes_round.f -c aes_round_apb.f tb/bluedael_aes_round_tb.v tb/bluedael_aes_round_apb_tb.v",
     )?;
     tool(&folder, "driver", "cc -std=c99 -ffreestanding -Wall -Werror -c bluedael.c").map(drop)
+}
+
+#[test]
+fn a_suite_peripheral_brings_the_whole_driver_and_registers_its_ten_modes() {
+    testing::each_core(
+        |core| testing::has(core, "suite"),
+        |core| {
+            let files = delivery::fixed_files(core, &Rtl::shipped(core)?, &[], "00")?;
+            let map = core.registers.as_ref().unwrap();
+            for path in ["docs/suite.md", &format!("regs/{map}.md"), &format!("regs/{map}.xml")] {
+                assert!(files.contains_key(path), "{path}");
+            }
+            let registration = format!("{:#}\n", bluedael::vectors::registration(core));
+            assert_eq!(
+                String::from_utf8_lossy(&files["vectors/acvp-registration.json"]),
+                registration
+            );
+            let sources = "bluedael.c bluedael_schemes.c bluedael_slots.c";
+            let line = format!("cc -std=c99 -shared -fPIC -Wl,--no-undefined {sources}");
+            tool(&unpack(&files)?, "driver", &line).map(drop)
+        },
+    );
 }

@@ -1,5 +1,7 @@
 //! `vectors` on simulated cores, with NIST's own files where they are at hand.
 
+mod schemes;
+
 use std::fs;
 use std::path::Path;
 

@@ -1,21 +1,21 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde::Serialize;
 use serde_json::json;
 
-use crate::catalogue::{self, Core};
+use crate::catalogue::{self, AnyMode, Core};
 use crate::paths::{self, Role};
 use crate::sim::Backend;
-use crate::vectors::{self, Batch, Reading, Report, Sheet, nist_name};
-use crate::{Mode, Result, Size, cipher, failed, output, parallel, progress, refused};
+use crate::vectors::{self, Batch, Reading, Report, Sheet, title};
+use crate::{Result, Size, failed, output, parallel, progress, refused};
 
 /// Check or answer NIST's CAVP and ACVP files on a simulated core
 ///
 /// A .rsp file is checked. A .req file gets its .rsp, and an ACVP prompt gets its response, in the
 /// envelope that it came in. The modes are ECB, CBC, CFB128, OFB and CTR, with Monte Carlo and
-/// counter tests; the report says which were used. A file may have up to 64 MiB.
+/// counter tests, and on the suite peripherals GCM, GMAC, CCM, CMAC and XTS, in whole bytes. The
+/// report says which were used. A file may have up to 64 MiB.
 ///
 /// A file that needs a mode, direction or key size that the core lacks is refused, except that a
 /// one-way core checks the half of a .rsp file that it can, and reports the other as skipped.
@@ -39,8 +39,8 @@ pub struct Args {
     expected: Vec<PathBuf>,
 
     /// The mode of a CAVP file whose header and name do not give it
-    #[arg(long, ignore_case = true, value_parser = mode_parser())]
-    mode: Option<Mode>,
+    #[arg(long, ignore_case = true)]
+    mode: Option<AnyMode>,
 
     /// The block size: 128 for AES, or 192 or 256 on a Rijndael core
     #[arg(long, value_name = "BITS", default_value_t = 128, conflicts_with = "registration")]
@@ -75,15 +75,6 @@ Examples:
   bluedael vectors --core aes_round prompt.json --expected expectedResults.json
   bluedael vectors --core aes_round --registration";
 
-fn mode_parser() -> impl TypedValueParser<Value = Mode> {
-    PossibleValuesParser::new(Mode::ALL.map(Mode::name)).try_map(|name| {
-        Mode::ALL
-            .into_iter()
-            .find(|mode| name.eq_ignore_ascii_case(mode.name()))
-            .ok_or("no such mode")
-    })
-}
-
 /// What became of one file.
 #[derive(Serialize)]
 struct Outcome {
@@ -105,7 +96,7 @@ pub fn run(args: Args, json: bool) -> Result<()> {
     let sheets = read_sheets(&args, core)?;
     let destinations = destinations(&args, &sheets)?;
     let jobs = args.jobs.unwrap_or_else(parallel::default_jobs);
-    let answers = vectors::run(core, &sheets, jobs, || cipher::open(core, &args.sim.into()))?;
+    let answers = vectors::simulate(core, &sheets, jobs, &args.sim.into())?;
     let outcome = |(sheet, answers): (&Sheet, _)| Outcome {
         report: sheet.report(core, answers),
         tests: sheet.batches(answers),
@@ -161,7 +152,8 @@ fn read_sheets(args: &Args, core: &Core) -> Result<Vec<Sheet>> {
             args.files.len()
         ));
     }
-    let reading = Reading { mode: args.mode, block: super::crypt::block_size(args.block_bits)? };
+    let block = super::crypt::block_size(args.block_bits)?;
+    let reading = Reading { mode: args.mode, block, core: Some(core) };
     let read = |(index, path): (usize, &PathBuf)| {
         Sheet::read_as(reading, path, args.expected.get(index).map(PathBuf::as_path))
     };
@@ -235,8 +227,8 @@ fn tally(passed: usize, failed: usize, answered: usize, skipped: usize) -> Strin
 
 fn describe(Outcome { report, tests }: &Outcome) -> String {
     let name = |Batch { mode, kind, block_bits, .. }: &Batch| match block_bits {
-        Size::Bits128 => format!("{} {kind}", nist_name(*mode)),
-        wide => format!("{} {kind} on {wide}-bit blocks", nist_name(*mode)),
+        Size::Bits128 => format!("{} {kind}", title(*mode)),
+        wide => format!("{} {kind} on {wide}-bit blocks", title(*mode)),
     };
     let tests: Vec<_> = tests.iter().map(name).collect();
     let tests = if tests.is_empty() { String::new() } else { format!(" ({})", tests.join(", ")) };

@@ -6,6 +6,7 @@ use std::path::Path;
 use serde::Serialize;
 
 use super::contents::{Contents, none_of};
+use super::manifest::Additions;
 use super::origin::Origin;
 use super::{Manifest, Proof, Simulation, claims, evidence, manifest, testbench};
 use crate::catalogue::{Configuration, Core};
@@ -48,6 +49,7 @@ pub fn check(folder: &Path, options: &prove::Options) -> Result<Checked> {
 /// A delivery whose files are those of a release, and all that is still to be run on it.
 pub(crate) struct Examination {
     manifest: Manifest,
+    additions: Additions,
     core: &'static Core,
     contents: Contents,
     rtl: Rtl,
@@ -60,7 +62,7 @@ pub(crate) struct Examination {
 impl Examination {
     /// Runs no solver and no simulator.
     pub fn on_paper(folder: &Path) -> Result<Self> {
-        let (manifest, checks) = manifest::read_whole(folder)?;
+        let (manifest, additions) = manifest::read_whole(folder)?;
         let core = manifest.entry()?;
         let contents = Contents::read(folder, &manifest)?;
         progress::note(format_args!("hashes: PASS, {} files", manifest.files.len()));
@@ -78,7 +80,7 @@ impl Examination {
         let has_todays_insides = record.map_or(Ok(true), |one| one.has_todays_insides(core))?;
         let insides = if has_todays_insides { Edition::Today } else { origin.edition };
         let newest = prove::suite(insides, core, &rtl, &Purpose::BOTH).map_err(as_failure)?;
-        claims::check_on_paper((&manifest, &checks), (core, &rtl), &origin, &newest)?;
+        claims::check_on_paper((&manifest, &additions), (core, &rtl), &origin, &newest)?;
 
         let mut tasks = origin.proofs.clone();
         for mut task in newest {
@@ -89,12 +91,13 @@ impl Examination {
             }
             tasks.push(task);
         }
-        Ok(Self { manifest, core, contents, rtl, origin, has_todays_insides, tasks })
+        Ok(Self { manifest, additions, core, contents, rtl, origin, has_todays_insides, tasks })
     }
 
     pub fn run(self, options: &prove::Options) -> Result<Findings> {
-        let Self { manifest, core, contents, rtl, origin, tasks, .. } = self;
-        let simulate = || claims::check_by_simulation(&manifest, (core, &rtl), &contents);
+        let Self { manifest, additions, core, contents, rtl, origin, tasks, .. } = self;
+        let simulate =
+            || claims::check_by_simulation((&manifest, &additions), (core, &rtl), &contents);
         let testbench = evidence::prove_beside(&tasks, options, simulate)?;
 
         let mut not_verified = claims::not_verified(&manifest, core, &origin);

@@ -6,6 +6,7 @@ use clap::ValueEnum;
 use serde_json::{Value, json};
 
 use super::contents::{Contents, none_of};
+use super::manifest::Additions;
 use super::origin::Origin;
 use super::testbench::{self, Simulator};
 use super::{Manifest, Proof, Simulation, evidence, package};
@@ -14,8 +15,9 @@ use crate::measure::Flow;
 use crate::prove::{Task, Verdict};
 use crate::release::Edition;
 use crate::rtl::Rtl;
-use crate::vectors::{Report, Sheet};
-use crate::{Context, Result, cache, failed, measure, sim};
+use crate::timing::SchemeCycles;
+use crate::vectors::{Reading, Report, Sheet};
+use crate::{Context, Result, Size, cache, failed, measure, sim};
 
 /// Whether this is the Verilog that an edition ships for a core of its catalogue.
 pub fn is_shipped(edition: Edition, core: &Core, rtl: &Rtl) -> Result<bool> {
@@ -32,7 +34,7 @@ pub fn is_shipped(edition: Edition, core: &Core, rtl: &Rtl) -> Result<bool> {
 
 /// What takes no tool to refute. `tasks` is all that is about to be run on the Verilog.
 pub fn check_on_paper(
-    (manifest, checks): (&Manifest, &[Proof]),
+    (manifest, additions): (&Manifest, &Additions),
     (core, rtl): (&Core, &Rtl),
     origin: &Origin,
     tasks: &[Task],
@@ -45,6 +47,11 @@ pub fn check_on_paper(
     require(
         results.figures.name == core.name,
         format!("the manifest's figures are not those of {}", core.name),
+    );
+    let modes = core.mode_words();
+    require(
+        additions.modes.as_ref().map_or(core.schemes().is_empty(), |stated| *stated == modes),
+        format!("the manifest's modes are not {}", modes.join(", ")),
     );
     if core.configuration.is_none() {
         let is_edited = !is_shipped(origin.edition, core, rtl)?;
@@ -73,7 +80,7 @@ pub fn check_on_paper(
         );
     }
 
-    for check in checks {
+    for check in &additions.checks {
         let is_of = |flow: Flow| check.name == evidence::netlist_check(core, flow);
         let is_made_so = |task: &Task| match origin.edition {
             Edition::Today => Proof::passed(&task.job) == *check,
@@ -105,7 +112,7 @@ fn vectors_path(report: &Report) -> String {
 
 /// Runs the testbench, the vectors and the count of cycles again. Returns the run in Icarus.
 pub fn check_by_simulation(
-    manifest: &Manifest,
+    (manifest, additions): (&Manifest, &Additions),
     (core, rtl): (&Core, &Rtl),
     contents: &Contents,
 ) -> Result<Simulation> {
@@ -130,30 +137,44 @@ pub fn check_by_simulation(
     let as_read = |value: Value| serde_json::from_str::<Value>(&value.to_string()).context("JSON");
     if measured.cycles != results.figures.cycles
         || as_read(json!(measured.modes))? != json!(results.figures.modes)
+        || as_read(json!(SchemeCycles::measure(core, &simulation)?))? != json!(additions.cycles)
     {
         return Err(failed!("the core takes other cycles than the manifest records"));
     }
 
+    check_vectors(&results.vectors, core, contents, &simulation)?;
+    replay(Simulator::Verilator)?;
+    Ok(icarus)
+}
+
+/// Runs each file of vectors again, and requires some for each scheme.
+pub(super) fn check_vectors(
+    recorded: &[Report],
+    core: &Core,
+    contents: &Contents,
+    simulation: &sim::Options,
+) -> Result<()> {
     let copy = contents.copy_of("vectors")?;
+    let reading = Reading { mode: None, block: Size::Bits128, core: Some(core) };
     let read = |report: &Report| {
         contents.text(&vectors_path(report))?;
-        let mut sheet = Sheet::read(&copy.path().join(&report.file), None, None)
+        let mut sheet = Sheet::read_as(reading, &copy.path().join(&report.file), None)
             .map_err(|error| failed!("{error}"))?;
         sheet.name.clone_from(&report.file);
         Ok(sheet)
     };
-    let sheets = results.vectors.iter().map(read).collect::<Result<Vec<_>>>()?;
-    let (reports, _) = evidence::run_sheets(core, &sheets, &simulation, 1)?;
-    for (found, recorded) in reports.iter().zip(&results.vectors) {
-        if found != recorded {
-            return Err(failed!(
-                "{} gives other results than the manifest records",
-                vectors_path(recorded)
-            ));
-        }
+    let sheets = recorded.iter().map(read).collect::<Result<Vec<_>>>()?;
+    let is_untested = |scheme: &&_| !sheets.iter().any(|sheet| sheet.tests_scheme(**scheme));
+    if let Some(scheme) = core.schemes().iter().find(is_untested) {
+        return Err(failed!("the manifest records no vectors for {scheme}"));
     }
-    replay(Simulator::Verilator)?;
-    Ok(icarus)
+    let (reports, _) = evidence::run_sheets(core, &sheets, simulation, 1)?;
+    match reports.iter().zip(recorded).find(|(found, recorded)| found != recorded) {
+        Some((_, recorded)) => {
+            Err(failed!("{} gives other results than the manifest records", vectors_path(recorded)))
+        }
+        None => Ok(()),
+    }
 }
 
 /// What a pass of `check` leaves to the word of whoever made the delivery.

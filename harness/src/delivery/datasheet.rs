@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use minijinja::context;
 
-use super::{Manifest, Proof, Trace, wave};
+use super::manifest::Additions;
+use super::{Manifest, Trace, wave};
 use crate::catalogue::{Core, Interface};
 use crate::measure::{bits_a_cycle, rate};
 use crate::rtl::Rtl;
@@ -22,14 +23,13 @@ pub fn render(
     trace: &Trace,
     paths: &BTreeMap<String, Vec<String>>,
 ) -> Result<String> {
-    with_checks(core, rtl, (manifest, &[]), trace, paths)
+    with_additions(core, rtl, (manifest, &Additions::default()), trace, paths)
 }
 
-/// `checks` are what passed beside the manifest's proofs.
-pub(super) fn with_checks(
+pub(super) fn with_additions(
     core: &Core,
     rtl: &Rtl,
-    (manifest, checks): (&Manifest, &[Proof]),
+    (manifest, additions): (&Manifest, &Additions),
     trace: &Trace,
     paths: &BTreeMap<String, Vec<String>>,
 ) -> Result<String> {
@@ -60,6 +60,8 @@ pub(super) fn with_checks(
         })
         .map(|(name, _)| name)
         .collect();
-    let values = context! { core, manifest, checks, initialized, ports, paths, diagrams, cycles, mappings, example, base_rate, interface => Interface::of(core)?, modes => figures.mode_rows(), clock => trace.layout.clock };
+    let Additions { checks, cycles: measured, .. } = additions;
+    let schemes = context! { names => core.schemes(), rates => measured.rate_rows(), messages => measured.message_rows() };
+    let values = context! { core, manifest, checks, schemes, initialized, ports, paths, diagrams, cycles, mappings, example, base_rate, interface => Interface::of(core)?, modes => figures.mode_rows(), clock => trace.layout.clock };
     template::render("delivery/datasheet.html", values)
 }

@@ -8,22 +8,23 @@ use std::thread;
 
 use regex::Regex;
 
+use super::manifest::Additions;
 use super::testbench::{self, Simulator};
 use super::{Options, Proof, Results, Simulation, Trace};
 use crate::catalogue::Core;
 use crate::measure::{self, Asic, Design, Figures, Flow, Library};
 use crate::prove::{self, Task};
 use crate::rtl::Rtl;
+use crate::timing::SchemeCycles;
 use crate::vectors::{self, Report, Sheet, suites};
-use crate::{Result, cipher, failed, gates, progress, sim};
+use crate::{Result, failed, gates, progress, sim};
 
 /// The status of an FPGA's netlist that has what the proof cannot follow, such as block RAM.
 pub const NOT_PROVED: &str = "not proved";
 
 pub struct Evidence {
     pub results: Results,
-    /// What passed beside the proofs: the structural job, the witnesses and the netlists.
-    pub checks: Vec<Proof>,
+    pub additions: Additions,
     pub tasks: Vec<Task>,
     pub trace: Trace,
     /// The text of each `.rsp` file that passed, by its name.
@@ -39,8 +40,9 @@ pub fn gather(core: &Core, rtl: &Rtl, tasks: Vec<Task>, options: &Options) -> Re
     let simulated = || {
         let simulation = sim::Options { rtl: Some(rtl.clone()), ..Default::default() };
         let trace = Trace::record(core, rtl)?;
-        let (vectors, suites) = run_sheets(core, &suites::for_core(core)?, &simulation, threads)?;
+        let (vectors, suites) = run_sheets(core, &sheets(core)?, &simulation, threads)?;
         let mut figures = measure::simulate(core, &simulation)?;
+        let cycles = SchemeCycles::measure(core, &simulation)?;
         let (runs, (mapped, paths, gates, netlists)) = both(
             threads,
             || run_testbench(rtl, &trace),
@@ -49,10 +51,16 @@ pub fn gather(core: &Core, rtl: &Rtl, tasks: Vec<Task>, options: &Options) -> Re
         figures.merge(mapped);
         let simulations = [runs, vec![gates]].concat();
         checks.extend(netlists.iter().map(|report| recorded(core, report)));
-        Ok((Results { proofs, vectors, simulations, figures }, trace, suites, paths))
+        Ok((Results { proofs, vectors, simulations, figures }, cycles, trace, suites, paths))
     };
-    let (results, trace, suites, paths) = prove_beside(&tasks, &options.prove, simulated)?;
-    Ok(Evidence { results, checks, tasks, trace, suites, paths })
+    let (results, cycles, trace, suites, paths) = prove_beside(&tasks, &options.prove, simulated)?;
+    let additions = Additions::new(core, checks, cycles);
+    Ok(Evidence { results, additions, tasks, trace, suites, paths })
+}
+
+/// The vectors for each mode that the core has.
+pub fn sheets(core: &Core) -> Result<Vec<Sheet>> {
+    Ok(suites::for_core(core)?.into_iter().chain(vectors::scheme_suites(core)?).collect())
 }
 
 /// The name under which a manifest records the proof of a flow's netlist.
@@ -151,7 +159,7 @@ pub fn run_sheets(
     simulation: &sim::Options,
     threads: usize,
 ) -> Result<(Vec<Report>, BTreeMap<String, String>)> {
-    let answers = vectors::run(core, sheets, threads, || cipher::open(core, simulation))?;
+    let answers = vectors::simulate(core, sheets, threads, simulation)?;
     let reports: Vec<_> =
         sheets.iter().zip(&answers).map(|(sheet, answers)| sheet.report(core, answers)).collect();
     if let Some(report) = reports.iter().find(|report| report.passed < report.cases) {

@@ -11,14 +11,13 @@ use crate::catalogue::Configuration;
 use crate::catalogue::{self, Core};
 use crate::measure::Figures;
 use crate::prove::{Job, Outcome, Task, Verdict};
+use crate::timing::SchemeCycles;
 use crate::{Context, Result, refused, vectors};
 
 pub const FILE: &str = "manifest.json";
 pub const FORMAT: &str = "bluedael-delivery";
 /// Raised when a field is removed or changes its meaning.
 pub const VERSION: u64 = 1;
-/// The field of `results` for what passed and has no script in `formal/`.
-const CHECKS: &str = "checks";
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Manifest {
@@ -88,8 +87,33 @@ pub struct Simulation {
     pub status: String,
 }
 
-/// A manifest, and the checks that it records beside the proofs.
-pub(super) fn read_whole(folder: &Path) -> Result<(Manifest, Vec<Proof>)> {
+/// The fields of `manifest.json` that [`Manifest`] lacks, and so may an older delivery.
+#[derive(Debug, Default, PartialEq)]
+pub(super) struct Additions {
+    /// `modes`: the words that `--mode` takes for the core.
+    pub modes: Option<Vec<String>>,
+    /// `results.checks`: what passed and has no script in `formal/`.
+    pub checks: Vec<Proof>,
+    /// Further fields of `results.figures`.
+    pub cycles: SchemeCycles,
+}
+
+impl Additions {
+    pub fn new(core: &Core, checks: Vec<Proof>, cycles: SchemeCycles) -> Self {
+        let modes = core.mode_words().into_iter().map(str::to_owned);
+        Self { modes: Some(modes.collect()), checks, cycles }
+    }
+
+    fn read(json: &Value) -> serde_json::Result<Self> {
+        Ok(Self {
+            modes: Option::deserialize(&json["modes"])?,
+            checks: Option::deserialize(&json["results"]["checks"])?.unwrap_or_default(),
+            cycles: Option::deserialize(&json["results"]["figures"])?.unwrap_or_default(),
+        })
+    }
+}
+
+pub(super) fn read_whole(folder: &Path) -> Result<(Manifest, Additions)> {
     let path = folder.join(FILE);
     let not_a_delivery = |why: &str| refused!("{} is not a delivery: {why}", folder.display());
     if !path.is_file() {
@@ -108,7 +132,7 @@ pub(super) fn read_whole(folder: &Path) -> Result<(Manifest, Vec<Proof>)> {
             json["version"]
         ));
     }
-    let checks = Option::deserialize(&json["results"][CHECKS]).cannot("read", &path)?;
+    let additions = Additions::read(&json).cannot("read", &path)?;
     let manifest: Manifest = serde_json::from_value(json).cannot("read", &path)?;
     let is_inside =
         |name: &str| Path::new(name).components().all(|part| matches!(part, Component::Normal(_)));
@@ -116,13 +140,17 @@ pub(super) fn read_whole(folder: &Path) -> Result<(Manifest, Vec<Proof>)> {
         Some(name) => {
             Err(refused!("{} lists {name:?}, which is outside the folder", path.display()))
         }
-        None => Ok((manifest, checks.unwrap_or_default())),
+        None => Ok((manifest, additions)),
     }
 }
 
-pub(super) fn text(manifest: &Manifest, checks: &[Proof]) -> String {
+pub(super) fn text(manifest: &Manifest, additions: &Additions) -> String {
     let mut whole = json!(manifest);
-    whole["results"][CHECKS] = json!(checks);
+    whole["modes"] = json!(additions.modes);
+    whole["results"]["checks"] = json!(additions.checks);
+    for (name, figures) in json!(additions.cycles).as_object().into_iter().flatten() {
+        whole["results"]["figures"][name] = figures.clone();
+    }
     format!("{whole:#}\n")
 }
 

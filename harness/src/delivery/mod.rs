@@ -10,7 +10,10 @@ mod manifest;
 mod origin;
 mod package;
 mod record;
+mod scheme_scenes;
 pub mod testbench;
+#[cfg(test)]
+mod tests;
 mod trace;
 mod wave;
 

@@ -19,6 +19,8 @@ use crate::{Result, assets, bluespec, cache, failed, process, template, tools, v
 pub type Files = BTreeMap<String, Vec<u8>>;
 
 pub const DATASHEET: &str = "datasheet.html";
+const DRIVER: [&str; 3] = ["bluedael.c", "bluedael.h", "bluedael_regs.h"];
+const SUITE_DRIVER: [&str; 3] = ["bluedael_schemes.c", "bluedael_slots.c", "bluedael_suite.h"];
 const TOOLS: [&str; 5] = ["yosys", "sby", "boolector", "iverilog", "verilator"];
 
 fn render(edition: Edition, name: &str, values: &Value) -> Result<String> {
@@ -56,7 +58,7 @@ pub fn rendered(
     let (bench, bench_data) = (testbench::source_path(top), testbench::vectors_path(top));
     let copies = copy_hashes(edition, core)?;
     let manuals: Vec<_> = copies.keys().filter(|path| path.starts_with("docs/")).collect();
-    let values = context! { core, top, sources, bench, vectors => bench_data, release => edition.version(), manuals };
+    let values = context! { core, schemes => core.schemes(), top, sources, bench, vectors => bench_data, release => edition.version(), manuals };
     let filled = |name: &str| render(edition, &format!("delivery/{name}"), &values);
     let bench_values =
         testbench::template_values(&rtl.top, &layout(edition, rtl)?, bench_vectors, false);
@@ -86,9 +88,8 @@ fn copies(core: &Core) -> Result<Files> {
     paths.extend(Interface::of(core)?.manuals);
     let mut files = Files::new();
     if let Some(map) = &core.registers {
-        paths.extend(
-            ["bluedael.c", "bluedael.h", "bluedael_regs.h"].map(|name| format!("driver/{name}")),
-        );
+        let more = if core.schemes().is_empty() { &[][..] } else { &SUITE_DRIVER };
+        paths.extend(DRIVER.iter().chain(more).map(|name| format!("driver/{name}")));
         paths.extend(["md", "xml"].map(|kind| format!("regs/{map}.{kind}")));
         files.insert("regs/bluedael.rdl".into(), assets::bytes(&format!("regs/{map}.rdl"))?);
     }
@@ -111,7 +112,7 @@ pub fn copy_hashes(edition: Edition, core: &Core) -> Result<BTreeMap<String, Str
 }
 
 pub fn assemble(core: &Core, rtl: &Rtl, evidence: Evidence) -> Result<(Files, Manifest)> {
-    let Evidence { results, checks, tasks, trace, suites, paths } = evidence;
+    let Evidence { results, additions, tasks, trace, suites, paths } = evidence;
     let bench_vectors = testbench::vectors(&trace.layout, &trace.scenes)?;
     let mut files = rendered(Edition::Today, core, rtl, &tasks, &bench_vectors)?;
     files.extend(copies(core)?);
@@ -140,12 +141,12 @@ pub fn assemble(core: &Core, rtl: &Rtl, evidence: Evidence) -> Result<(Files, Ma
     };
     let (path, text) = constraints_of(Edition::Today, core, rtl, &manifest)?;
     files.insert(path, text.into_bytes());
-    let page = datasheet::with_checks(core, rtl, (&manifest, &checks), &trace, &paths)?;
+    let page = datasheet::with_additions(core, rtl, (&manifest, &additions), &trace, &paths)?;
     files.insert(DATASHEET.into(), page.into_bytes());
 
     manifest.files =
         files.iter().map(|(path, bytes)| (path.clone(), cache::sha256(bytes))).collect();
-    files.insert(manifest::FILE.into(), manifest::text(&manifest, &checks).into_bytes());
+    files.insert(manifest::FILE.into(), manifest::text(&manifest, &additions).into_bytes());
     Ok((files, manifest))
 }
 

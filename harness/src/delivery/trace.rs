@@ -1,7 +1,8 @@
 //! Records a core's pins while it runs known answers, for the testbench and the timing diagrams.
 
+use super::scheme_scenes::scheme_scenes;
 use crate::catalogue::Core;
-use crate::cipher::{self, BlockCipher, Cipher, Message};
+use crate::cipher::{self, BlockCipher, Cipher, Message, Suite};
 use crate::drivers::engine::{Driver, PATIENCE, Ports};
 use crate::rtl::Rtl;
 use crate::sim::{self, Bench, Layout, Recording};
@@ -227,15 +228,24 @@ fn peripheral_scenes(
     known: &[Job],
     recording: &Recording,
 ) -> Result<Vec<Scene>> {
-    let mut cipher = cipher::attach(core, bench)?;
+    if core.schemes().is_empty() {
+        return chained_scenes(core, cipher::attach(core, bench)?.as_mut(), known, recording);
+    }
+    let mut suite = Suite::attach(core, bench)?;
+    let mut scenes = chained_scenes(core, &mut suite.host, known, recording)?;
+    scenes.extend(scheme_scenes(core, &mut suite, recording)?);
+    Ok(scenes)
+}
+
+fn chained_scenes(
+    core: &Core,
+    cipher: &mut dyn Cipher,
+    known: &[Job],
+    recording: &Recording,
+) -> Result<Vec<Scene>> {
     let mut scenes = Vec::new();
     for job in known {
-        scenes.push(job.scene(
-            "One block",
-            job.run(cipher.as_mut())?,
-            recording,
-            scenes.is_empty(),
-        )?);
+        scenes.push(job.scene("One block", job.run(cipher)?, recording, scenes.is_empty())?);
     }
     let cases =
         core.modes.iter().flat_map(|&mode| Direction::ALL.map(|direction| (mode, direction)));
@@ -243,7 +253,7 @@ fn peripheral_scenes(
         if core.supports(mode, direction, key, Size::Bits128).is_ok() {
             let short_by = if mode.is_stream() { 5 } else { 0 };
             let job = Job::random(mode, direction, key, BURST * Size::Bits128.bytes() - short_by);
-            scenes.push(job.scene("A message", job.run(cipher.as_mut())?, recording, false)?);
+            scenes.push(job.scene("A message", job.run(cipher)?, recording, false)?);
         }
     }
     Ok(scenes)

@@ -40,7 +40,7 @@ impl File {
     /// `name` is the file's name, which gives the mode and the test when NIST's line in the header
     /// does not. `mode` is for a file that has neither, and is refused if it contradicts that line.
     pub fn parse(text: &str, name: &str, mode: Option<Mode>) -> Result<Self, String> {
-        let reading = Reading { mode, block: Size::Bits128 };
+        let reading = Reading::chained(mode);
         Ok(Self::parse_as(reading, text, name, None).map_err(Fault::into_message)?.0)
     }
 
@@ -54,10 +54,10 @@ impl File {
         let line_end = if text.contains("\r\n") { "\r\n" } else { "\n" };
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
         let (header, paragraphs) = split(&text);
-        let clues = Clues::new(&text, &header, name);
+        let clues = Clues::new(reading, &text, &header, name);
         let paragraphs = paragraphs.map_err(|problem| clues.explain(problem))?;
         let has_answers = paragraphs.iter().all(Paragraph::has_answer);
-        let heading = clues.heading(reading.mode, request, has_answers)?;
+        let heading = clues.heading(request, has_answers)?;
         let monte_carlo = heading.kind == MONTE_CARLO;
         let mut records = (paragraphs.iter())
             .map(|paragraph| paragraph.record(heading.mode, monte_carlo, reading.block))
@@ -215,11 +215,11 @@ fn opens_the_tests(line: &str) -> bool {
     is_field || bracketed(line).and_then(section_named).is_some()
 }
 
-fn bracketed(line: &str) -> Option<&str> {
+pub(super) fn bracketed(line: &str) -> Option<&str> {
     line.strip_prefix('[')?.strip_suffix(']')
 }
 
-fn section_named(name: &str) -> Option<Direction> {
+pub(super) fn section_named(name: &str) -> Option<Direction> {
     Direction::ALL.into_iter().find(|&d| name.trim().eq_ignore_ascii_case(section_name(d)))
 }
 

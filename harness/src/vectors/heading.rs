@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{Fault, mode_named, nist_name, unsupported};
+use super::{Fault, Reading, mode_named, nist_name, title};
 use crate::Mode;
 
 pub const MONTE_CARLO: &str = "MCT";
@@ -80,6 +80,7 @@ fn canonical(mode: &str) -> String {
 
 /// All that a file says of itself.
 pub struct Clues<'a> {
+    reading: Reading<'a>,
     text: &'a str,
     name: &'a str,
     /// The header, less the line that names the product under test.
@@ -91,7 +92,7 @@ pub struct Clues<'a> {
 }
 
 impl<'a> Clues<'a> {
-    pub fn new(text: &'a str, header: &'a [String], name: &'a str) -> Self {
+    pub fn new(reading: Reading<'a>, text: &'a str, header: &'a [String], name: &'a str) -> Self {
         let is_about_the_tests = |line: &&str| !line.to_lowercase().contains("config info");
         let comments = header.iter().map(String::as_str).filter(is_about_the_tests).collect();
         let line = |line| {
@@ -105,7 +106,7 @@ impl<'a> Clues<'a> {
             let is_tdes = name[..words.get_match().start()].eq_ignore_ascii_case("T");
             Title::new(if is_tdes { "TDES" } else { &words[1] }, &words[2])
         });
-        Self { text, name, comments, lines, named }
+        Self { reading, text, name, comments, lines, named }
     }
 
     /// Explains a file that is not laid out as AESAVS has it: by its algorithm, if that is another.
@@ -132,20 +133,16 @@ impl<'a> Clues<'a> {
             .or_else(by_fields)
             .or_else(|| self.named.as_ref().map(mode));
         match algorithm.filter(|name| mode_named(name).is_err()) {
-            Some(name) => Fault::Unsupported(unsupported(&name)),
+            Some(name) => self.reading.refuse(&name),
             None => Fault::Malformed(problem),
         }
     }
 
-    /// Goes by NIST's line, then `option`, then the file's name, then `request`, which is the heading
+    /// Goes by NIST's line, then `--mode`, then the file's name, then `request`, which is the heading
     /// of the file that this one answers. A mode is guessed only where answers will test the guess.
-    pub fn heading(
-        &self,
-        option: Option<Mode>,
-        request: Option<&Heading>,
-        has_answers: bool,
-    ) -> Result<Heading, Fault> {
-        let option = option.map(nist_name);
+    pub fn heading(&self, request: Option<&Heading>, has_answers: bool) -> Result<Heading, Fault> {
+        let option = self.reading.mode.map(title);
+        let option = option.as_deref();
         let title = self.title(option)?;
         let words = self.name_words();
         let mode = match (option, title) {
@@ -172,7 +169,11 @@ impl<'a> Clues<'a> {
             Some(format!("the file's {source} says {said}, but it is run in {mode}"))
         };
         let warnings = overruled.into_iter().filter_map(warning).collect();
-        Ok(Heading { mode: mode_named(&mode).map_err(Fault::Unsupported)?, kind, warnings })
+        Ok(Heading {
+            mode: mode_named(&mode).map_err(|_| self.reading.refuse(&mode))?,
+            kind,
+            warnings,
+        })
     }
 
     /// NIST's line or else NIST's form of name. Only `option` can choose between two that conflict.

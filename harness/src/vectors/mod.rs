@@ -7,6 +7,8 @@ mod examples;
 mod heading;
 mod reading;
 mod registration;
+mod running;
+mod schemes;
 pub mod suites;
 
 use std::collections::BTreeMap;
@@ -15,17 +17,23 @@ pub use case::{BLOCK, Case, Procedure, Row};
 use reading::Fault;
 pub(crate) use reading::Reading;
 pub use registration::registration;
+use running::AnyCase;
+pub use running::run;
+pub(crate) use running::simulate;
+pub(crate) use schemes::{SchemeCase, for_core as scheme_suites};
 use serde::{Deserialize, Serialize};
 
-use crate::catalogue::Core;
-use crate::cipher::Cipher;
-use crate::{Mode, Result, Size, parallel, progress, refused};
+use crate::catalogue::{AnyMode, Core};
+use crate::refmodel::Scheme;
+use crate::{Mode, Result, Size, refused};
 
-/// The largest file that is read. NIST's largest for these modes is under 1 MiB.
+/// The largest file that is read. NIST's largest for these modes is under 4 MiB.
 pub const MAX_FILE_MIB: u64 = 64;
 
 /// How many mismatches of a file are described.
 const MAX_DESCRIBED: usize = 10;
+
+const INTERNAL_IV: &str = "an internally generated IV is not supported: the hardware makes no IVs";
 
 /// A file of tests, with the answers that are expected if they are known.
 pub struct Sheet {
@@ -40,6 +48,7 @@ pub struct Sheet {
 enum Tests {
     /// With NIST's name for the kind of test.
     Cavp(cavp::File, &'static str),
+    Scheme(schemes::File),
     Acvp(acvp::Prompt, Option<acvp::Expected>),
 }
 
@@ -64,7 +73,7 @@ pub struct Report {
 /// Cases of a sheet that were run in one way.
 #[derive(Serialize)]
 pub(crate) struct Batch {
-    pub mode: Mode,
+    pub mode: AnyMode,
     /// NIST's name for the kind of test, such as `MCT`.
     pub kind: &'static str,
     pub block_bits: Size,
@@ -86,6 +95,17 @@ impl Sheet {
         Self::new(name, Tests::Cavp(file, kind), Size::Bits128)
     }
 
+    fn from_scheme_file(name: String, file: schemes::File) -> Self {
+        let (reasons, warnings) = (file.unsupported.clone(), file.warnings.clone());
+        Self { warnings, ..Self::new(name, Tests::Scheme(file), Size::Bits128) }.without(reasons)
+    }
+
+    /// Counts tests that no core can run, given the reason for each.
+    fn without(mut self, reasons: Vec<String>) -> Self {
+        reasons.into_iter().for_each(|reason| *self.unsupported.entry(reason).or_default() += 1);
+        self
+    }
+
     fn new(name: String, tests: Tests, block: Size) -> Self {
         Self { name, tests, block, unsupported: BTreeMap::new(), warnings: Vec::new() }
     }
@@ -95,6 +115,7 @@ impl Sheet {
         match &self.tests {
             _ if self.cases().is_empty() => false,
             Tests::Cavp(file, _) => file.is_request(),
+            Tests::Scheme(file) => file.is_request(),
             Tests::Acvp(_, expected) => expected.is_none(),
         }
     }
@@ -102,15 +123,22 @@ impl Sheet {
     /// The usual ending of the response's file name.
     pub fn response_extension(&self) -> &'static str {
         match self.tests {
-            Tests::Cavp(..) => "rsp",
+            Tests::Cavp(..) | Tests::Scheme(_) => "rsp",
             Tests::Acvp(..) => "response.json",
         }
     }
 
-    fn cases(&self) -> Vec<&Case> {
+    fn cases(&self) -> Vec<AnyCase<'_>> {
+        let chained = |case| AnyCase::Chained(case, self.block);
         match &self.tests {
-            Tests::Cavp(file, _) => file.records.iter().map(|record| &record.case).collect(),
-            Tests::Acvp(prompt, _) => prompt.tests.iter().map(|test| &test.case).collect(),
+            Tests::Cavp(file, _) => file.records.iter().map(|one| chained(&one.case)).collect(),
+            Tests::Scheme(file) => {
+                file.records.iter().map(|one| AnyCase::Scheme(&one.case)).collect()
+            }
+            Tests::Acvp(prompt, _) => {
+                let schemes = prompt.scheme_tests.iter().map(|test| AnyCase::Scheme(&test.case));
+                prompt.tests.iter().map(|test| chained(&test.case)).chain(schemes).collect()
+            }
         }
     }
 
@@ -121,11 +149,8 @@ impl Sheet {
         let cases = self.cases();
         let is_rsp = matches!(&self.tests, Tests::Cavp(file, _) if !file.is_request());
         let runs_some = is_rsp && self.suits(core);
-        let lacks_direction =
-            |case: &Case| !core.directions.contains(&case.mode.cipher_direction(case.direction));
-        let mut required = cases.into_iter().filter(|case| !(runs_some && lacks_direction(case)));
-        required
-            .try_for_each(|case| case.check_as(self.block, core))
+        (cases.into_iter().filter(|case| !(runs_some && case.goes_the_other_way(core))))
+            .try_for_each(|case| case.check(core))
             .map_err(|error| error.within(&self.name))
     }
 
@@ -138,7 +163,11 @@ impl Sheet {
 
     /// Whether the core can run any of the cases.
     pub(crate) fn suits(&self, core: &Core) -> bool {
-        self.cases().iter().any(|case| case.check_as(self.block, core).is_ok())
+        self.cases().iter().any(|case| case.check(core).is_ok())
+    }
+
+    pub(crate) fn tests_scheme(&self, scheme: Scheme) -> bool {
+        self.cases().iter().any(|case| case.mode() == AnyMode::Scheme(scheme))
     }
 
     /// The modes and kinds of test that gave `answers`.
@@ -149,13 +178,13 @@ impl Sheet {
         {
             let kind = match &self.tests {
                 Tests::Cavp(_, kind) => kind,
-                Tests::Acvp(prompt, _) => prompt.tests[index].kind,
+                Tests::Scheme(file) => file.kind,
+                Tests::Acvp(prompt, _) => prompt.tests.get(index).map_or("AFT", |test| test.kind),
             };
-            match batches.iter_mut().find(|batch| (batch.mode, batch.kind) == (case.mode, kind)) {
+            let mode = case.mode();
+            match batches.iter_mut().find(|batch| (batch.mode, batch.kind) == (mode, kind)) {
                 Some(batch) => batch.cases += 1,
-                None => {
-                    batches.push(Batch { mode: case.mode, kind, block_bits: self.block, cases: 1 })
-                }
+                None => batches.push(Batch { mode, kind, block_bits: self.block, cases: 1 }),
             }
         }
         batches
@@ -164,6 +193,7 @@ impl Sheet {
     pub fn response(&self, answers: &Answers) -> String {
         match &self.tests {
             Tests::Cavp(file, _) => file.response(answers),
+            Tests::Scheme(file) => file.response(answers),
             Tests::Acvp(prompt, _) => prompt.response(answers),
         }
     }
@@ -181,12 +211,12 @@ impl Sheet {
         let is_request = self.is_request();
         for (index, (case, rows)) in self.cases().into_iter().zip(answers).enumerate() {
             let Some(rows) = rows else {
-                let reason = case.check_as(self.block, core).err().map(|error| error.to_string());
+                let reason = case.check(core).err().map(|error| error.to_string());
                 *report.skipped_because.entry(reason.unwrap_or_default()).or_default() += 1;
                 report.skipped += 1;
                 continue;
             };
-            report.blocks += case.blocks_as(self.block);
+            report.blocks += case.blocks();
             match self.mismatch(index, rows) {
                 None if is_request => report.answered += 1,
                 None => report.passed += 1,
@@ -210,41 +240,12 @@ impl Sheet {
     fn mismatch(&self, index: usize, rows: &[Row]) -> Option<String> {
         match &self.tests {
             Tests::Cavp(file, _) => file.mismatch_as(self.block, index, &rows[0]),
+            Tests::Scheme(file) => file.mismatch(index, rows),
             Tests::Acvp(prompt, expected) => {
-                let test = &prompt.tests[index];
-                let mismatch = expected.as_ref()?.mismatch_as(self.block, test, rows)?;
-                Some(format!("{}: {mismatch}", prompt.place(test)))
+                expected.as_ref()?.mismatch_at(self.block, prompt, index, rows)
             }
         }
     }
-}
-
-/// Runs every case that the core supports, on `jobs` ciphers at once, the longest first.
-pub fn run(
-    core: &Core,
-    sheets: &[Sheet],
-    jobs: usize,
-    open: impl Fn() -> Result<Box<dyn Cipher>> + Sync,
-) -> Result<Vec<Answers>> {
-    let mut answers = Vec::new();
-    let mut work = Vec::new();
-    for (sheet, cases) in sheets.iter().map(Sheet::cases).enumerate() {
-        answers.push(vec![None; cases.len()]);
-        let is_supported = |case: &Case| case.check_as(sheets[sheet].block, core).is_ok();
-        let supported = cases.into_iter().enumerate().filter(|(_, case)| is_supported(case));
-        work.extend(supported.map(|(index, case)| (sheet, index, case)));
-    }
-    let blocks = |&(sheet, _, case): &(usize, _, &Case)| case.blocks_as(sheets[sheet].block);
-    work.sort_by_key(|item| std::cmp::Reverse(blocks(item)));
-    let bar = progress::bar(format_args!("{} blocks", core.name), work.iter().map(blocks).sum());
-    let results = parallel::try_map_with(jobs, &work, open, |cipher, &(sheet, _, case)| {
-        case.run_as(sheets[sheet].block, cipher.as_mut(), &|blocks| bar.inc(blocks))
-            .map_err(|error| error.within(&sheets[sheet].name))
-    })?;
-    for ((sheet, index, _), rows) in work.into_iter().zip(results) {
-        answers[sheet][index] = Some(rows);
-    }
-    Ok(answers)
 }
 
 /// A mode by NIST's name for it, in which `CFB` has a segment size.
@@ -256,7 +257,9 @@ fn mode_named(name: &str) -> Result<Mode, String> {
 }
 
 fn unsupported(algorithm: &str) -> String {
-    format!("{algorithm} is not supported: only AES in ECB, CBC, CFB128, OFB and CTR is")
+    format!(
+        "{algorithm} is not supported: only AES in ECB, CBC, CFB128, OFB, CTR, GCM, GMAC, CCM, CMAC and XTS is"
+    )
 }
 
 pub fn nist_name(mode: Mode) -> &'static str {
@@ -266,6 +269,14 @@ pub fn nist_name(mode: Mode) -> &'static str {
         Mode::Cfb => "CFB128",
         Mode::Ofb => "OFB",
         Mode::Ctr => "CTR",
+    }
+}
+
+/// NIST's name for any mode.
+pub(crate) fn title(mode: AnyMode) -> String {
+    match mode {
+        AnyMode::Mode(mode) => nist_name(mode).into(),
+        AnyMode::Scheme(scheme) => scheme.name().to_uppercase(),
     }
 }
 

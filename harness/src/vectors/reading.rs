@@ -4,15 +4,47 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
+use super::schemes::{self, Format};
 use super::suites::Reference;
-use super::{MAX_FILE_MIB, Sheet, Tests, acvp, cavp, heading};
+use super::{MAX_FILE_MIB, Sheet, Tests, acvp, cavp, heading, title, unsupported};
+use crate::catalogue::{AnyMode, Core};
+use crate::refmodel::Scheme;
 use crate::{Context, Error, Mode, Result, Size, paths, refused};
 
 /// What a file may not say of itself.
 #[derive(Clone, Copy)]
-pub struct Reading {
-    pub mode: Option<Mode>,
+pub struct Reading<'a> {
+    pub mode: Option<AnyMode>,
     pub block: Size,
+    /// The tests of a scheme are read only for a core that has it.
+    pub core: Option<&'a Core>,
+}
+
+impl<'a> Reading<'a> {
+    pub(super) fn chained(mode: Option<Mode>) -> Self {
+        Self { mode: mode.map(AnyMode::Mode), block: Size::Bits128, core: None }
+    }
+
+    /// The core, if it can run a scheme, which the file calls `name`.
+    pub(super) fn core_with(self, scheme: Scheme, name: &str) -> Result<&'a Core, Fault> {
+        let refuse = |why: &str| Fault::Unsupported(format!("{name} is not supported: {why}"));
+        let core = self.core.ok_or_else(|| refuse("only a suite peripheral has it"))?;
+        core.supports_scheme(scheme).map_err(|error| refuse(&error.to_string()))?;
+        match self.block {
+            Size::Bits128 => Ok(core),
+            wide => Err(refuse(&format!("it is defined for blocks of 128 bits, not {wide}"))),
+        }
+    }
+
+    /// Why a file for this algorithm, which is no chained mode, cannot be read as AESAVS's.
+    pub(super) fn refuse(self, name: &str) -> Fault {
+        match Scheme::ALL.into_iter().find(|scheme| name.eq_ignore_ascii_case(scheme.name())) {
+            Some(scheme) => self.core_with(scheme, name).err().unwrap_or_else(|| {
+                Fault::Malformed(format!("this lacks the fields of NIST's files for {name}"))
+            }),
+            None => Fault::Unsupported(unsupported(name)),
+        }
+    }
 }
 
 /// Why a file or a test cannot be run.
@@ -79,15 +111,37 @@ impl<'a> Source<'a> {
         reading: Reading,
         request: Option<&heading::Heading>,
     ) -> Result<(cavp::File, heading::Heading), Fault> {
-        let name = self.path.file_name().unwrap_or_default().to_string_lossy();
-        cavp::File::parse_as(reading, &self.text, &name, request)
+        cavp::File::parse_as(reading, &self.text, &self.name(), request)
+    }
+
+    /// `None` unless it has the fields of one of the schemes.
+    fn scheme_file(&self, reading: Reading) -> Result<Option<schemes::File>, Fault> {
+        let format = Format::detect(&self.text).map_err(|other| reading.refuse(other))?;
+        let Some(format) = format else { return Ok(None) };
+        let core = reading.core_with(format.scheme, &title(AnyMode::Scheme(format.scheme)))?;
+        Ok(Some(schemes::File::parse(format, core, reading.mode, (&self.name(), &self.text))?))
+    }
+
+    fn name(&self) -> String {
+        self.path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+    }
+
+    /// The sheet of a CAVP file that cannot be run.
+    fn faulty(&self, fault: Fault) -> Result<Sheet> {
+        let Fault::Unsupported(reason) = fault else {
+            return Err(self.refuse(fault.into_message()));
+        };
+        let empty = cavp::File { header: Vec::new(), records: Vec::new(), line_end: "\n" };
+        let reasons = vec![reason; cavp::count_records(&self.text).max(1)];
+        Ok(Sheet::from_cavp(self.path.display().to_string(), empty).without(reasons))
     }
 }
 
 impl Sheet {
-    /// `expected` is ACVP's expected results for a prompt, or the `.rsp` for a `.req`.
+    /// `expected` is ACVP's expected results for a prompt, or the `.rsp` for a `.req`. Files of
+    /// any but the modes of SP 800-38A are refused.
     pub fn read(path: &Path, expected: Option<&Path>, mode: Option<Mode>) -> Result<Self> {
-        let sheet = Self::read_as(Reading { mode, block: Size::Bits128 }, path, expected)?;
+        let sheet = Self::read_as(Reading::chained(mode), path, expected)?;
         sheet.check_algorithms().map(|()| sheet)
     }
 
@@ -104,7 +158,11 @@ impl Sheet {
                     .refuse("this is JSON, but the expected results of a CAVP file are a .rsp"))
             }
             (true, expected) => read_acvp(reading, &source, expected),
-            (false, expected) => read_cavp(reading, &source, expected),
+            (false, expected) => match source.scheme_file(reading) {
+                Ok(Some(file)) => read_scheme(reading, &source, file, expected),
+                Ok(None) => read_cavp(reading, &source, expected),
+                Err(fault) => source.faulty(fault),
+            },
         }
     }
 }
@@ -116,15 +174,32 @@ fn read_acvp(reading: Reading, source: &Source, expected: Option<&Source>) -> Re
     let expected = expected.map(parse).transpose()?;
     let refuse = |problem| source.refuse(problem);
     let prompt =
-        acvp::Prompt::parse_as(reading.block, &source.text, expected.as_ref()).map_err(refuse)?;
+        acvp::Prompt::parse_as(reading, &source.text, expected.as_ref()).map_err(refuse)?;
     expected.iter().try_for_each(|expected| expected.belongs_to(&prompt)).map_err(refuse)?;
     let (reasons, warnings): (Vec<_>, _) =
         (prompt.unsupported().cloned().collect(), prompt.warnings());
     let tests = Tests::Acvp(prompt, expected);
-    let mut sheet =
-        Sheet { warnings, ..Sheet::new(source.path.display().to_string(), tests, reading.block) };
-    reasons.into_iter().for_each(|reason| *sheet.unsupported.entry(reason).or_default() += 1);
-    Ok(sheet)
+    let sheet = Sheet::new(source.path.display().to_string(), tests, reading.block);
+    Ok(Sheet { warnings, ..sheet }.without(reasons))
+}
+
+const ANSWERED_TWICE: &str = "this has answers of its own, so --expected would hide them";
+
+fn read_scheme(
+    reading: Reading,
+    source: &Source,
+    mut file: schemes::File,
+    expected: Option<&Source>,
+) -> Result<Sheet> {
+    if let Some(expected) = expected {
+        if !file.is_request() {
+            return Err(source.refuse(ANSWERED_TWICE));
+        }
+        (expected.scheme_file(reading).map_err(Fault::into_message))
+            .and_then(|answers| file.take_answers(answers.ok_or("is not in the request's format")?))
+            .map_err(|problem| expected.refuse(problem))?;
+    }
+    Ok(Sheet::from_scheme_file(source.path.display().to_string(), file))
 }
 
 fn read_cavp(reading: Reading, source: &Source, expected: Option<&Source>) -> Result<Sheet> {
@@ -133,16 +208,11 @@ fn read_cavp(reading: Reading, source: &Source, expected: Option<&Source>) -> Re
     };
     let (mut file, heading) = match source.cavp(reading, None) {
         Ok(read) => read,
-        Err(Fault::Malformed(problem)) => return Err(source.refuse(problem)),
-        Err(Fault::Unsupported(reason)) => {
-            let empty = cavp::File { header: Vec::new(), records: Vec::new(), line_end: "\n" };
-            let unsupported = [(reason, cavp::count_records(&source.text).max(1))].into();
-            return Ok(Sheet { unsupported, ..sheet(empty, heading::KNOWN_ANSWER) });
-        }
+        Err(fault) => return source.faulty(fault),
     };
     if let Some(expected) = expected {
         if !file.is_request() {
-            return Err(source.refuse("this has answers of its own, so --expected would hide them"));
+            return Err(source.refuse(ANSWERED_TWICE));
         }
         let answers = expected.cavp(reading, Some(&heading)).map_err(Fault::into_message);
         file = answers

@@ -9,6 +9,7 @@ const TEMPLATE: &str = include_str!("../../assets/delivery/acvp-registration.jso
 
 /// What the core does in hardware, registered for a certificate and not as a sample.
 pub fn registration(core: &Core) -> Value {
-    let text = Environment::new().render_str(TEMPLATE, context! { core });
+    let text =
+        Environment::new().render_str(TEMPLATE, context! { core, schemes => core.schemes() });
     serde_json::from_str(&text.expect("the template is sound")).expect("the template gives JSON")
 }

@@ -40,17 +40,22 @@ impl Expected {
     /// Checks that these are the results of `prompt`'s tests, no more and no fewer.
     pub fn belongs_to(&self, prompt: &Prompt) -> Result<(), String> {
         let mut used = HashSet::new();
-        for test in &prompt.tests {
-            let Some(id) = self.locate(&test.label, test.id) else {
+        let mut claim = |label: &Label, id, check: &dyn Fn(&Value) -> Result<(), String>| {
+            let Some(here) = self.locate(label, id) else {
                 let ours: Vec<_> = self.labels.values().map(ToString::to_string).collect();
                 let ours = ours.join(" and ");
-                return Err(format!("the expected results are for {ours}, not {}", test.label));
+                return Err(format!("the expected results are for {ours}, not {label}"));
             };
-            let place = prompt.place(test);
-            let entry = self.entries.get(&id).filter(|_| used.insert(id));
+            let place = prompt.place(label, id);
+            let entry = self.entries.get(&here).filter(|_| used.insert(here));
             let entry = entry.ok_or_else(|| format!("the expected results have no {place}"))?;
-            check_entry(test, entry)
-                .map_err(|problem| format!("in the expected results, {place}: {problem}"))?;
+            check(entry).map_err(|problem| format!("in the expected results, {place}: {problem}"))
+        };
+        for test in &prompt.tests {
+            claim(&test.label, test.id, &|entry| check_entry(test, entry))?;
+        }
+        for test in &prompt.scheme_tests {
+            claim(&test.label, test.id, &|entry| test.expected(entry).map(drop))?;
         }
         used.extend(prompt.unsupported.iter().filter_map(|(label, id, _)| self.locate(label, *id)));
         let extra = self.entries.keys().filter(|id| !used.contains(id));
@@ -69,7 +74,26 @@ impl Expected {
         self.mismatch_as(Size::Bits128, test, rows)
     }
 
-    pub(crate) fn mismatch_as(&self, block: Size, test: &Test, rows: &[Row]) -> Option<String> {
+    /// As [`Self::mismatch`], for the test with this index among a prompt's answers, and with its place.
+    pub(crate) fn mismatch_at(
+        &self,
+        block: Size,
+        prompt: &Prompt,
+        index: usize,
+        rows: &[Row],
+    ) -> Option<String> {
+        let (label, id, mismatch) = match prompt.tests.get(index) {
+            Some(test) => (&test.label, test.id, self.mismatch_as(block, test, rows)?),
+            None => {
+                let test = &prompt.scheme_tests[index - prompt.tests.len()];
+                let entry = self.entry(&test.label, test.id).unwrap_or(&Value::Null);
+                (&test.label, test.id, test.mismatch(entry, rows)?)
+            }
+        };
+        Some(format!("{}: {mismatch}", prompt.place(label, id)))
+    }
+
+    fn mismatch_as(&self, block: Size, test: &Test, rows: &[Row]) -> Option<String> {
         let expected = self.entry(&test.label, test.id).unwrap_or(&Value::Null);
         difference(block, "the result", expected, &test.answer(rows))
     }

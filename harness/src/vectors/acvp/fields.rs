@@ -16,12 +16,17 @@ const KNOWN: &str = "vsId algorithm mode revision conformances testGroups tgId t
     resultsArray testPassed comment";
 
 /// The fields of other ciphers and modes. Any value but an empty one asks for another answer.
-const FOREIGN: &str = "aad aadLen tag tagLen nonce salt saltLen saltGen key1 key2 key3 keyingOption \
+pub(super) const FOREIGN: &str = "aad aadLen tag tagLen nonce salt saltLen saltGen key1 key2 key3 keyingOption \
     tweak tweakLen tweakMode tweakValue sequenceNumber dataUnitLen kwCipher alphabet radix \
     blockLen blockSize segmentLen segmentSize counterLen padding iterations mctVersion";
 
-fn is_among(names: &str, name: &str) -> bool {
+pub(super) fn is_among(names: &str, name: &str) -> bool {
     names.split(' ').any(|known| known.eq_ignore_ascii_case(name))
+}
+
+/// A field's name, without its synonyms.
+pub(super) fn first(names: &str) -> &str {
+    names.split(' ').next().unwrap_or_default()
 }
 
 impl Entry<'_> {
@@ -37,7 +42,7 @@ impl Entry<'_> {
     }
 
     /// The one value of a field, whose synonyms follow its name after spaces.
-    fn field(&self, names: &str) -> Result<Option<&Value>, String> {
+    pub(super) fn field(&self, names: &str) -> Result<Option<&Value>, String> {
         let mut found = self.fields().filter(|(name, _)| is_among(names, name));
         let Some((name, value)) = found.next() else { return Ok(None) };
         match found.any(|(_, other)| word(other) != word(value)) {
@@ -47,81 +52,113 @@ impl Entry<'_> {
     }
 
     /// Empty if the field is absent.
-    fn word(&self, names: &str) -> Result<String, String> {
+    pub(super) fn word(&self, names: &str) -> Result<String, String> {
         Ok(self.field(names)?.map(word).unwrap_or_default())
     }
 
-    fn number(&self, names: &str) -> Result<Option<u64>, String> {
-        let name = names.split(' ').next().unwrap_or_default();
+    pub(super) fn number(&self, names: &str) -> Result<Option<u64>, String> {
+        let name = first(names);
         let number =
             |value| whole_number(value).ok_or_else(|| format!("{name} is not a whole number"));
         self.field(names)?.map(number).transpose()
     }
 
     fn flag(&self, names: &str) -> Result<Option<bool>, String> {
-        let name = names.split(' ').next().unwrap_or_default();
+        let name = first(names);
         let flag = |value| {
             word(value).to_lowercase().parse().map_err(|_| format!("{name} is not true or false"))
         };
         self.field(names)?.map(flag).transpose()
     }
 
-    fn bytes(&self, name: &str) -> Result<Vec<u8>, String> {
-        let text = self.field(name)?.and_then(Value::as_str);
+    pub(super) fn bytes(&self, names: &str) -> Result<Vec<u8>, String> {
+        let (name, text) = (first(names), self.field(names)?.and_then(Value::as_str));
         unhex(name, text.ok_or_else(|| format!("{name} is missing or is not a string"))?)
     }
 
     /// The mode, if nothing asks for a variant of it that the cores lack.
     fn mode(&self) -> Result<Mode, Fault> {
-        let refuse = |what: String| Err(Fault::Unsupported(format!("{what} is not supported")));
         let algorithm = self.word("algorithm")?;
         if algorithm.is_empty() {
             return Err(Fault::Malformed("algorithm is missing".into()));
         }
         let Ok(mode) = mode_named(algorithm.strip_prefix("ACVP-AES-").unwrap_or(&algorithm)) else {
             return Err(Fault::Unsupported(format!(
-                "{algorithm} is not supported: only ACVP-AES-ECB, -CBC, -CFB128, -OFB and -CTR are"
+                "{algorithm} is not supported: only ACVP-AES-ECB, -CBC, -CFB128, -OFB, -CTR, -GCM, \
+                 -GMAC, -CCM and -XTS, and CMAC-AES, are"
             )));
         };
-        let (variant, revision) = (self.word("mode")?, self.word("revision")?);
-        let conformances = self.word("conformances")?;
-        let mut conformances = conformances.split(|c: char| !c.is_alphanumeric());
+        let is_own = |variant: &str| mode_named(variant) == Ok(mode);
+        self.check_variant(is_own, &["1"], &["RFC3686"], |name| is_among(FOREIGN, name))?;
+        Ok(mode)
+    }
+
+    /// Refuses a `mode`, a revision, a conformance or a field that the algorithm does not have here.
+    pub(super) fn check_variant(
+        &self,
+        is_own_mode: impl Fn(&str) -> bool,
+        revisions: &[&str],
+        conformances: &[&str],
+        is_foreign: impl Fn(&str) -> bool,
+    ) -> Result<(), Fault> {
+        let refuse = |what: String| Err(Fault::Unsupported(format!("{what} is not supported")));
+        let (algorithm, variant) = (self.word("algorithm")?, self.word("mode")?);
+        let (revision, asked) = (self.word("revision")?, self.word("conformances")?);
+        let major = revision.strip_suffix(".0").unwrap_or(&revision);
+        let mut asked = asked.split(|c: char| !c.is_alphanumeric()).filter(|name| !name.is_empty());
         let is_empty = |value| ["", "0", "[]", "NONE"].contains(&word(value).as_str());
-        if !variant.is_empty() && mode_named(&variant) != Ok(mode) {
+        if !variant.is_empty() && !is_own_mode(&variant) {
             refuse(format!("the mode {variant} of {algorithm}"))
-        } else if !["", "1", "1.0"].contains(&revision.as_str()) {
+        } else if !revision.is_empty() && !revisions.contains(&major) {
             refuse(format!("revision {revision} of {algorithm}"))
-        } else if let Some(name) = conformances.find(|name| !["", "RFC3686"].contains(name)) {
+        } else if let Some(name) = asked.find(|name| !conformances.contains(name)) {
             refuse(format!("{name} among the conformances"))
         } else if self.flag("incremental incrementalCounter")? == Some(false) {
             refuse("a decrementing counter (incremental is false)".into())
         } else if let Some((name, _)) =
-            self.fields().find(|(name, value)| is_among(FOREIGN, name) && !is_empty(value))
+            self.fields().find(|(name, value)| is_foreign(name) && !is_empty(value))
         {
             refuse(format!("the field {name}, which would change the answer in {algorithm},"))
         } else {
-            Ok(mode)
+            Ok(())
         }
+    }
+
+    /// `words` are the algorithm's for encrypting and for decrypting.
+    pub(super) fn direction(&self, words: [&str; 2]) -> Result<Direction, String> {
+        match self.word("direction")?.to_lowercase().as_str() {
+            "" => Err("direction is missing; expected results go after --expected".into()),
+            word if word == words[0] => Ok(Direction::Encrypt),
+            word if word == words[1] => Ok(Direction::Decrypt),
+            _ => Err(format!("direction is not {:?} or {:?}", words[0], words[1])),
+        }
+    }
+
+    pub(super) fn test_type(&self, known: &[&'static str]) -> Result<&'static str, Fault> {
+        let kind = self.word("testType")?;
+        match known.iter().find(|known| **known == kind) {
+            Some(kind) => Ok(kind),
+            None if kind.is_empty() => Err("testType is missing".to_owned())?,
+            None => Err(Fault::Unsupported(format!(
+                "testType {kind} is not supported: it may be {}",
+                known.join(" or ")
+            ))),
+        }
+    }
+
+    /// Whether the prompt says that IVs have this source, in capitals.
+    pub(super) fn iv_is(&self, source: &str) -> Result<bool, String> {
+        Ok([self.word("ivGen")?, self.word("ivGenMode")?].iter().any(|given| given == source))
     }
 
     /// `expected_iv` is the IV of the expected results, for a test that leaves the IV to us.
     pub(super) fn read(&self, block: Size, expected_iv: Option<&Value>) -> Result<Test, Fault> {
         let mode = self.mode()?;
-        let direction = match self.word("direction")?.as_str() {
-            "ENCRYPT" => Direction::Encrypt,
-            "DECRYPT" => Direction::Decrypt,
-            "" => Err("direction is missing; expected results go after --expected".to_owned())?,
-            _ => Err(r#"direction is not "encrypt" or "decrypt""#.to_owned())?,
-        };
-        let kind = self.word("testType")?;
-        let kind = match ["AFT", "MCT", "CTR"].into_iter().find(|known| *known == kind) {
-            Some("CTR") if mode != Mode::Ctr => Err(format!("{mode} mode has no testType CTR"))?,
-            Some(kind) => kind,
-            None if kind.is_empty() => Err("testType is missing".to_owned())?,
-            None => Err(Fault::Unsupported(format!(
-                "testType {kind} is not supported: only AFT, MCT and CTR are"
-            )))?,
-        };
+        let direction = self.direction(["encrypt", "decrypt"])?;
+        let kind = self.test_type(&["AFT", "MCT", "CTR"])?;
+        if kind == "CTR" && mode != Mode::Ctr {
+            Err(format!("{mode} mode has no testType CTR"))?;
+        }
         let input = self.bytes(text_fields(direction)[0])?;
         let bytes = input.len() as u64;
         let bits = self.number("payloadLen ptLen ctLen dataLen")?.unwrap_or(8 * bytes);
@@ -152,15 +189,13 @@ impl Entry<'_> {
         direction: Direction,
         expected: Option<&Value>,
     ) -> Result<(Vec<u8>, bool), Fault> {
-        let sources = [self.word("ivGen")?, self.word("ivGenMode")?];
-        let source_is = |source: &str| sources.iter().any(|given| given == source);
         let is_given = self.field("iv")?.is_some();
         let may_be_ours = mode == Mode::Ctr && direction == Direction::Encrypt;
-        if is_given && direction == Direction::Encrypt && source_is("INTERNAL") {
+        if is_given && direction == Direction::Encrypt && self.iv_is("INTERNAL")? {
             Err(Fault::Malformed("ivGen is internal, but the prompt gives an iv".into()))
         } else if mode == Mode::Ecb && !is_given {
             Ok((Vec::new(), false))
-        } else if is_given || !may_be_ours || source_is("EXTERNAL") {
+        } else if is_given || !may_be_ours || self.iv_is("EXTERNAL")? {
             Ok((self.bytes("iv")?, false))
         } else if let Some(iv) = expected {
             Ok((unhex("the expected iv", &word(iv))?, true))

@@ -3,18 +3,20 @@
 mod document;
 mod expected;
 mod fields;
+mod schemes;
 
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 pub use document::Id;
-use document::{Label, entries, is_set, parse_json};
+use document::{Entry, Label, entries, is_set, parse_json};
 pub use expected::Expected;
+use schemes::SchemeTest;
 use serde_json::{Map, Value, json};
 
-use super::Fault;
 use super::case::{Case, Procedure, Row};
-use crate::{Direction, Size};
+use super::{Fault, Reading};
+use crate::Direction;
 
 pub struct Test {
     pub id: Id,
@@ -59,6 +61,8 @@ impl Test {
 pub struct Prompt {
     document: Value,
     pub tests: Vec<Test>,
+    /// Their answers follow those of `tests`.
+    pub(super) scheme_tests: Vec<SchemeTest>,
     /// The tests that no core can run, each with the reason.
     unsupported: Vec<(Arc<Label>, Id, String)>,
     unknown_fields: BTreeSet<String>,
@@ -67,37 +71,56 @@ pub struct Prompt {
 impl Prompt {
     /// With `expected`, an IV that the prompt leaves to us is taken from there, so that the answers compare.
     pub fn parse(text: &str, expected: Option<&Expected>) -> Result<Self, String> {
-        let prompt = Self::parse_as(Size::Bits128, text, expected)?;
+        let prompt = Self::parse_as(Reading::chained(None), text, expected)?;
         let reason = prompt.unsupported().next().cloned();
         reason.map_or(Ok(prompt), Err)
     }
 
     /// As [`Self::parse`], but sets aside the tests that no core can run.
     pub(super) fn parse_as(
-        block: Size,
+        reading: Reading,
         text: &str,
         expected: Option<&Expected>,
     ) -> Result<Self, String> {
         let document = parse_json(text)?;
-        let (mut tests, mut unsupported, mut unknown_fields) =
-            (Vec::new(), Vec::new(), BTreeSet::new());
+        let mut prompt = Self {
+            document: Value::Null,
+            tests: Vec::new(),
+            scheme_tests: Vec::new(),
+            unsupported: Vec::new(),
+            unknown_fields: BTreeSet::new(),
+        };
         for entry in entries(&document)? {
-            let iv =
-                expected.and_then(|expected| expected.entry(&entry.label, entry.id)?.get("iv"));
-            match entry.read(block, iv) {
-                Ok(test) => {
-                    tests.push(test);
-                    unknown_fields.extend(entry.unknown_fields().cloned());
-                }
+            match prompt.add(reading, &entry, expected) {
+                Ok(()) => {}
                 Err(Fault::Unsupported(reason)) => {
-                    unsupported.push((entry.label, entry.id, reason))
+                    prompt.unsupported.push((entry.label, entry.id, reason))
                 }
                 Err(Fault::Malformed(problem)) => {
                     return Err(format!("{}: {problem}", entry.id.place()));
                 }
             }
         }
-        Ok(Self { document, tests, unsupported, unknown_fields })
+        Ok(Self { document, ..prompt })
+    }
+
+    fn add(
+        &mut self,
+        reading: Reading,
+        entry: &Entry,
+        expected: Option<&Expected>,
+    ) -> Result<(), Fault> {
+        if let Some(scheme) = entry.scheme()? {
+            let core = reading.core_with(scheme, &entry.word("algorithm")?)?;
+            self.scheme_tests.push(entry.read_scheme(scheme, core)?);
+            self.unknown_fields.extend(entry.fields_unknown_to(scheme).cloned());
+        } else {
+            let iv =
+                expected.and_then(|expected| expected.entry(&entry.label, entry.id)?.get("iv"));
+            self.tests.push(entry.read(reading.block, iv)?);
+            self.unknown_fields.extend(entry.unknown_fields().cloned());
+        }
+        Ok(())
     }
 
     /// The reason for each test that was set aside.
@@ -112,27 +135,24 @@ impl Prompt {
     }
 
     /// Names a test's vector set too, if there are several.
-    pub(super) fn place(&self, test: &Test) -> String {
+    fn place(&self, label: &Label, id: Id) -> String {
         match self.document.as_array().into_iter().flatten().filter(|part| is_set(part)).count() {
-            0 | 1 => test.id.place(),
-            _ => format!("{} of {}", test.id.place(), test.label),
+            0 | 1 => id.place(),
+            _ => format!("{} of {}", id.place(), label),
         }
     }
 
     /// The response, in the prompt's envelope. `answers` has each test's rows, or `None` for one to leave out.
     pub fn response(&self, answers: &[Option<Vec<Row>>]) -> String {
-        let answered: Vec<_> = self
-            .tests
-            .iter()
-            .zip(answers)
-            .filter_map(|(test, rows)| Some((test, rows.as_ref()?)))
-            .collect();
+        let chained = (self.tests.iter().zip(answers))
+            .filter_map(|(test, rows)| Some((test.id, test.answer(rows.as_ref()?))));
+        let schemes = (self.scheme_tests.iter().zip(answers.iter().skip(self.tests.len())))
+            .filter_map(|(test, rows)| Some((test.id, test.answer(rows.as_ref()?))));
+        let answered: Vec<_> = chained.chain(schemes).collect();
         let mut groups_of: HashMap<usize, Vec<Value>> = HashMap::new();
-        for group in
-            answered.chunk_by(|(a, _), (b, _)| (a.id.set, a.id.group) == (b.id.set, b.id.group))
-        {
-            let id = group[0].0.id;
-            let tests: Value = group.iter().map(|(test, rows)| test.answer(rows)).collect();
+        for group in answered.chunk_by(|(a, _), (b, _)| (a.set, a.group) == (b.set, b.group)) {
+            let id = group[0].0;
+            let tests: Value = group.iter().map(|(_, answer)| answer.clone()).collect();
             groups_of.entry(id.set).or_default().push(json!({ "tgId": id.group, "tests": tests }));
         }
         let mut sets = 0..;
