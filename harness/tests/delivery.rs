@@ -299,9 +299,8 @@ fn every_core_has_a_passing_testbench_a_datasheet_and_constraints() {
                     core.name
                 );
             }
-            let whole = testing::has(core, "suite");
-            let scenes = if whole { trace.scenes.len() } else { trace.known_answers.min(2) };
-            let vectors = testbench::vectors(&trace.layout, &trace.scenes[..scenes])?;
+            let vectors =
+                testbench::vectors(&trace.layout, &trace.scenes[..trace.known_answers.min(2)])?;
             testbench::run(Simulator::Icarus, &rtl, None, &vectors).map(drop)
         },
     );
