@@ -44,7 +44,7 @@ fn the_hardware_follows_the_rdl_under_other_peoples_masters() {
             let (cipher, tag) = message.sealed();
             let has = [scheme.has_nonce(), scheme.has_tag(), scheme.has_text(), scheme.has_tag()];
             let parts = [&message.nonce, &message.aad, &message.plain, &tag].into_iter().zip(has);
-            let segments = parts.filter_map(|(part, has)| has.then(|| hex::encode(part)));
+            let segments = parts.filter(|(_, has)| *has).map(|(part, _)| hex::encode(part));
             let answers = [cipher, tag.clone()].into_iter().filter(|answer| !answer.is_empty());
             let keys = message.key.chunks(message.key.len() / scheme.keys());
             json!({
