@@ -104,7 +104,7 @@ module mkDataRegisters#(SuiteParts parts)(FrontEnd#(DmaPins));
       method out_req = readable;
    endinterface
 
-   method flow = Flow { holding: readable, arriving: submitted ? tagged Valid announced : tagged Invalid,
+   method flow = Flow { holding: readable, pressing: False, arriving: submitted ? tagged Valid announced : tagged Invalid,
                         leaving: finished ? tagged Valid result : tagged Invalid, done: collected && !parts.wipe };
 endmodule
 

@@ -52,8 +52,8 @@ module mkSuiteStreams#(SuiteParts parts)(FrontEnd#(SuiteStreams));
       interface results = out;
    endinterface
 
-   method flow = Flow { holding: out.valid, arriving: arrived.wget, done: out.leaving && out.payload.closes,
-                        leaving: out.leaving ? tagged Valid out.payload : tagged Invalid };
+   method flow = Flow { holding: out.valid, pressing: offered && parts.prepared, arriving: arrived.wget,
+                        done: out.leaving && out.payload.closes, leaving: out.leaving ? tagged Valid out.payload : tagged Invalid };
 endmodule
 
 module mkAxiSuite#(EnginePins engine)(AxiPeripheralPins);

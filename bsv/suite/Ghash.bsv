@@ -3,63 +3,71 @@
 package Ghash;
 
 import List :: *;
+import AndOrReg :: *;
 import Engine :: *;
 
 export Digit, DigitProduct(..), mkDigitProduct, byDigitPower;
 
 typedef Bit#(16) Digit;
 
-// Coefficients, from the lowest power up.
-typedef List#(Bit#(1)) Polynomial;
+// A polynomial in x, as one in x^4 for each remainder of its powers. Each such part has its lowest
+// power in the top bit, and room for a product.
+typedef Bit#(36) Part;
+typedef List#(Part) Polynomial;
 
-function Polynomial polynomial(Bit#(n) bits);
-   function Bit#(1) coefficient(Integer i) = bits[valueOf(n) - 1 - i];
-   return map(coefficient, upto(0, valueOf(n) - 1));
+function Polynomial parted(Bit#(n) bits);
+   function Part part(Integer remainder);
+      Part taken = 0;
+      for (Integer i = remainder; i < valueOf(n); i = i + 4) taken[35 - div(i, 4)] = bits[valueOf(n) - 1 - i];
+      return taken;
+   endfunction
+   return map(part, upto(0, 3));
 endfunction
 
-function Polynomial plus(Polynomial a, Polynomial b) =
-   isNull(a) ? b : isNull(b) ? a : cons(head(a) ^ head(b), plus(tail(a), tail(b)));
+function Bit#(144) joined(Polynomial parts);
+   Bit#(144) bits = 0;
+   for (Integer i = 0; i < 144; i = i + 1) bits[143 - i] = parts[mod(i, 4)][35 - div(i, 4)];
+   return bits;
+endfunction
+
+function Polynomial plus(Polynomial a, Polynomial b) = zipWith(\^ , a, b);
+function Polynomial raised(Polynomial a) = cons(last(a) >> 1, init(a));
 function Polynomial evens(Polynomial a) = isNull(a) ? Nil : cons(head(a), odds(tail(a)));
 function Polynomial odds(Polynomial a) = isNull(a) ? Nil : evens(tail(a));
 function Polynomial interleaved(Polynomial a, Polynomial b) = isNull(a) ? b : cons(head(a), interleaved(b, tail(a)));
 
-// Karatsuba's method on the even and the odd powers, which suits factors of unequal length.
-function Polynomial times(Integer levels, Polynomial a, Polynomial b);
-   Polynomial product = Nil;
-   if (levels == 0)
-      for (Integer i = length(a) - 1; i >= 0; i = i - 1)
-         product = plus(map(\& (a[i]), b), isNull(product) ? Nil : cons(0, product));
-   else begin
-      let even = times(levels - 1, evens(a), evens(b));
-      let odd = times(levels - 1, odds(a), odds(b));
-      let mixed = times(levels - 1, plus(evens(a), odds(a)), plus(evens(b), odds(b)));
-      product = interleaved(plus(even, cons(0, odd)), plus(mixed, plus(even, odd)));
+// A digit times a block, by Karatsuba's method on the even and the odd powers, which suits factors
+// of unequal length. A third level would save no gate.
+function Polynomial times(Polynomial a, Polynomial b);
+   if (length(a) == 1) begin
+      function Part row(Integer i) = gated(head(a)[35 - i] == 1, head(b) >> i);
+      return cons(foldl1(\^ , map(row, upto(0, 3))), Nil);
    end
-   return product;
+   else begin
+      let even = times(evens(a), evens(b));
+      let odd = times(odds(a), odds(b));
+      let mixed = times(plus(evens(a), odds(a)), plus(evens(b), odds(b)));
+      return interleaved(plus(even, raised(odd)), plus(mixed, plus(even, odd)));
+   end
 endfunction
 
-// Modulo x^128 + x^7 + x^2 + x + 1, for a degree below 249.
-function Block reduced(Polynomial a);
-   Polynomial sum = take(128, a);
-   for (Integer i = 0; i < 8; i = i + 1)
-      if (i < 3 || i == 7) sum = plus(sum, append(replicate(i, 0), drop(128, a)));
-   Block block = 0;
-   for (Integer i = 0; i < 128; i = i + 1) block[127 - i] = sum[i];
-   return block;
+// Modulo x^128 + x^7 + x^2 + x + 1.
+function Block reduced(Bit#(144) wide);
+   Block beyond = {wide[15:0], 0};
+   return wide[143:16] ^ beyond ^ beyond >> 1 ^ beyond >> 2 ^ beyond >> 7;
 endfunction
 
 // The multiplicand for the next digit.
-function Block byDigitPower(Block v) = reduced(append(replicate(valueOf(SizeOf#(Digit)), 0), polynomial(v)));
+function Block byDigitPower(Block v) = reduced(extend(v));
 
 (* always_ready *)
 interface DigitProduct;
    (* prefix = "", result = "y" *) method Block apply(Digit digit, Block v);
 endinterface
 
-// Two levels of Karatsuba's method take the fewest gates.
 (* synthesize, no_default_clock, no_default_reset *)
 module mkDigitProduct(DigitProduct);
-   method apply(digit, v) = reduced(times(2, polynomial(digit), polynomial(v)));
+   method apply(digit, v) = reduced(joined(times(parted(digit), parted(v))));
 endmodule
 
 endpackage

@@ -7,7 +7,7 @@ import Chaining :: *;
 import Engine :: *;
 
 export Scheme(..), Settings(..), Segment(..), Count, Position(..), Lengths(..), Shape(..), Result(..), Situation(..);
-export between, keepOf, shapeOf, takesTag, hasSegment, hashes, endsMessage, total, isWellFormed, advanced;
+export between, keepOf, shapeOf, takesTag, hasSegment, hashes, endsMessage, total, isLastWholeBlock, isWellFormed, advanced;
 
 // `Chained` leaves the choice to the mode of SP 800-38A.
 typedef enum { Chained, Gcm, Gmac, Ccm, Cmac, Xts } Scheme deriving (Bits, Eq, FShow);
@@ -105,38 +105,59 @@ endfunction
 function Bool endsMessage(Situation now) =
    now.shape.last && (now.settings.scheme == Chained || following(now.settings.scheme, now.position.segment) == Opening);
 
-// The segment's bytes with this beat's, and a carry. A tag's are not counted.
-function UInt#(62) total(Situation now) =
-   extend(now.position.count) + extend(now.position.segment == Tag ? 0 : now.shape.bytes);
+// Only a segment's last beat is short, so until the tag the count is of whole blocks.
+function Bit#(57) blocksOf(Position position) = truncateLSB(pack(position.count));
+
+// The segment's bytes with this beat's. A tag's are not counted.
+function Count total(Situation now);
+   Bit#(5) bytes = now.position.segment == Tag ? extend(pack(now.position.count)[3:0]) : pack(now.shape.bytes);
+   return unpack({blocksOf(now.position) + extend(bytes[4]), bytes[3:0]});
+endfunction
+
+// Whether a whole beat would bring a segment to within a block of this length. No carry ripples: if b
+// is a + 1, they differ in just the bits above a one of a that is a zero of b, and in the lowest.
+function Bool isLastWholeBlock(Position position, UInt#(32) length);
+   Bit#(28) a = truncate(blocksOf(position));
+   Bit#(28) b = truncateLSB(pack(length));
+   return {1'b0, a ^ b} == {a & ~b, 1'b1};
+endfunction
 
 function Bool isWellFormed(Situation now);
    let {bytes, last, segment, text} = tuple4(now.shape.bytes, now.shape.last, now.position.segment, now.lengths.text);
-   Bool countable = msb(total(now)) == 0;
-   UInt#(62) declared = extend(segment == Aad ? now.lengths.aad : text);
-   Bool reached = total(now) == declared;
-   Bool below = total(now) < declared;
+   Bit#(57) blocks = blocksOf(now.position);
+   Bool whole = msb(bytes) == 1;
+   Bool countable = !(whole && blocks == '1);
+   Bool withinGcm = blocks[56:32] == 0 && !(blocks[31:1] == '1 && (blocks[0] == 1 || bytes != 0));
+
+   UInt#(32) declared = segment == Aad ? now.lengths.aad : text;
+   Bool isSmall = blocks[56:28] == 0;
+   Bool reached = isSmall && pack(declared)[3:0] == pack(bytes)[3:0]
+                  && (whole ? isLastWholeBlock(now.position, declared) : blocks[27:0] == pack(declared)[31:4]);
+   Bool blockFits = isSmall && blocks[27:0] < pack(declared)[31:4];
+   Bool fitsIn16 = pack(text)[31:16] == 0;
+   Bool fitsIn24 = pack(text)[31:24] == 0;
    Mode mode = now.settings.operation.mode;
 
    Bool allowed = segment == Tag ? last && bytes == now.settings.tagBytes : (case (now.settings.scheme)
-      Chained: (bytes == 16 || bytes == 0 || mode != Ecb && mode != Cbc);
-      Ccm: (segment == Opening ? last && bytes >= 7 && (bytes < 12 || bytes == 12 && text < fromInteger(2 ** 24) || bytes == 13 && text < fromInteger(2 ** 16))
-                               : reached || !last && below);
+      Chained: (whole || bytes == 0 || mode != Ecb && mode != Cbc);
+      Ccm: (segment == Opening ? last && bytes >= 7 && (bytes < 12 || bytes == 12 && fitsIn24 || bytes == 13 && fitsIn16)
+                               : last ? reached : blockFits);
       Cmac: (countable && (bytes != 0 || now.position.count == 0));
-      Xts: (segment == Opening ? last && bytes == 16 && text >= 16 && text <= fromInteger(2 ** 24) : bytes != 0 && (last ? reached : below));
-      default: (segment == Text ? total(now) <= fromInteger(2 ** 36 - 32)
-                                : countable && (segment == Aad || bytes != 0 || now.position.count != 0));
+      Xts: (segment == Opening ? last && whole && (fitsIn24 ? pack(text)[23:4] != 0 : text == fromInteger(2 ** 24))
+                               : bytes != 0 && (last ? reached : blockFits && !reached));
+      default: (segment == Text ? withinGcm : countable && (segment == Aad || bytes != 0 || blocks != 0));
    endcase);
-   return !now.position.failed && !now.shape.gapped && (last || bytes == 16) && allowed;
+   return !now.position.failed && !now.shape.gapped && (last || whole) && allowed;
 endfunction
 
 // The position after a beat. A message in a mode of SP 800-38A is open only on a stream.
-function Position advanced(Bool streams, Situation now);
+function Position advanced(Bool streams, Bool wellFormed, Situation now);
    let {scheme, segment, last} = tuple3(now.settings.scheme, now.position.segment, now.shape.last);
-   Bool counts = isWellFormed(now) && (!last || segment == Text);
+   Bool counts = wellFormed && (!last || segment == Text);
    return endsMessage(now) ? between
         : scheme == Chained ? Position { segment: streams ? Text : Opening, failed: False, count: 0 }
-        : Position { segment: last ? following(scheme, segment) : segment, failed: !isWellFormed(now),
-                     count: counts ? truncate(total(now)) : 0 };
+        : Position { segment: last ? following(scheme, segment) : segment, failed: !wellFormed,
+                     count: counts ? total(now) : 0 };
 endfunction
 
 endpackage

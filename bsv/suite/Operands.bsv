@@ -53,7 +53,7 @@ function Block nextMask(Situation now, MaskSource source, Sources from);
         | gated(source == EncodedLength && isLong, {16'hfffe, aad, 0})
         | gated(source == EntryTail && !isLong, from.entry << 112)
         | gated(source == EntryTail && isLong, from.entry << 80)
-        | gated(source == LengthBlock, {aadCount, 3'b0, pack(total(now))[60:0], 3'b0})
+        | gated(source == LengthBlock, {aadCount, 3'b0, pack(total(now)), 3'b0})
         | gated(source == NonceMask, from.nonce);
 endfunction
 

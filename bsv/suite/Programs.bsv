@@ -7,6 +7,7 @@
 //   XTS        The encrypted tweak                          The block that is stolen from
 package Programs;
 
+import AndOrReg :: *;
 import Chaining :: *;
 import Engine :: *;
 import Message :: *;
@@ -169,8 +170,7 @@ function Step cmac(Situation now, StepNumber done);
 endfunction
 
 function Step xts(Situation now, StepNumber done);
-   Bit#(32) declared = pack(now.lengths.text);
-   Bool isStolenFrom = !now.shape.last && declared[3:0] != 0 && pack(total(now))[31:4] == declared[31:4];
+   Bool isStolenFrom = !now.shape.last && pack(now.lengths.text)[3:0] != 0 && isLastWholeBlock(now.position, now.lengths.text);
    Step whole = calling(True, WholeEntry, NoNonce);
    Step setAside = andMore(storing(SameChain, TheResult, ToNonce, whole));
    Step step = rest;
@@ -207,14 +207,19 @@ function Step refusing(Situation now);
    return dropping(!isChained, !isChained, step);
 endfunction
 
-function Step stepFor(Situation now, StepNumber done);
-   return !isWellFormed(now) ? refusing(now) : (case (now.settings.scheme)
-      Chained: chained(now);
-      Ccm: ccm(now, done);
-      Cmac: cmac(now, done);
-      Xts: xts(now, done);
-      default: gcm(now, done);
-   endcase);
+// One AND-OR of whole steps: bsc would otherwise write the choice out again for each of their bits.
+function Step stepFor(Situation now, Bool wellFormed, StepNumber done);
+   function Bit#(SizeOf#(Step)) under(Bool chosen, Step step) = gated(chosen, pack(step));
+   Scheme scheme = now.settings.scheme;
+   let proper = under(scheme == Chained, chained(now)) | under(hashes(scheme), gcm(now, done)) | under(scheme == Ccm, ccm(now, done))
+              | under(scheme == Cmac, cmac(now, done)) | under(scheme == Xts, xts(now, done));
+   Step step = unpack(gated(wellFormed, proper) | under(!wellFormed, refusing(now)));
+
+   // The verdict on the beat comes late. Without a call, its operands do no harm, and so need not wait.
+   Step hoped = unpack(proper);
+   step.issue = hoped.issue;
+   step.issue.calls = hoped.issue.calls && wellFormed;
+   return step;
 endfunction
 
 endpackage

@@ -48,6 +48,8 @@ module mkSequencer#(Bool streams, Settings settings, Slot slot, KeySlots slots, 
    Reg#(Bool) hashKeyMade <- mkWipedReg(wipe || rekeyed);
    Reg#(Bit#(2)) loaded <- mkWipedReg(wipe || rekeyed);  // a bit for the slot whose key the engine has
 
+   Wire#(Bool) wellFormed <- mkBypassWire;
+   Wire#(Step) step <- mkBypassWire;
    RWire#(Shape) arriving <- mkRWire;
    RWire#(Position) newPlace <- mkRWire;
    RWire#(Lengths) newLengths <- mkRWire;
@@ -55,7 +57,6 @@ module mkSequencer#(Bool streams, Settings settings, Slot slot, KeySlots slots, 
 
    Situation now = Situation { settings: settings, position: place, lengths: declared, shape: shape };
    Bool needsHashKey = hashes(settings.scheme) && !hashKeyMade;
-   Step step = needsHashKey ? makeHashKey : stepFor(now, done);
    Sources sources = Sources { entry: entry, chain: path.nextChain, nonce: path.nonce, mask: path.mask };
 
    // The engine steps its key schedule by the direction, so that must not wait for the step's decoding.
@@ -68,6 +69,16 @@ module mkSequencer#(Bool streams, Settings settings, Slot slot, KeySlots slots, 
    Bool keyed = loaded[wanted] == 1;
    Bool mayIssue = entered && keyed && path.admits(step.issue);
    Bool finishing = issuing && !step.more;
+
+   (* fire_when_enabled, no_implicit_conditions *)
+   rule vet;
+      wellFormed <= isWellFormed(now);
+   endrule
+
+   (* fire_when_enabled, no_implicit_conditions *)
+   rule decode;
+      step <= unpack(gated(needsHashKey, pack(makeHashKey)) | gated(!needsHashKey, pack(stepFor(now, wellFormed, done))));
+   endrule
 
    (* fire_when_enabled *)
    rule offer_key (!keyed && slots.hasKey(wanted));
@@ -116,11 +127,11 @@ module mkSequencer#(Bool streams, Settings settings, Slot slot, KeySlots slots, 
 
    (* fire_when_enabled, no_implicit_conditions *)
    rule move_on;
-      if (finishing) place <= advanced(streams, now);
+      if (finishing) place <= advanced(streams, wellFormed, now);
       else if (newPlace.wget matches tagged Valid .given) place <= given;
 
-      if (finishing && hashes(settings.scheme) && place.segment == Aad && shape.last && isWellFormed(now))
-         declared <= unpack({3'b0, pack(total(now))[60:0]});
+      if (finishing && hashes(settings.scheme) && place.segment == Aad && shape.last && wellFormed)
+         declared <= unpack({3'b0, pack(total(now))});
       else if (newLengths.wget matches tagged Valid .given) declared <= given;
    endrule
 

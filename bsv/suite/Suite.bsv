@@ -45,6 +45,7 @@ typedef struct {
 // What a front end reports in each cycle.
 typedef struct {
    Bool holding;             // a result
+   Bool pressing;            // a stream's beat, which arrives if there is room; known early in the cycle
    Maybe#(Shape) arriving;   // a beat, whole on this edge
    Maybe#(Result) leaving;
    Bool done;                // IRQ_STATUS.DONE
@@ -164,7 +165,7 @@ module mkSuite#(Integer depth, EnginePins engine, function module#(FrontEnd#(dat
 
    Bool drained = words.open == Nothing && !sequencer.working && !front.flow.holding;
    Bool idle = drained && sequencer.position == between;
-   Bool still = drained && !(streams && isValid(front.flow.arriving));
+   Bool still = drained && !front.flow.pressing;
    Bool settable = idle && still;
    Bool savable = drained && paused && !lock.suspend;
    Bool restorable = savable && settings.scheme != Chained;

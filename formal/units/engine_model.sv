@@ -3,7 +3,10 @@
 // direction, block and result; the engine is known to map that block to that result, and any other
 // to anything. The proof so holds in particular where the result is FIPS-197's, which is what the
 // engine's own proof shows for every key and block.
-module engine_model #(int KEY_WIDTH = 256, int DATA_WIDTH = 128, int LATENCY = 1, int PATIENCE = 0) (
+//
+// If TOLD, that point is the checker's, and may be another in each cycle. It counts for the block taken
+// in that cycle, until the next is taken.
+module engine_model #(int KEY_WIDTH = 256, int DATA_WIDTH = 128, int LATENCY = 1, int PATIENCE = 0, bit TOLD = 0) (
   input logic clk, rst_n, zeroize,
   input logic key_valid,
   output logic key_ready,
@@ -19,7 +22,6 @@ module engine_model #(int KEY_WIDTH = 256, int DATA_WIDTH = 128, int LATENCY = 1
   logic [KEY_WIDTH+3:0] key;  // block_len, key_len and key_data
   logic decrypt;
   logic [DATA_WIDTH-1:0] block, result;
-  free #(KEY_WIDTH + 5 + 2 * DATA_WIDTH, 1) known ({key, decrypt, block, result});
 
   logic any_key_ready, any_in_ready, any_out_valid;
   logic [DATA_WIDTH-1:0] any_data;
@@ -45,12 +47,27 @@ module engine_model #(int KEY_WIDTH = 256, int DATA_WIDTH = 128, int LATENCY = 1
 
   wire key_taken = key_valid && key_ready, in_taken = in_valid && in_ready, out_taken = out_valid && out_ready;
 
+  logic is_that_key;
+  if (TOLD) begin : told
+    logic [KEY_WIDTH+3:0] loaded;
+    logic [DATA_WIDTH-1:0] answer;
+    assign {key, decrypt, block, answer} = top.bench.pins.core.messages.told;
+    assign is_that_key = loaded == key;
+    always_ff @(posedge clk) begin
+      if (key_taken) loaded <= {block_len, key_len, key_data};
+      if (in_taken) result <= answer;
+    end
+  end else begin : constant
+    free #(KEY_WIDTH + 5 + 2 * DATA_WIDTH, 1) known ({key, decrypt, block, result});
+    assign is_that_key = key_match;
+  end
+
   always_ff @(posedge clk) begin
     last_offer <= offer;
     if (clear) {has_key, key_match, in_flight, stalled, silence, refusals} <= '0;
     else begin
       if (key_taken) {has_key, key_match} <= {key_len != 3 && block_len != 3, {block_len, key_len, key_data} == key};
-      if (in_taken) is_known <= {is_known[62:0], key_match && in_decrypt == decrypt && in_data == block};
+      if (in_taken) is_known <= {TOLD ? 63'b0 : is_known[62:0], is_that_key && in_decrypt == decrypt && in_data == block};
       in_flight <= in_flight + 6'(in_taken) - 6'(out_taken);
       stalled <= out_valid && !out_ready;
       silence <= in_flight != 0 && !out_valid ? silence + 1'b1 : '0;

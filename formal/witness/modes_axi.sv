@@ -31,16 +31,7 @@ module modes_axi_run (
   assign s_axis_tkeep = s_axis_tlast && luck[6] ? 16'h001f : 16'hffff;
 
   modes_witnesses shared ();
-  witness handshake_holds_output (bench.pins.results.stalled);
-  if (1) witness handshake_holds_output (bench.pins.lite.b.stalled);
-  if (1) witness handshake_holds_output (bench.pins.lite.r.stalled);
-  witness handshake_starts_idle (bench.pins.results.was_reset);
-  witness quiet_output (!dut.m_axis_tvalid && bench.pins.owed != 0);
-  witness one_request_at_a_time (bench.pins.lite.may_write && bench.pins.lite.may_read);
-  witness write_is_answered (dut.s_axil_bvalid && bench.pins.lite.write_error);
-  witness read_is_answered (dut.s_axil_rvalid);
-  witness progress_request_is_taken (bench.pins.lite.waited != 0);
-  witness progress_is_fair (bench.pins.lite.write_passed || bench.pins.lite.read_passed);
+  axi_witnesses channels (bench.pins.owed != 0);
   witness handshake_needs_key_and_iv (dut.s_axis_tready);
   witness progress_beat_is_taken (bench.pins.regs.prepared && bench.pins.owed == 0);
   witness quiet_masked_lanes (dut.m_axis_tvalid && dut.m_axis_tkeep != '1);

@@ -164,6 +164,7 @@ module bluedael_aes_suite_apb(pclk,
   wire [63 : 0] sequencer_declared_written_wget,
 		sequencer_newLengths_wget,
 		sequencer_place_written_wget;
+  wire [44 : 0] sequencer_step_wget;
   wire [40 : 0] bus_requested_wget;
   wire [39 : 0] slots_typed_wget;
   wire [34 : 0] path_restored_wget;
@@ -177,7 +178,6 @@ module bluedael_aes_suite_apb(pclk,
        front_finished_whas,
        front_readable_written_wget,
        front_readable_written_whas,
-       front_submitted_whas,
        ivSpent_whas,
        keySide_keys_given_whas,
        keySide_wiping_whas,
@@ -185,7 +185,7 @@ module bluedael_aes_suite_apb(pclk,
        path_occupied_written_whas,
        path_restored_whas,
        path_retiring_whas,
-       sequencer_declared_written_whas,
+       sequencer_arriving_whas,
        sequencer_done_written_whas,
        sequencer_entered_written_wget,
        sequencer_hashKeyMade_written_whas,
@@ -193,6 +193,7 @@ module bluedael_aes_suite_apb(pclk,
        sequencer_newLengths_whas,
        sequencer_newPlace_whas,
        sequencer_place_written_whas,
+       sequencer_wellFormed_wget,
        slots_labels_0_written_whas,
        slots_labels_1_written_whas,
        words_counted_written_whas,
@@ -406,7 +407,6 @@ module bluedael_aes_suite_apb(pclk,
        WILL_FIRE_RL_read_9,
        WILL_FIRE_RL_read_context,
        WILL_FIRE_RL_sequencer_hand_over,
-       WILL_FIRE_RL_sequencer_issue_without_call,
        WILL_FIRE_RL_write,
        WILL_FIRE_RL_write_1,
        WILL_FIRE_RL_write_10,
@@ -459,96 +459,72 @@ module bluedael_aes_suite_apb(pclk,
        MUX_words_counted_written_wset_1__SEL_1;
 
   // remaining internal signals
-  reg [255 : 0] x_value__h285356;
-  reg [31 : 0] SEL_ARR_front_result_read__443_BITS_147_TO_116_ETC___d2450,
-	       word__h345615;
-  reg [15 : 0] CASE_sequencer_done_0_0_1_65535_2_0_3_0_65535__q20,
-	       CASE_sequencer_place_BITS_63_TO_62_0_0_1_0_2_s_ETC__q21,
-	       IF_IF_control_read__79_BITS_16_TO_14_80_EQ_1_0_ETC___d1359,
-	       IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1700,
-	       IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1679,
-	       step_retire_keep__h293533;
-  reg [9 : 0] SEL_ARR_slots_locks_0_read__107_BITS_13_TO_4_1_ETC___d2114;
-  reg [2 : 0] CASE_control_BITS_13_TO_11_0_control_BITS_13_T_ETC__q23,
-	      CASE_control_BITS_1_TO_0_0_3_1_5_7__q17,
-	      CASE_sequencer_done_0_IF_sequencer_place_read__ETC__q10,
-	      CASE_sequencer_done_0_sequencer_done_1_4_2_0_1__q9,
-	      CASE_sequencer_place_BITS_63_TO_62_0_0_1_0_2_I_ETC__q2,
-	      CASE_sequencer_place_BITS_63_TO_62_0_IF_sequen_ETC__q3,
-	      IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1524,
-	      IF_control_read__79_BITS_16_TO_14_80_EQ_3_043__ETC___d1178,
-	      IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1499;
-  reg [1 : 0] CASE_control_BITS_13_TO_11_0_1_1_1_0__q5,
-	      CASE_sequencer_done_0_0_1_0_2_1_0__q4,
-	      CASE_sequencer_done_0_1_1_0_2_1_0__q12,
-	      CASE_sequencer_done_0_IF_sequencer_shape_read__ETC__q13,
-	      CASE_sequencer_place_BITS_63_TO_62_0_0_1_0_2_1_ETC__q22,
-	      CASE_sequencer_place_BITS_63_TO_62_0_sequencer_ETC__q6,
-	      CASE_wanted85219_0_slots_labels_0_BITS_3_TO_2__ETC__q25,
-	      IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1286,
-	      IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1636,
-	      IF_control_read__79_BITS_16_TO_14_80_EQ_3_043__ETC___d1592,
-	      IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1589,
-	      IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1626;
-  reg CASE_bus_requestedwget_BITS_18_TO_16_1_bus_re_ETC__q28,
-      CASE_bus_requestedwget_BITS_31_TO_30_1_contro_ETC__q27,
+  reg [255 : 0] x_value__h63339;
+  reg [127 : 0] CASE_sequencer_stepwget_BITS_37_TO_34_2_34028_ETC__q26;
+  reg [44 : 0] CASE_control_BITS_16_TO_14_1_35184372088831_2__ETC__q8;
+  reg [31 : 0] SEL_ARR_front_result_read__275_BITS_147_TO_116_ETC___d2282,
+	       word__h88055;
+  reg [15 : 0] CASE_sequencer_done_0_0_1_65535_2_0_3_0_65535__q1,
+	       IF_sequencer_step_wget__543_BITS_40_TO_38_549__ETC___d1608,
+	       step_retire_keep__h41517,
+	       step_retire_keep__h48460,
+	       step_retire_keep__h58166;
+  reg [9 : 0] SEL_ARR_slots_locks_0_read__939_BITS_13_TO_4_9_ETC___d1946;
+  reg [8 : 0] IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1256;
+  reg [6 : 0] IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1253;
+  reg [3 : 0] CASE_sequencer_done_0_0_1_0_2_9_1__q19,
+	      CASE_sequencer_done_0_IF_sequencer_shape_read__ETC__q3,
+	      CASE_sequencer_place_BITS_63_TO_62_0_IF_sequen_ETC__q5;
+  reg [2 : 0] CASE_control_BITS_13_TO_11_0_control_BITS_13_T_ETC__q10,
+	      CASE_control_BITS_1_TO_0_0_3_1_5_7__q21,
+	      CASE_sequencer_done_0_IF_sequencer_place_read__ETC__q15,
+	      CASE_sequencer_done_0_sequencer_done_1_4_2_0_1__q16,
+	      CASE_sequencer_place_BITS_63_TO_62_0_0_1_0_2_I_ETC__q4,
+	      CASE_sequencer_place_BITS_63_TO_62_0_1_1_IF_se_ETC__q14;
+  reg [1 : 0] CASE_control_BITS_13_TO_11_0_1_1_1_0__q9,
+	      CASE_sequencer_done_0_0_1_0_2_1_0__q18,
+	      CASE_sequencer_done_0_1_1_0_2_1_0__q17,
+	      CASE_sequencer_done_0_IF_sequencer_shape_read__ETC__q2,
+	      CASE_sequencer_place_BITS_63_TO_62_0_0_1_0_2_1_ETC__q6,
+	      CASE_sequencer_place_BITS_63_TO_62_0_0_1_0_2_I_ETC__q12,
+	      CASE_sequencer_place_BITS_63_TO_62_0_IF_sequen_ETC__q7,
+	      CASE_wanted9608_0_slots_labels_0_BITS_3_TO_2_1_ETC__q25;
+  reg CASE_bus_requestedwget_BITS_18_TO_16_1_bus_re_ETC__q31,
+      CASE_bus_requestedwget_BITS_31_TO_30_1_contro_ETC__q30,
       CASE_control_BITS_13_TO_11_1_NOT_control_BIT_1_ETC__q11,
-      CASE_control_BITS_16_TO_14_3_sequencer_place_B_ETC__q14,
-      CASE_control_BIT_4_0_NOT_slots_locks_0_BIT_1_1_ETC__q16,
-      CASE_control_BIT_4_0_slots_locks_0_BIT_0_1_slo_ETC__q19,
-      CASE_control_BIT_4_0_slots_locks_0_BIT_1_1_slo_ETC__q18,
-      CASE_sequencer_place_BITS_63_TO_62_0_sequencer_ETC__q8,
-      CASE_wanted85219_0_slots_labels_0_BIT_1_1_slot_ETC__q24,
-      IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1105,
-      IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1148,
-      IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1230,
-      IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1255,
-      IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1445,
-      IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1473,
-      IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1485,
-      IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1551,
-      IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1571,
-      IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1654,
-      IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1662,
-      IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1721,
-      IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1754,
-      IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1785,
-      IF_control_read__79_BITS_16_TO_14_80_EQ_3_043__ETC___d1104,
-      IF_control_read__79_BITS_16_TO_14_80_EQ_3_043__ETC___d1615,
-      IF_control_read__79_BITS_16_TO_14_80_EQ_3_043__ETC___d1945,
-      IF_control_read__79_BITS_16_TO_14_80_EQ_3_043__ETC___d1977,
-      IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1236,
-      IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1547,
-      IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1562,
-      IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1781,
-      IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1931,
-      IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1963,
-      SEL_ARR_NOT_slots_locks_0_read__107_BIT_0_533__ETC___d2721,
-      SEL_ARR_slots_labels_0_read__91_BIT_0_496_slot_ETC___d2499,
-      SEL_ARR_slots_labels_0_read__91_BIT_1_92_slots_ETC___d2104,
-      SEL_ARR_slots_locks_0_read__107_BIT_2_133_slot_ETC___d2136,
-      SEL_ARR_slots_locks_0_read__107_BIT_3_125_slot_ETC___d2128;
-  wire [255 : 0] slots_copiedwget_BITS_255_TO_0__q29,
+      CASE_control_BIT_4_0_NOT_slots_locks_0_BIT_1_1_ETC__q20,
+      CASE_control_BIT_4_0_slots_locks_0_BIT_0_1_slo_ETC__q23,
+      CASE_control_BIT_4_0_slots_locks_0_BIT_1_1_slo_ETC__q22,
+      CASE_sequencer_place_BITS_63_TO_62_0_NOT_seque_ETC__q13,
+      CASE_wanted9608_0_slots_labels_0_BIT_1_1_slots_ETC__q24,
+      IF_control_read__15_BITS_16_TO_14_19_EQ_0_20_T_ETC___d1021,
+      IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1169,
+      IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1235,
+      IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1317,
+      SEL_ARR_NOT_slots_locks_0_read__939_BIT_0_365__ETC___d2553,
+      SEL_ARR_slots_labels_0_read__522_BIT_0_328_slo_ETC___d2331,
+      SEL_ARR_slots_labels_0_read__522_BIT_1_523_slo_ETC___d1936,
+      SEL_ARR_slots_locks_0_read__939_BIT_2_965_slot_ETC___d1968,
+      SEL_ARR_slots_locks_0_read__939_BIT_3_957_slot_ETC___d1960;
+  wire [255 : 0] slots_copiedwget_BITS_255_TO_0__q32,
 		 x_wget__h2890,
 		 x_wget__h3043;
-  wire [127 : 0] IF_NOT_control_read__79_BITS_16_TO_14_80_EQ_1__ETC___d1448,
-		 IF_NOT_control_read__79_BITS_16_TO_14_80_EQ_1__ETC__q15,
-		 IF_NOT_path_retiring_whas__52_41_OR_NOT_path_s_ETC___d915,
+  wire [127 : 0] IF_NOT_path_retiring_whas__52_41_OR_NOT_path_s_ETC___d838,
 		 IF_path_chain_read__96_BIT_127_23_THEN_3402823_ETC___d624,
 		 IF_path_chain_read__96_BIT_7_58_THEN_340282366_ETC___d659,
-		 IF_path_multiplicand_BIT_15_THEN_1701411834604_ETC__q1,
-		 IF_sequencer_shape_read__019_BITS_6_TO_2_024_E_ETC___d1805,
+		 IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1695,
+		 IF_sequencer_stepwget_BITS_37_TO_34_EQ_4_THEN_ETC__q27,
 		 bus__h12595,
 		 chainTerm__h12594,
-		 data__h329613,
-		 entry__h288634,
+		 data__h72052,
+		 entry__h63585,
 		 path_chain_read__96_AND_IF_path_step_read__43__ETC___d748,
-		 path_chain_read__96_AND_IF_path_step_read__43__ETC___d904,
+		 path_chain_read__96_AND_IF_path_step_read__43__ETC___d827,
 		 path_chain_read__96_BITS_6_TO_0_34_CONCAT_path_ETC___d664,
 		 path_chain_read__96_XOR_path_multiplier_apply__ETC___d539,
 		 path_chain_read__96_XOR_path_multiplier_apply__ETC___d611,
-		 path_nonceBlock_read__44_AND_SEXT_IF_IF_contro_ETC___d1400,
-		 path_nonceBlock_read__44_BITS_127_TO_96_45_AND_ETC___d901,
+		 path_nonceBlock_read__67_AND_SEXT_IF_sequencer_ETC___d1649,
+		 path_nonceBlock_read__67_BITS_127_TO_96_68_AND_ETC___d824,
 		 shown__h12596,
 		 x__h16462,
 		 x__h16477,
@@ -557,30 +533,33 @@ module bluedael_aes_suite_apb(pclk,
 		 x__h16512,
 		 x__h18833,
 		 x__h25785,
-		 x__h282834,
-		 x__h288651,
-		 x__h288665,
-		 x__h288667,
-		 x__h323380,
-		 x__h323400,
-		 x__h323402,
-		 x__h323404,
-		 x__h323406,
-		 x__h323408,
-		 x__h323410,
-		 x__h323412,
-		 x__h323414,
-		 x__h323416,
-		 x__h323418,
-		 x__h337723,
-		 x__h337725,
-		 x_data__h288603,
-		 x_data__h328386,
+		 x__h25810,
+		 x__h25812,
+		 x__h25814,
+		 x__h27119,
+		 x__h63602,
+		 x__h63616,
+		 x__h63618,
+		 x__h68127,
+		 x__h68147,
+		 x__h68149,
+		 x__h68151,
+		 x__h68153,
+		 x__h68155,
+		 x__h68157,
+		 x__h68159,
+		 x__h68161,
+		 x__h68163,
+		 x__h68165,
+		 x__h80162,
+		 x__h80164,
+		 x_data__h63554,
+		 x_data__h70825,
 		 x_wget__h11521,
 		 x_wget__h11691,
 		 x_wget__h11861,
 		 x_wget__h12031,
-		 x_wget__h282978,
+		 x_wget__h27263,
 		 y__h16463,
 		 y__h16464,
 		 y__h16478,
@@ -589,28 +568,47 @@ module bluedael_aes_suite_apb(pclk,
 		 y__h16513,
 		 y__h18834,
 		 y__h25786,
-		 y__h282835,
-		 y__h288652,
-		 y__h288653,
-		 y__h288666,
-		 y__h288668,
-		 y__h323401,
-		 y__h323403,
-		 y__h323405,
-		 y__h323407,
-		 y__h323409,
-		 y__h323411,
-		 y__h323413,
-		 y__h323415,
-		 y__h323417,
-		 y__h323419,
-		 y__h337726;
-  wire [61 : 0] _0_CONCAT_IF_sequencer_place_read__82_BITS_63_T_ETC___d1071,
-		_0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1067;
-  wire [60 : 0] IF_sequencer_shape_read__019_BIT_0_022_AND_NOT_ETC___d2006,
-		aadCount__h323389;
-  wire [32 : 0] path_nonceBlock_read__44_AND_SEXT_IF_IF_contro_ETC__q7;
-  wire [31 : 0] IF_control_read__79_BIT_3_201_THEN_bus_request_ETC___d2661,
+		 y__h25811,
+		 y__h25813,
+		 y__h25815,
+		 y__h27120,
+		 y__h63603,
+		 y__h63604,
+		 y__h63617,
+		 y__h63619,
+		 y__h68148,
+		 y__h68150,
+		 y__h68152,
+		 y__h68154,
+		 y__h68156,
+		 y__h68158,
+		 y__h68160,
+		 y__h68162,
+		 y__h68164,
+		 y__h68166,
+		 y__h80165;
+  wire [60 : 0] IF_sequencer_shape_read__04_BIT_0_08_AND_NOT_s_ETC___d1839,
+		IF_sequencer_wellFormed_wget__490_AND_NOT_sequ_ETC___d1838,
+		aadCount__h68136;
+  wire [56 : 0] sequencer_place_read__01_BITS_60_TO_4_75_PLUS__ETC___d1790;
+  wire [44 : 0] IF_control_read__15_BITS_16_TO_14_19_EQ_1_024__ETC___d1030,
+		NOT_sequencer_shape_read__04_BITS_6_TO_2_14_EQ_ETC___d1508,
+		NOT_sequencer_shape_read__04_BITS_6_TO_2_14_EQ_ETC___d1513,
+		proper__h30521,
+		x__h30564,
+		x__h30566,
+		x__h30568,
+		x__h30570,
+		y__h30565,
+		y__h30567,
+		y__h30569,
+		y__h30571;
+  wire [32 : 0] IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1309,
+		NOT_sequencer_place_read__01_BITS_63_TO_62_12__ETC___d1375,
+		NOT_sequencer_shape_read__04_BITS_6_TO_2_14_EQ_ETC___d1128,
+		path_nonceBlock_read__67_AND_SEXT_IF_sequencer_ETC__q28,
+		sequencer_place_read__01_BITS_63_TO_62_12_EQ_0_ETC___d1478;
+  wire [31 : 0] IF_control_read__15_BIT_3_033_THEN_bus_request_ETC___d2493,
 		IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d101,
 		IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d126,
 		IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d128,
@@ -635,41 +633,48 @@ module bluedael_aes_suite_apb(pclk,
 		IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d321,
 		IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d333,
 		IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d344,
-		added__h288638,
-		data__h342891,
-		data__h345613,
+		added__h63589,
+		data__h85330,
+		data__h88053,
 		path_chain_read__96_XOR_path_multiplier_apply__ETC___d567,
 		path_chain_read__96_XOR_path_multiplier_apply__ETC___d581,
 		path_chain_read__96_XOR_path_multiplier_apply__ETC___d594,
 		path_chain_read__96_XOR_path_multiplier_apply__ETC___d606,
-		path_nonceBlock_read__44_BITS_127_TO_96_45_AND_ETC___d859,
-		path_nonceBlock_read__44_BITS_31_TO_0_89_AND_I_ETC___d896,
-		path_nonceBlock_read__44_BITS_63_TO_32_77_AND__ETC___d884,
-		path_nonceBlock_read__44_BITS_95_TO_64_64_AND__ETC___d871,
-		x__read_data__h351664;
-  wire [28 : 0] path_issued_whas__55_AND_path_issued_wget__57__ETC___d492;
-  wire [26 : 0] IF_zeroizePin_wget_OR_zeroizeCommand_whas_THEN_ETC___d405;
-  wire [23 : 0] NOT_zeroizePin_wget_5_AND_NOT_zeroizeCommand_w_ETC___d404,
-		path_issued_whas__55_AND_path_issued_wget__57__ETC___d490;
-  wire [17 : 0] IF_path_multiplicand_read__37_BIT_15_53_THEN_1_ETC___d824;
-  wire [15 : 0] IF_NOT_sequencer_shape_read__019_BIT_0_022_023_ETC___d1690,
-		IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1684,
-		IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1692,
-		IF_sequencer_place_read__82_BIT_61_018_OR_sequ_ETC___d1701,
-		IF_sequencer_shape_read__019_BITS_6_TO_2_024_E_ETC___d1689,
-		INV_lanes29611__q26,
-		_0xF000_SRL_words_counted_read__155_BITS_1_TO_0_ETC___d2256,
-		keep__h337685,
-		kept__h329612,
-		lanes__h329611,
-		modes__h329300,
-		path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d2344,
+		path_nonceBlock_read__67_BITS_127_TO_96_68_AND_ETC___d782,
+		path_nonceBlock_read__67_BITS_31_TO_0_12_AND_I_ETC___d819,
+		path_nonceBlock_read__67_BITS_63_TO_32_00_AND__ETC___d807,
+		path_nonceBlock_read__67_BITS_95_TO_64_87_AND__ETC___d794,
+		x__h30041,
+		x__read_data__h94104;
+  wire [28 : 0] path_issued_whas__55_AND_path_issued_wget__57__ETC___d492,
+		sequencer_place_read__01_BITS_63_TO_62_12_EQ_0_ETC___d1308;
+  wire [27 : 0] y__h30045, y__h57668;
+  wire [26 : 0] IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1218,
+		IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1373,
+		IF_zeroizePin_wget_OR_zeroizeCommand_whas_THEN_ETC___d405;
+  wire [23 : 0] NOT_control_read__15_BITS_16_TO_14_19_EQ_0_20__ETC___d1503,
+		NOT_sequencer_place_read__01_BITS_63_TO_62_12__ETC___d1475,
+		NOT_zeroizePin_wget_5_AND_NOT_zeroizeCommand_w_ETC___d404,
+		path_issued_whas__55_AND_path_issued_wget__57__ETC___d490,
+		sequencer_place_read__01_BITS_63_TO_62_12_EQ_3_ETC___d1217,
+		sequencer_place_read__01_BITS_63_TO_62_12_EQ_3_ETC___d1306,
+		sequencer_place_read__01_BITS_63_TO_62_12_EQ_3_ETC___d1372;
+  wire [15 : 0] IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1460,
+		IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1459,
+		INV_lanes2050__q29,
+		_0xF000_SRL_words_counted_read__987_BITS_1_TO_0_ETC___d2088,
+		keep__h80124,
+		kept__h72051,
+		lanes__h72050,
+		modes__h71739,
+		path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d2176,
 		path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d702,
-		step_retire_keep__h293240,
-		step_retire_keep__h293314,
-		step_retire_keep__h293475,
-		step_retire_keep__h293688,
-		step_retire_keep__h293728,
+		step_retire_keep__h41483,
+		step_retire_keep__h48339,
+		step_retire_keep__h48413,
+		step_retire_keep__h55124,
+		step_retire_keep__h58108,
+		step_retire_keep__h58214,
 		x__h15049,
 		x__h15060,
 		x__h15071,
@@ -679,7 +684,7 @@ module bluedael_aes_suite_apb(pclk,
 		x__h15735,
 		x_keep__h10785,
 		x_keep__h13259,
-		x_keep__h328388,
+		x_keep__h70827,
 		y__h15050,
 		y__h15061,
 		y__h15072,
@@ -687,155 +692,125 @@ module bluedael_aes_suite_apb(pclk,
 		y__h15570,
 		y__h15581,
 		y__h15736;
-  wire [13 : 0] IF_path_multiplicand_read__37_BIT_15_53_THEN_1_ETC___d807,
-		slots_locks_0_read__107_OR_slots_locks_1_read__ETC___d2109;
-  wire [9 : 0] IF_path_multiplicand_read__37_BIT_15_53_THEN_1_ETC___d789,
-	       x__h329346,
-	       x_modes__h349885;
-  wire [7 : 0] flags__h288640,
-	       path_nonceBlock_read__44_AND_SEXT_IF_IF_contro_ETC___d1409,
+  wire [13 : 0] slots_locks_0_read__939_OR_slots_locks_1_read__ETC___d1941;
+  wire [9 : 0] NOT_sequencer_place_read__01_BITS_63_TO_62_12__ETC___d1349,
+	       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_EQ_ETC___d1052,
+	       _0_CONCAT_IF_sequencer_place_read__01_BITS_63_T_ETC___d1155,
+	       x__h71785,
+	       x_modes__h92325;
+  wire [8 : 0] IF_sequencer_declared_read__37_BITS_31_TO_0_51_ETC___d1249;
+  wire [7 : 0] flags__h63591,
+	       path_nonceBlock_read__67_AND_SEXT_IF_sequencer_ETC___d1658,
 	       x_wget__h12204;
-  wire [5 : 0] IF_path_multiplicand_read__37_BIT_15_53_THEN_1_ETC___d772;
-  wire [4 : 0] x__h324239;
-  wire [3 : 0] SEL_ARR_slots_locks_0_read__107_BIT_3_125_slot_ETC___d2538,
-	       x__h329528,
-	       x__h331012,
-	       x__h350921,
+  wire [6 : 0] IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1417;
+  wire [4 : 0] IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1787,
+	       x__h68986;
+  wire [3 : 0] IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1415,
+	       IF_sequencer_place_read__01_BITS_60_TO_0_80_EQ_ETC___d1149,
+	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1347,
+	       IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1050,
+	       SEL_ARR_slots_locks_0_read__939_BIT_3_957_slot_ETC___d2370,
+	       x__h71967,
+	       x__h73451,
+	       x__h93361,
 	       x_wget__h982,
-	       y__h350922,
-	       y__h350924;
-  wire [2 : 0] IF_NOT_sequencer_shape_read__019_BIT_0_022_023_ETC___d1513,
-	       IF_NOT_sequencer_shape_read__019_BIT_0_022_023_ETC___d1514,
-	       IF_control_read__79_BITS_16_TO_14_80_EQ_1_012__ETC___d1179,
-	       IF_control_read__79_BITS_16_TO_14_80_EQ_1_012__ETC___d1526,
-	       IF_sequencer_done_read__114_EQ_0_115_THEN_IF_s_ETC___d1518,
-	       IF_sequencer_place_read__82_BITS_60_TO_0_063_E_ETC___d1500,
-	       IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1169,
-	       IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1520,
-	       IF_sequencer_place_read__82_BIT_61_018_OR_sequ_ETC___d1525,
-	       IF_sequencer_shape_read__019_BIT_0_022_THEN_IF_ETC___d1506,
+	       y__h93362,
+	       y__h93364;
+  wire [2 : 0] IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1424,
+	       IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1425,
+	       IF_sequencer_done_read__133_EQ_0_134_THEN_IF_s_ETC___d1163,
+	       IF_sequencer_place_read__01_BITS_60_TO_0_80_EQ_ETC___d1161,
+	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1165,
+	       IF_sequencer_shape_read__04_BIT_0_08_THEN_IF_s_ETC___d1356,
 	       b__h2634,
-	       b__h283786,
-	       words_counted_read__155_PLUS_1___d2301,
-	       x__h346055,
-	       x__h350690,
-	       y__h350691,
-	       y__h350693;
-  wire [1 : 0] IF_NOT_sequencer_shape_read__019_BIT_0_022_023_ETC___d1280,
-	       IF_NOT_sequencer_shape_read__019_BIT_0_022_023_ETC___d1579,
-	       IF_apb_requested_whas__851_THEN_IF_bus_given_w_ETC___d2860,
-	       IF_apb_selected_wget__839_AND_apb_enabled_wget_ETC___d2859,
-	       IF_control_read__79_BITS_16_TO_14_80_EQ_1_012__ETC___d1287,
-	       IF_control_read__79_BITS_16_TO_14_80_EQ_1_012__ETC___d1594,
-	       IF_control_read__79_BITS_16_TO_14_80_EQ_1_012__ETC___d1638,
-	       IF_control_read__79_BIT_10_108_THEN_2_ELSE_1___d1623,
-	       IF_sequencer_declared_read__050_BITS_31_TO_0_0_ETC___d1270,
-	       IF_sequencer_done_read__114_EQ_0_115_THEN_1_EL_ETC___d1275,
-	       IF_sequencer_place_read__82_BITS_60_TO_0_063_E_ETC___d1585,
-	       IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1282,
-	       IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1581,
-	       IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1628,
-	       IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1993,
-	       IF_sequencer_place_read__82_BITS_63_TO_62_83_U_ETC___d1992,
-	       IF_sequencer_place_read__82_BIT_61_018_OR_sequ_ETC___d1637,
-	       IF_sequencer_shape_read__019_BITS_6_TO_2_024_E_ETC___d1582,
-	       IF_sequencer_shape_read__019_BIT_0_022_AND_NOT_ETC___d1995,
-	       b__h328929,
-	       x_wget__h284921;
-  wire IF_NOT_sequencer_shape_read__019_BIT_0_022_023_ETC___d1142,
-       IF_NOT_sequencer_shape_read__019_BIT_0_022_023_ETC___d1143,
-       IF_NOT_sequencer_shape_read__019_BIT_0_022_023_ETC___d1183,
-       IF_NOT_sequencer_shape_read__019_BIT_0_022_023_ETC___d1244,
-       IF_NOT_sequencer_shape_read__019_BIT_0_022_023_ETC___d1245,
-       IF_NOT_sequencer_shape_read__019_BIT_0_022_023_ETC___d1916,
-       IF_NOT_sequencer_shape_read__019_BIT_0_022_023_ETC___d1937,
-       IF_NOT_sequencer_shape_read__019_BIT_0_022_023_ETC___d1967,
-       IF_control_read__79_BITS_16_TO_14_80_EQ_5_81_T_ETC___d2105,
-       IF_control_read__79_BITS_16_TO_14_80_EQ_5_81_T_ETC___d2595,
-       IF_control_read__79_BIT_10_108_THEN_IF_control_ETC___d2139,
-       IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1078,
-       IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1093,
-       IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1101,
-       IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1106,
-       IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1118,
-       IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1212,
-       IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1222,
-       IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1226,
-       IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1231,
-       IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1434,
-       IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1533,
-       IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1605,
-       IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1641,
-       IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1648,
-       IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1707,
-       IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1905,
-       IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1942,
-       IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1974,
-       IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1999,
-       IF_sequencer_place_read__82_BIT_61_018_OR_sequ_ETC___d1609,
-       IF_sequencer_place_read__82_BIT_61_018_OR_sequ_ETC___d1617,
-       IF_sequencer_place_read__82_BIT_61_018_OR_sequ_ETC___d1722,
-       IF_sequencer_place_read__82_BIT_61_018_OR_sequ_ETC___d1755,
-       NOT_bus_requested_wget__086_BIT_14_709_EQ_cont_ETC___d2711,
-       NOT_control_read__79_BITS_16_TO_14_80_EQ_0_034_ETC___d1608,
-       NOT_control_read__79_BITS_16_TO_14_80_EQ_0_034_ETC___d2001,
-       NOT_control_read__79_BITS_16_TO_14_80_EQ_1_012_ETC___d1773,
-       NOT_control_read__79_BITS_16_TO_14_80_EQ_1_012_ETC___d1793,
-       NOT_control_read__79_BITS_16_TO_14_80_EQ_1_012_ETC___d1801,
-       NOT_control_read__79_BITS_16_TO_14_80_EQ_4_079_ETC___d1797,
-       NOT_demands_read__074_BIT_0_075_076_OR_NOT_pro_ETC___d2153,
-       NOT_demands_read__074_BIT_0_075_076_OR_NOT_pro_ETC___d2303,
-       NOT_demands_read__074_BIT_0_075_076_OR_NOT_pro_ETC___d2310,
-       NOT_demands_read__074_BIT_0_075_076_OR_NOT_pro_ETC___d2441,
-       NOT_demands_read__074_BIT_0_075_076_OR_NOT_pro_ETC___d2462,
-       NOT_demands_read__074_BIT_0_075_076_OR_NOT_pro_ETC___d2549,
-       NOT_demands_read__074_BIT_0_075_076_OR_NOT_pro_ETC___d2555,
-       NOT_demands_read__074_BIT_0_075_076_OR_NOT_pro_ETC___d2561,
-       NOT_demands_read__074_BIT_0_075_076_OR_NOT_pro_ETC___d2568,
-       NOT_demands_read__074_BIT_0_075_076_OR_NOT_pro_ETC___d2598,
-       NOT_demands_read__074_BIT_0_075_076_OR_NOT_pro_ETC___d2603,
-       NOT_demands_read__074_BIT_0_075_076_OR_NOT_pro_ETC___d2609,
-       NOT_demands_read__074_BIT_0_075_076_OR_NOT_pro_ETC___d2622,
-       NOT_demands_read__074_BIT_0_075_076_OR_NOT_pro_ETC___d2636,
-       NOT_demands_read__074_BIT_0_075_076_OR_NOT_pro_ETC___d2702,
-       NOT_demands_read__074_BIT_0_075_076_OR_NOT_pro_ETC___d2724,
-       NOT_demands_read__074_BIT_0_075_076_OR_NOT_pro_ETC___d2742,
-       NOT_demands_read__074_BIT_0_075_076_OR_NOT_pro_ETC___d2747,
-       NOT_demands_read__074_BIT_0_075_076_OR_NOT_pro_ETC___d2784,
-       NOT_demands_read__074_BIT_0_075_076_OR_NOT_pro_ETC___d2790,
-       NOT_path_occupied_read__39_010_OR_path_retirin_ETC___d1190,
-       NOT_path_occupied_read__39_010_OR_path_retirin_ETC___d1455,
-       NOT_path_occupied_read__39_010_OR_path_retirin_ETC___d1456,
+	       b__h28071,
+	       words_counted_read__987_PLUS_1___d2133,
+	       x__h88495,
+	       x__h93130,
+	       y__h93131,
+	       y__h93133;
+  wire [1 : 0] IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1404,
+	       IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1438,
+	       IF_apb_requested_whas__683_THEN_IF_bus_given_w_ETC___d2692,
+	       IF_apb_selected_wget__671_AND_apb_enabled_wget_ETC___d2691,
+	       IF_control_read__15_BIT_10_042_THEN_2_ELSE_1___d1184,
+	       IF_sequencer_declared_read__37_BITS_31_TO_0_51_ETC___d1246,
+	       IF_sequencer_done_read__133_EQ_0_134_THEN_1_EL_ETC___d1274,
+	       IF_sequencer_place_read__01_BITS_60_TO_0_80_EQ_ETC___d1175,
+	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1406,
+	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1440,
+	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1827,
+	       IF_sequencer_place_read__01_BITS_63_TO_62_12_U_ETC___d1826,
+	       IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1172,
+	       IF_sequencer_shape_read__04_BIT_0_08_AND_NOT_s_ETC___d1829,
+	       b__h71368,
+	       x_wget__h29206;
+  wire IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1396,
+       IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1397,
+       IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1482,
+       IF_control_read__15_BITS_16_TO_14_19_EQ_5_84_T_ETC___d1937,
+       IF_control_read__15_BITS_16_TO_14_19_EQ_5_84_T_ETC___d2427,
+       IF_control_read__15_BIT_10_042_THEN_IF_control_ETC___d1971,
+       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1000,
+       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1022,
+       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1183,
+       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1191,
+       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1211,
+       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1226,
+       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1238,
+       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1267,
+       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1281,
+       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1294,
+       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1300,
+       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d956,
+       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d972,
+       IF_sequencer_shape_read__04_BIT_0_08_THEN_sequ_ETC___d971,
+       NOT_IF_sequencer_place_read__01_BITS_63_TO_62__ETC___d996,
+       NOT_bus_requested_wget__918_BIT_14_541_EQ_cont_ETC___d2543,
+       NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d1985,
+       NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2135,
+       NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2142,
+       NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2273,
+       NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2294,
+       NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2381,
+       NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2387,
+       NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2393,
+       NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2400,
+       NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2430,
+       NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2435,
+       NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2441,
+       NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2454,
+       NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2468,
+       NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2534,
+       NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2556,
+       NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2574,
+       NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2579,
+       NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2616,
+       NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2622,
+       NOT_path_occupied_read__39_541_OR_path_retirin_ETC___d1548,
        NOT_path_retiring_whas__52_41_OR_NOT_path_step_ETC___d562,
        NOT_path_retiring_whas__52_41_OR_NOT_path_step_ETC___d578,
        NOT_path_retiring_whas__52_41_OR_NOT_path_step_ETC___d591,
        NOT_path_retiring_whas__52_41_OR_NOT_path_step_ETC___d603,
-       NOT_sequencer_issuing_whas__477_951_OR_control_ETC___d1953,
-       NOT_sequencer_place_read__82_BITS_63_TO_62_83__ETC___d1243,
-       NOT_sequencer_place_read__82_BITS_63_TO_62_83__ETC___d1733,
-       NOT_sequencer_place_read__82_BITS_63_TO_62_83__ETC___d1939,
-       NOT_sequencer_place_read__82_BIT_61_018_192_AN_ETC___d1770,
-       NOT_sequencer_place_read__82_BIT_61_018_192_AN_ETC___d1789,
-       NOT_sequencer_place_read__82_BIT_61_018_192_AN_ETC___d1864,
-       NOT_sequencer_place_read__82_BIT_61_018_192_AN_ETC___d1872,
-       NOT_sequencer_place_read__82_BIT_61_018_192_AN_ETC___d1887,
-       NOT_sequencer_place_read__82_BIT_61_018_192_AN_ETC___d1947,
-       NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1306,
-       NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1310,
-       NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1313,
-       NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1317,
-       NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1320,
-       NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1324,
-       NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1327,
-       NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1331,
-       NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1334,
-       NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1338,
-       NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1341,
-       NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1345,
-       NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1348,
-       NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1352,
-       NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1355,
-       NOT_sequencer_shape_read__019_BIT_0_022_023_AN_ETC___d1138,
+       NOT_sequencer_place_read__01_BITS_63_TO_62_12__ETC___d1121,
+       NOT_sequencer_place_read__01_BITS_63_TO_62_12__ETC___d1332,
+       NOT_sequencer_place_read__01_BITS_63_TO_62_12__ETC___d1484,
+       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1071,
+       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1074,
+       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1076,
+       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1079,
+       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1081,
+       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1084,
+       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1086,
+       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1089,
+       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1091,
+       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1094,
+       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1096,
+       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1099,
+       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1101,
+       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1104,
+       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1106,
+       NOT_sequencer_shape_read__04_BIT_0_08_323_AND__ETC___d1394,
        NOT_slots_copied_whas__2_17_OR_NOT_slots_copie_ETC___d272,
        NOT_slots_copied_whas__2_17_OR_NOT_slots_copie_ETC___d284,
        NOT_slots_copied_whas__2_17_OR_NOT_slots_copie_ETC___d295,
@@ -850,91 +825,51 @@ module bluedael_aes_suite_apb(pclk,
        NOT_slots_copied_whas__2_17_OR_slots_copied_wg_ETC___d200,
        NOT_slots_copied_whas__2_17_OR_slots_copied_wg_ETC___d216,
        NOT_slots_copied_whas__2_17_OR_slots_copied_wg_ETC___d231,
-       NOT_zeroizePin_wget_5_AND_NOT_zeroizeCommand_w_ETC___d2031,
-       _0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1072,
-       _0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1074,
-       _0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1095,
-       _0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1135,
-       bus_requested_wget__086_BITS_28_TO_24_676_ULE_16___d2682,
-       bus_requested_wget__086_BITS_39_TO_36_626_CONC_ETC___d2630,
-       control_read__79_BITS_16_TO_14_80_EQ_1_012_OR__ETC___d1152,
-       control_read__79_BITS_16_TO_14_80_EQ_1_012_OR__ETC___d1264,
-       control_read__79_BITS_16_TO_14_80_EQ_5_81_AND__ETC___d1918,
-       control_read__79_BITS_16_TO_14_80_EQ_5_81_AND__ETC___d2433,
-       sequencer_declared_read__050_BITS_31_TO_0_069__ETC___d1267,
-       sequencer_declared_read__050_BITS_63_TO_32_051_ETC___d1052,
-       sequencer_declared_read__050_BITS_63_TO_32_051_ETC___d1058,
-       sequencer_declared_read__050_BITS_63_TO_32_051_ETC___d1086,
-       sequencer_declared_read__050_BITS_63_TO_32_051_ETC___d1088,
-       sequencer_issuing_whas__477_AND_NOT_control_re_ETC___d1981,
-       sequencer_issuing_whas__477_AND_sequencer_hash_ETC___d2014,
-       sequencer_issuing_whas__477_AND_sequencer_hash_ETC___d2016,
-       sequencer_loaded_read__78_BIT_IF_control_read__ETC___d989,
-       sequencer_place_read__82_BITS_63_TO_62_83_EQ_0_ETC___d1565,
-       sequencer_place_read__82_BITS_63_TO_62_83_EQ_0_ETC___d1969,
-       sequencer_place_read__82_BITS_63_TO_62_83_EQ_3_ETC___d1464,
-       sequencer_place_read__82_BITS_63_TO_62_83_ULT_2___d1727,
-       sequencer_place_read__82_BIT_61_018_OR_sequenc_ETC___d1149,
-       sequencer_place_read__82_BIT_61_018_OR_sequenc_ETC___d1154,
-       sequencer_place_read__82_BIT_61_018_OR_sequenc_ETC___d1186,
-       sequencer_place_read__82_BIT_61_018_OR_sequenc_ETC___d1757,
-       sequencer_place_read__82_BIT_61_018_OR_sequenc_ETC___d1979,
-       sequencer_shape_read__019_BITS_6_TO_2_024_EQ_c_ETC___d1031,
-       sequencer_shape_read__019_BITS_6_TO_2_024_ULE__ETC___d1925,
-       sequencer_shape_read__019_BITS_6_TO_2_024_ULT_12___d1046,
-       sequencer_shape_read__019_BITS_6_TO_2_024_ULT_7___d1044,
-       sequencer_shape_read__019_BIT_0_022_OR_sequenc_ETC___d1601,
-       slots_keys_0_read__15_BITS_127_TO_0_336_EQ_slo_ETC___d2338,
-       slots_keys_0_read__15_BITS_255_TO_128_330_EQ_s_ETC___d2332,
-       wanted__h285219,
-       words_counted_read__155_EQ_IF_control_read__79_ETC___d2730,
-       words_what_read__092_EQ_0_094_AND_NOT_paused_r_ETC___d2141,
-       words_what_read__092_EQ_0_094_AND_NOT_paused_r_ETC___d2149,
-       words_what_read__092_EQ_0_094_AND_NOT_sequence_ETC___d2493,
-       words_what_read__092_EQ_0_094_AND_NOT_sequence_ETC___d2596,
-       words_what_read__092_EQ_0_094_AND_NOT_sequence_ETC___d2597,
-       words_what_read__092_EQ_0_094_AND_NOT_sequence_ETC___d2621,
-       words_what_read__092_EQ_0_094_AND_NOT_sequence_ETC___d2701,
-       words_what_read__092_EQ_0_094_AND_NOT_sequence_ETC___d2782,
-       x__h30972,
-       x__h32380,
-       x__h33566,
-       x__h34795,
-       x__h36067,
-       x__h37382,
-       x__h37387,
-       x__h39241,
-       x__h39246,
-       x__h40866,
-       x__h40871,
-       x__h42522,
-       x__h42527,
-       x__h44209,
-       x__h44214,
-       x__h45927,
-       x__h45932,
-       x__h47676,
-       x__h47681,
-       x__h49456,
-       x__h49461,
-       x__h51267,
-       x__h51272,
-       x__h53104,
-       x__h53109,
-       x__h54960,
-       zeroizePin_wget_OR_zeroizeCommand_whas_OR_abor_ETC___d2023;
+       NOT_zeroizePin_wget_5_AND_NOT_zeroizeCommand_w_ETC___d1863,
+       _0b0_CONCAT_sequencer_place_read__01_BITS_31_TO_ETC___d1392,
+       _0b0_CONCAT_sequencer_place_read__01_BITS_31_TO_ETC___d965,
+       bus_requested_wget__918_BITS_28_TO_24_508_ULE_16___d2514,
+       bus_requested_wget__918_BITS_39_TO_36_458_CONC_ETC___d2462,
+       control_read__15_BITS_16_TO_14_19_EQ_0_20_OR_N_ETC___d1466,
+       control_read__15_BITS_16_TO_14_19_EQ_5_84_AND__ETC___d2265,
+       sequencer_declared_read__37_BITS_31_TO_0_51_UL_ETC___d1243,
+       sequencer_done_read__133_EQ_0_134_AND_sequence_ETC___d1314,
+       sequencer_entered_read__539_AND_sequencer_load_ETC___d1558,
+       sequencer_issuing_whas__682_AND_NOT_sequencer__ETC___d1844,
+       sequencer_issuing_whas__682_AND_NOT_sequencer__ETC___d1848,
+       sequencer_loaded_read__515_BIT_IF_control_read_ETC___d1520,
+       sequencer_place_read__01_BITS_31_TO_4_58_EQ_IF_ETC___d966,
+       sequencer_place_read__01_BITS_60_TO_32_48_EQ_0_ETC___d968,
+       sequencer_place_read__01_BITS_63_TO_62_12_EQ_0_ETC___d1435,
+       sequencer_place_read__01_BITS_63_TO_62_12_ULT_2___d1115,
+       sequencer_shape_read__04_BIT_0_08_AND_control__ETC___d1206,
+       sequencer_shape_read__04_BIT_0_08_AND_control__ETC___d1208,
+       sequencer_shape_read__04_BIT_0_08_OR_sequencer_ETC___d1445,
+       slots_keys_0_read__15_BITS_127_TO_0_168_EQ_slo_ETC___d2170,
+       slots_keys_0_read__15_BITS_255_TO_128_162_EQ_s_ETC___d2164,
+       wanted__h29608,
+       words_counted_read__987_EQ_IF_control_read__15_ETC___d2562,
+       words_what_read__924_EQ_0_926_AND_NOT_paused_r_ETC___d1973,
+       words_what_read__924_EQ_0_926_AND_NOT_paused_r_ETC___d1981,
+       words_what_read__924_EQ_0_926_AND_NOT_sequence_ETC___d2325,
+       words_what_read__924_EQ_0_926_AND_NOT_sequence_ETC___d2428,
+       words_what_read__924_EQ_0_926_AND_NOT_sequence_ETC___d2429,
+       words_what_read__924_EQ_0_926_AND_NOT_sequence_ETC___d2453,
+       words_what_read__924_EQ_0_926_AND_NOT_sequence_ETC___d2533,
+       words_what_read__924_EQ_0_926_AND_NOT_sequence_ETC___d2614,
+       zeroizePin_wget_OR_zeroizeCommand_whas_OR_abor_ETC___d1855;
 
   // value method peripheral_pready
   assign pready =
-	     IF_apb_requested_whas__851_THEN_IF_bus_given_w_ETC___d2860 !=
+	     IF_apb_requested_whas__683_THEN_IF_bus_given_w_ETC___d2692 !=
 	     2'd0 ;
 
   // value method peripheral_prdata
-  assign prdata = bus_requested_whas ? x__read_data__h351664 : 32'd0 ;
+  assign prdata = bus_requested_whas ? x__read_data__h94104 : 32'd0 ;
 
   // value method peripheral_pslverr
   assign pslverr =
-	     IF_apb_requested_whas__851_THEN_IF_bus_given_w_ETC___d2860 ==
+	     IF_apb_requested_whas__683_THEN_IF_bus_given_w_ETC___d2692 ==
 	     2'd2 ;
 
   // value method peripheral_irq
@@ -942,7 +877,7 @@ module bluedael_aes_suite_apb(pclk,
 
   // value method dma_in_req
   assign dma_in_req =
-	     words_what_read__092_EQ_0_094_AND_NOT_paused_r_ETC___d2149 &&
+	     words_what_read__924_EQ_0_926_AND_NOT_paused_r_ETC___d1981 &&
 	     !sequencer_entered ;
 
   // value method dma_out_req
@@ -976,21 +911,10 @@ module bluedael_aes_suite_apb(pclk,
 	     path_step[22:21] != 2'd0 &&
 	     !front_readable ;
 
-  // rule RL_sequencer_issue_without_call
-  assign WILL_FIRE_RL_sequencer_issue_without_call =
-	     sequencer_entered &&
-	     sequencer_loaded_read__78_BIT_IF_control_read__ETC___d989 &&
-	     NOT_path_occupied_read__39_010_OR_path_retirin_ETC___d1456 &&
-	     (control[16:14] != 3'd1 && control[16:14] != 3'd2 ||
-	      sequencer_hashKeyMade) &&
-	     (sequencer_place[61] || sequencer_shape[1] ||
-	      !sequencer_shape[0] && sequencer_shape[6:2] != 5'd16 ||
-	      IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1106 ||
-	      IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1473) ;
-
   // rule RL_sequencer_hand_over
   assign WILL_FIRE_RL_sequencer_hand_over =
-	     WILL_FIRE_RL_sequencer_issue_without_call ||
+	     sequencer_entered_read__539_AND_sequencer_load_ETC___d1558 &&
+	     !sequencer_step_wget[44] ||
 	     blockSide_requests_given_whas && engine_in_ready ;
 
   // rule RL_read
@@ -1059,22 +983,22 @@ module bluedael_aes_suite_apb(pclk,
   // rule RL_read_9
   assign WILL_FIRE_RL_read_9 =
 	     bus_requested_whas &&
-	     NOT_demands_read__074_BIT_0_075_076_OR_NOT_pro_ETC___d2549 ;
+	     NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2381 ;
 
   // rule RL_read_10
   assign WILL_FIRE_RL_read_10 =
 	     bus_requested_whas &&
-	     NOT_demands_read__074_BIT_0_075_076_OR_NOT_pro_ETC___d2555 ;
+	     NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2387 ;
 
   // rule RL_read_11
   assign WILL_FIRE_RL_read_11 =
 	     bus_requested_whas &&
-	     NOT_demands_read__074_BIT_0_075_076_OR_NOT_pro_ETC___d2561 ;
+	     NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2393 ;
 
   // rule RL_read_12
   assign WILL_FIRE_RL_read_12 =
 	     bus_requested_whas &&
-	     NOT_demands_read__074_BIT_0_075_076_OR_NOT_pro_ETC___d2568 ;
+	     NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2400 ;
 
   // rule RL_write
   assign WILL_FIRE_RL_write =
@@ -1107,27 +1031,27 @@ module bluedael_aes_suite_apb(pclk,
   // rule RL_write_4
   assign WILL_FIRE_RL_write_4 =
 	     bus_requested_whas &&
-	     NOT_demands_read__074_BIT_0_075_076_OR_NOT_pro_ETC___d2598 ;
+	     NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2430 ;
 
   // rule RL_write_5
   assign WILL_FIRE_RL_write_5 =
 	     bus_requested_whas &&
-	     NOT_demands_read__074_BIT_0_075_076_OR_NOT_pro_ETC___d2603 ;
+	     NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2435 ;
 
   // rule RL_write_6
   assign WILL_FIRE_RL_write_6 =
 	     bus_requested_whas &&
-	     NOT_demands_read__074_BIT_0_075_076_OR_NOT_pro_ETC___d2609 ;
+	     NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2441 ;
 
   // rule RL_write_7
   assign WILL_FIRE_RL_write_7 =
 	     bus_requested_whas &&
-	     NOT_demands_read__074_BIT_0_075_076_OR_NOT_pro_ETC___d2622 ;
+	     NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2454 ;
 
   // rule RL_read_context
   assign WILL_FIRE_RL_read_context =
 	     bus_requested_whas &&
-	     NOT_demands_read__074_BIT_0_075_076_OR_NOT_pro_ETC___d2636 ;
+	     NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2468 ;
 
   // rule RL_write_context
   assign WILL_FIRE_RL_write_context =
@@ -1136,28 +1060,28 @@ module bluedael_aes_suite_apb(pclk,
 	     bus_requested_wget[40] &&
 	     { bus_requested_wget[39:37], 3'd0, bus_requested_wget[33:32] } ==
 	     8'd96 &&
-	     words_what_read__092_EQ_0_094_AND_NOT_sequence_ETC___d2596 &&
+	     words_what_read__924_EQ_0_926_AND_NOT_sequence_ETC___d2428 &&
 	     control[16:14] != 3'd0 ;
 
   // rule RL_write_8
   assign WILL_FIRE_RL_write_8 =
 	     bus_requested_whas &&
-	     NOT_demands_read__074_BIT_0_075_076_OR_NOT_pro_ETC___d2702 ;
+	     NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2534 ;
 
   // rule RL_write_9
   assign WILL_FIRE_RL_write_9 =
 	     bus_requested_whas &&
-	     NOT_demands_read__074_BIT_0_075_076_OR_NOT_pro_ETC___d2724 ;
+	     NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2556 ;
 
   // rule RL_write_10
   assign WILL_FIRE_RL_write_10 =
 	     bus_requested_whas &&
-	     NOT_demands_read__074_BIT_0_075_076_OR_NOT_pro_ETC___d2742 ;
+	     NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2574 ;
 
   // rule RL_write_11
   assign WILL_FIRE_RL_write_11 =
 	     bus_requested_whas &&
-	     NOT_demands_read__074_BIT_0_075_076_OR_NOT_pro_ETC___d2747 ;
+	     NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2579 ;
 
   // rule RL_write_12
   assign WILL_FIRE_RL_write_12 =
@@ -1187,39 +1111,39 @@ module bluedael_aes_suite_apb(pclk,
   // rule RL_write_15
   assign WILL_FIRE_RL_write_15 =
 	     bus_requested_whas &&
-	     NOT_demands_read__074_BIT_0_075_076_OR_NOT_pro_ETC___d2784 ;
+	     NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2616 ;
 
   // rule RL_write_16
   assign WILL_FIRE_RL_write_16 =
 	     bus_requested_whas &&
-	     NOT_demands_read__074_BIT_0_075_076_OR_NOT_pro_ETC___d2790 ;
+	     NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2622 ;
 
   // rule RL_front_write_word
   assign WILL_FIRE_RL_front_write_word =
 	     bus_requested_whas &&
-	     NOT_demands_read__074_BIT_0_075_076_OR_NOT_pro_ETC___d2153 ;
+	     NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d1985 ;
 
   // rule RL_front_await_room
   assign WILL_FIRE_RL_front_await_room =
 	     bus_requested_whas &&
-	     NOT_demands_read__074_BIT_0_075_076_OR_NOT_pro_ETC___d2303 &&
+	     NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2135 &&
 	     sequencer_entered ;
 
   // rule RL_front_announce_last
   assign WILL_FIRE_RL_front_announce_last =
 	     bus_requested_whas &&
-	     NOT_demands_read__074_BIT_0_075_076_OR_NOT_pro_ETC___d2310 &&
+	     NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2142 &&
 	     bus_requested_wget[4:0] <= 5'd16 ;
 
   // rule RL_front_read_word
   assign WILL_FIRE_RL_front_read_word =
 	     bus_requested_whas &&
-	     NOT_demands_read__074_BIT_0_075_076_OR_NOT_pro_ETC___d2441 ;
+	     NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2273 ;
 
   // rule RL_front_await_result
   assign WILL_FIRE_RL_front_await_result =
 	     bus_requested_whas &&
-	     NOT_demands_read__074_BIT_0_075_076_OR_NOT_pro_ETC___d2462 &&
+	     NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2294 &&
 	     (sequencer_entered || path_occupied || path_turn != 8'd0) ;
 
   // inputs to muxes for submodule ports
@@ -1248,10 +1172,10 @@ module bluedael_aes_suite_apb(pclk,
 	     WILL_FIRE_RL_front_write_word ;
   assign MUX_demands_write_1__SEL_1 =
 	     WILL_FIRE_RL_write_11 && bus_requested_wget[0] &&
-	     SEL_ARR_slots_labels_0_read__91_BIT_0_496_slot_ETC___d2499 ;
+	     SEL_ARR_slots_labels_0_read__522_BIT_0_328_slo_ETC___d2331 ;
   assign MUX_words_counted_written_wset_1__SEL_1 =
 	     WILL_FIRE_RL_write_10 || WILL_FIRE_RL_front_write_word ;
-  assign MUX_bus_given_wset_1__VAL_1 = { 2'd1, data__h342891 } ;
+  assign MUX_bus_given_wset_1__VAL_1 = { 2'd1, data__h85330 } ;
   assign MUX_bus_given_wset_1__VAL_2 =
 	     { 5'd8,
 	       control[9:5],
@@ -1267,17 +1191,17 @@ module bluedael_aes_suite_apb(pclk,
 	       control[13:11] } ;
   assign MUX_bus_given_wset_1__VAL_3 =
 	     { 26'd16777216,
-	       words_what_read__092_EQ_0_094_AND_NOT_sequence_ETC___d2493 &&
+	       words_what_read__924_EQ_0_926_AND_NOT_sequence_ETC___d2325 &&
 	       !front_readable &&
 	       paused,
-	       words_what_read__092_EQ_0_094_AND_NOT_paused_r_ETC___d2141 &&
+	       words_what_read__924_EQ_0_926_AND_NOT_paused_r_ETC___d1973 &&
 	       (control[16:14] != 3'd0 || control[13:11] == 3'd0 || ivValid),
 	       sequencer_entered || path_occupied || path_turn != 8'd0,
-	       SEL_ARR_slots_labels_0_read__91_BIT_0_496_slot_ETC___d2499,
+	       SEL_ARR_slots_labels_0_read__522_BIT_0_328_slo_ETC___d2331,
 	       front_readable,
 	       ivValid,
-	       SEL_ARR_slots_labels_0_read__91_BIT_1_92_slots_ETC___d2104,
-	       words_what_read__092_EQ_0_094_AND_NOT_sequence_ETC___d2493 &&
+	       SEL_ARR_slots_labels_0_read__522_BIT_1_523_slo_ETC___d1936,
+	       words_what_read__924_EQ_0_926_AND_NOT_sequence_ETC___d2325 &&
 	       !front_readable &&
 	       sequencer_place[63:62] == 2'd0 &&
 	       !sequencer_place[61] &&
@@ -1287,23 +1211,23 @@ module bluedael_aes_suite_apb(pclk,
   assign MUX_bus_given_wset_1__VAL_6 = { 30'd268435456, outcome } ;
   assign MUX_bus_given_wset_1__VAL_7 =
 	     { 16'd16384,
-	       SEL_ARR_slots_locks_0_read__107_BITS_13_TO_4_1_ETC___d2114,
+	       SEL_ARR_slots_locks_0_read__939_BITS_13_TO_4_9_ETC___d1946,
 	       4'b0,
-	       SEL_ARR_slots_locks_0_read__107_BIT_3_125_slot_ETC___d2538 } ;
+	       SEL_ARR_slots_locks_0_read__939_BIT_3_957_slot_ETC___d2370 } ;
   assign MUX_bus_given_wset_1__VAL_8 = { 31'd536870912, demands } ;
   assign MUX_bus_given_wset_1__VAL_9 = { 2'd1, sequencer_declared[31:0] } ;
   assign MUX_bus_given_wset_1__VAL_10 = { 2'd1, sequencer_declared[63:32] } ;
   assign MUX_bus_given_wset_1__VAL_11 = { 2'd1, sequencer_place[31:0] } ;
   assign MUX_bus_given_wset_1__VAL_12 = { 2'd1, sequencer_place[63:32] } ;
-  assign MUX_bus_given_wset_1__VAL_13 = { 2'd1, data__h345613 } ;
+  assign MUX_bus_given_wset_1__VAL_13 = { 2'd1, data__h88053 } ;
   assign MUX_demands_write_1__VAL_1 = { 1'd1, demands[1:0] } ;
   assign MUX_demands_write_1__VAL_2 = demands | bus_requested_wget[2:0] ;
   assign MUX_path_restored_wset_1__VAL_1 =
 	     { words_counted,
-	       IF_control_read__79_BIT_3_201_THEN_bus_request_ETC___d2661 } ;
+	       IF_control_read__15_BIT_3_033_THEN_bus_request_ETC___d2493 } ;
   assign MUX_path_restored_wset_1__VAL_2 =
 	     { bus_requested_wget[36:34],
-	       IF_control_read__79_BIT_3_201_THEN_bus_request_ETC___d2661 } ;
+	       IF_control_read__15_BIT_3_033_THEN_bus_request_ETC___d2493 } ;
   assign MUX_sequencer_newLengths_wset_1__VAL_1 =
 	     { sequencer_declared[63:32], bus_requested_wget[31:0] } ;
   assign MUX_sequencer_newLengths_wset_1__VAL_2 =
@@ -1315,15 +1239,15 @@ module bluedael_aes_suite_apb(pclk,
   assign MUX_words_counted_written_wset_1__VAL_1 =
 	     (words_counted == 3'd3) ?
 	       3'd0 :
-	       words_counted_read__155_PLUS_1___d2301 ;
+	       words_counted_read__987_PLUS_1___d2133 ;
   assign MUX_words_counted_written_wset_1__VAL_2 =
-	     words_counted_read__155_EQ_IF_control_read__79_ETC___d2730 ?
+	     words_counted_read__987_EQ_IF_control_read__15_ETC___d2562 ?
 	       3'd0 :
-	       words_counted_read__155_PLUS_1___d2301 ;
+	       words_counted_read__987_PLUS_1___d2133 ;
   assign MUX_words_what_written_wset_1__VAL_1 =
 	     (words_counted == 3'd3) ? 2'd0 : 2'd3 ;
   assign MUX_words_what_written_wset_1__VAL_2 =
-	     words_counted_read__155_EQ_IF_control_read__79_ETC___d2730 ?
+	     words_counted_read__987_EQ_IF_control_read__15_ETC___d2562 ?
 	       2'd0 :
 	       2'd1 ;
   assign MUX_words_what_written_wset_1__VAL_3 =
@@ -1331,28 +1255,21 @@ module bluedael_aes_suite_apb(pclk,
 
   // inlined wires
   assign keySide_keys_given_wget =
-	     { CASE_wanted85219_0_slots_labels_0_BITS_3_TO_2__ETC__q25,
+	     { CASE_wanted9608_0_slots_labels_0_BITS_3_TO_2_1_ETC__q25,
 	       2'd0,
-	       x_value__h285356 } ;
+	       x_value__h63339 } ;
   assign keySide_keys_given_whas =
-	     !sequencer_loaded_read__78_BIT_IF_control_read__ETC___d989 &&
-	     CASE_wanted85219_0_slots_labels_0_BIT_1_1_slot_ETC__q24 ;
+	     !sequencer_loaded_read__515_BIT_IF_control_read_ETC___d1520 &&
+	     CASE_wanted9608_0_slots_labels_0_BIT_1_1_slots_ETC__q24 ;
   assign blockSide_requests_given_wget =
 	     { ((control[16:14] == 3'd0) ?
 		  control[13:11] == 3'd0 || control[13:11] == 3'd1 :
 		  control[16:14] == 3'd5 && sequencer_place[63:62] != 2'd0) &&
 	       control[10],
-	       x_data__h288603 } ;
+	       x_data__h63554 } ;
   assign blockSide_requests_given_whas =
-	     sequencer_entered &&
-	     sequencer_loaded_read__78_BIT_IF_control_read__ETC___d989 &&
-	     NOT_path_occupied_read__39_010_OR_path_retirin_ETC___d1190 &&
-	     ((control[16:14] == 3'd1 || control[16:14] == 3'd2) &&
-	      !sequencer_hashKeyMade ||
-	      !sequencer_place[61] && !sequencer_shape[1] &&
-	      (sequencer_shape[0] || sequencer_shape[6:2] == 5'd16) &&
-	      IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1231 &&
-	      IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1255) ;
+	     sequencer_entered_read__539_AND_sequencer_load_ETC___d1558 &&
+	     sequencer_step_wget[44] ;
   always@*
   begin
     case (1'b1)
@@ -1396,10 +1313,10 @@ module bluedael_aes_suite_apb(pclk,
   assign slots_typed_wget =
 	     { control[4],
 	       control[1:0],
-	       words_counted_read__155_EQ_IF_control_read__79_ETC___d2730,
+	       words_counted_read__987_EQ_IF_control_read__15_ETC___d2562,
 	       1'd0,
 	       words_counted,
-	       IF_control_read__79_BIT_3_201_THEN_bus_request_ETC___d2661 } ;
+	       IF_control_read__15_BIT_3_033_THEN_bus_request_ETC___d2493 } ;
   assign slots_copied_wget = { control[4], sideload_len, sideload_key } ;
   assign path_occupied_written_whas =
 	     WILL_FIRE_RL_sequencer_hand_over || path_retiring_whas ;
@@ -1409,60 +1326,7 @@ module bluedael_aes_suite_apb(pclk,
 		 path_issued_wget[159:157] :
 		 3'd0,
 	       path_issued_whas__55_AND_path_issued_wget__57__ETC___d492 } ;
-  assign path_issued_wget =
-	     { (control[16:14] == 3'd1 || control[16:14] == 3'd2) &&
-	       !sequencer_hashKeyMade ||
-	       !sequencer_place[61] && !sequencer_shape[1] &&
-	       (sequencer_shape[0] || sequencer_shape[6:2] == 5'd16) &&
-	       IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1231 &&
-	       IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1485,
-	       IF_control_read__79_BITS_16_TO_14_80_EQ_1_012__ETC___d1526,
-	       (control[16:14] != 3'd1 && control[16:14] != 3'd2 ||
-		sequencer_hashKeyMade) &&
-	       !sequencer_place[61] &&
-	       !sequencer_shape[1] &&
-	       (sequencer_shape[0] || sequencer_shape[6:2] == 5'd16) &&
-	       IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1231 &&
-	       IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1551,
-	       (control[16:14] == 3'd1 || control[16:14] == 3'd2) &&
-	       !sequencer_hashKeyMade ||
-	       !sequencer_place[61] && !sequencer_shape[1] &&
-	       (sequencer_shape[0] || sequencer_shape[6:2] == 5'd16) &&
-	       IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1231 &&
-	       IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1571,
-	       IF_control_read__79_BITS_16_TO_14_80_EQ_1_012__ETC___d1594,
-	       (control[16:14] != 3'd1 && control[16:14] != 3'd2 ||
-		sequencer_hashKeyMade) &&
-	       IF_sequencer_place_read__82_BIT_61_018_OR_sequ_ETC___d1609,
-	       (control[16:14] != 3'd1 && control[16:14] != 3'd2 ||
-		sequencer_hashKeyMade) &&
-	       IF_sequencer_place_read__82_BIT_61_018_OR_sequ_ETC___d1617,
-	       IF_control_read__79_BITS_16_TO_14_80_EQ_1_012__ETC___d1638,
-	       (control[16:14] != 3'd1 && control[16:14] != 3'd2 ||
-		sequencer_hashKeyMade) &&
-	       !sequencer_place[61] &&
-	       !sequencer_shape[1] &&
-	       (sequencer_shape[0] || sequencer_shape[6:2] == 5'd16) &&
-	       IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1231 &&
-	       IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1654,
-	       (control[16:14] != 3'd1 && control[16:14] != 3'd2 ||
-		sequencer_hashKeyMade) &&
-	       !sequencer_place[61] &&
-	       !sequencer_shape[1] &&
-	       (sequencer_shape[0] || sequencer_shape[6:2] == 5'd16) &&
-	       IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1231 &&
-	       IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1662,
-	       step_retire_keep__h293728,
-	       (control[16:14] != 3'd1 && control[16:14] != 3'd2 ||
-		sequencer_hashKeyMade) &&
-	       IF_sequencer_place_read__82_BIT_61_018_OR_sequ_ETC___d1722,
-	       (control[16:14] != 3'd1 && control[16:14] != 3'd2 ||
-		sequencer_hashKeyMade) &&
-	       IF_sequencer_place_read__82_BIT_61_018_OR_sequ_ETC___d1755,
-	       (control[16:14] != 3'd1 && control[16:14] != 3'd2 ||
-		sequencer_hashKeyMade) &&
-	       sequencer_place_read__82_BIT_61_018_OR_sequenc_ETC___d1757,
-	       x__h323380 } ;
+  assign path_issued_wget = { sequencer_step_wget[33:1], x__h68127 } ;
   assign path_restored_wget =
 	     WILL_FIRE_RL_write_10 ?
 	       MUX_path_restored_wset_1__VAL_1 :
@@ -1470,41 +1334,44 @@ module bluedael_aes_suite_apb(pclk,
   assign path_restored_whas =
 	     WILL_FIRE_RL_write_10 || WILL_FIRE_RL_write_context ;
   assign sequencer_entered_written_wget =
-	     front_submitted_whas ||
+	     sequencer_arriving_whas ||
 	     sequencer_entered &&
-	     NOT_sequencer_issuing_whas__477_951_OR_control_ETC___d1953 ;
+	     (!WILL_FIRE_RL_sequencer_hand_over || sequencer_step_wget[0]) ;
   assign sequencer_done_written_whas =
 	     WILL_FIRE_RL_sequencer_hand_over &&
 	     (control[16:14] != 3'd1 && control[16:14] != 3'd2 ||
 	      sequencer_hashKeyMade) ;
   assign sequencer_place_written_wget =
-	     sequencer_issuing_whas__477_AND_NOT_control_re_ETC___d1981 ?
-	       { IF_sequencer_shape_read__019_BIT_0_022_AND_NOT_ETC___d1995,
+	     (WILL_FIRE_RL_sequencer_hand_over && !sequencer_step_wget[0]) ?
+	       { IF_sequencer_shape_read__04_BIT_0_08_AND_NOT_s_ETC___d1829,
 		 (!sequencer_shape[0] ||
-		  sequencer_place_read__82_BITS_63_TO_62_83_ULT_2___d1727 &&
+		  sequencer_place_read__01_BITS_63_TO_62_12_ULT_2___d1115 &&
 		  control[16:14] != 3'd2 &&
 		  control[16:14] != 3'd4 ||
 		  sequencer_place[63:62] != 2'd3 && control[16:14] != 3'd5) &&
-		 NOT_control_read__79_BITS_16_TO_14_80_EQ_0_034_ETC___d2001,
-		 IF_sequencer_shape_read__019_BIT_0_022_AND_NOT_ETC___d2006 } :
+		 control[16:14] != 3'd0 &&
+		 !sequencer_wellFormed_wget,
+		 IF_sequencer_shape_read__04_BIT_0_08_AND_NOT_s_ETC___d1839 } :
 	       sequencer_newPlace_wget ;
   assign sequencer_place_written_whas =
-	     sequencer_issuing_whas__477_AND_NOT_control_re_ETC___d1981 ||
+	     WILL_FIRE_RL_sequencer_hand_over && !sequencer_step_wget[0] ||
 	     sequencer_newPlace_whas ;
   assign sequencer_declared_written_wget =
-	     sequencer_issuing_whas__477_AND_sequencer_hash_ETC___d2016 ?
+	     (sequencer_issuing_whas__682_AND_NOT_sequencer__ETC___d1844 &&
+	      sequencer_shape[0] &&
+	      sequencer_wellFormed_wget) ?
 	       { 3'b0,
-		 _0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1067[60:0] } :
+		 sequencer_place_read__01_BITS_60_TO_4_75_PLUS__ETC___d1790,
+		 IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1787[3:0] } :
 	       sequencer_newLengths_wget ;
-  assign sequencer_declared_written_whas =
-	     sequencer_issuing_whas__477_AND_sequencer_hash_ETC___d2016 ||
-	     sequencer_newLengths_whas ;
   assign sequencer_hashKeyMade_written_whas =
 	     WILL_FIRE_RL_sequencer_hand_over &&
 	     (control[16:14] == 3'd1 || control[16:14] == 3'd2) &&
 	     !sequencer_hashKeyMade ;
   assign sequencer_loaded_written_whas =
 	     keySide_keys_given_whas && engine_key_ready ;
+  assign sequencer_arriving_whas =
+	     WILL_FIRE_RL_front_write_word && words_counted == 3'd3 ;
   always@*
   begin
     case (1'b1)
@@ -1592,24 +1459,24 @@ module bluedael_aes_suite_apb(pclk,
   assign front_announced_written_wget = { bus_requested_wget[4:0], 2'd1 } ;
   assign front_result_written_wget =
 	     { shown__h12596 &
-	       { {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d2344[15]}},
-		 {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d2344[14]}},
-		 {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d2344[13]}},
-		 {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d2344[12]}},
-		 {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d2344[11]}},
-		 {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d2344[10]}},
-		 {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d2344[9]}},
-		 {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d2344[8]}},
-		 {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d2344[7]}},
-		 {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d2344[6]}},
-		 {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d2344[5]}},
-		 {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d2344[4]}},
-		 {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d2344[3]}},
-		 {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d2344[2]}},
-		 {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d2344[1]}},
-		 {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d2344[0]}} },
-	       control_read__79_BITS_16_TO_14_80_EQ_5_81_AND__ETC___d2433,
-	       keep__h337685,
+	       { {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d2176[15]}},
+		 {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d2176[14]}},
+		 {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d2176[13]}},
+		 {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d2176[12]}},
+		 {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d2176[11]}},
+		 {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d2176[10]}},
+		 {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d2176[9]}},
+		 {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d2176[8]}},
+		 {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d2176[7]}},
+		 {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d2176[6]}},
+		 {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d2176[5]}},
+		 {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d2176[4]}},
+		 {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d2176[3]}},
+		 {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d2176[2]}},
+		 {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d2176[1]}},
+		 {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d2176[0]}} },
+	       control_read__15_BITS_16_TO_14_19_EQ_5_84_AND__ETC___d2265,
+	       keep__h80124,
 	       path_step[2:0] } ;
   assign front_readable_written_wget =
 	     !WILL_FIRE_RL_front_read_word || front_wordsRead != 2'd3 ;
@@ -1617,7 +1484,7 @@ module bluedael_aes_suite_apb(pclk,
 	     WILL_FIRE_RL_front_read_word || WILL_FIRE_RL_front_collect ;
   assign ivSpent_whas =
 	     WILL_FIRE_RL_write_8 && bus_requested_wget[18:16] != 3'd0 ||
-	     front_submitted_whas && front_announced[0] &&
+	     sequencer_arriving_whas && front_announced[0] &&
 	     control[13:11] != 3'd0 &&
 	     (!control[2] || front_announced[1] ||
 	      front_announced[5:2] != 4'd0) ;
@@ -1631,13 +1498,28 @@ module bluedael_aes_suite_apb(pclk,
 	     path_step[22:21] == 2'd0 ;
   assign path_hashKeyDropped_whas =
 	     WILL_FIRE_RL_write_8 &&
-	     NOT_bus_requested_wget__086_BIT_14_709_EQ_cont_ETC___d2711 ||
+	     NOT_bus_requested_wget__918_BIT_14_541_EQ_cont_ETC___d2543 ||
 	     WILL_FIRE_RL_write_15 ||
 	     WILL_FIRE_RL_write_9 ;
-  assign front_submitted_whas =
-	     WILL_FIRE_RL_front_write_word && words_counted == 3'd3 ;
   assign front_finished_whas =
 	     WILL_FIRE_RL_front_read_word && front_wordsRead == 2'd3 ;
+  assign sequencer_wellFormed_wget =
+	     !sequencer_place[61] && !sequencer_shape[1] &&
+	     (sequencer_shape[0] || sequencer_shape[6]) &&
+	     IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1022 ;
+  assign sequencer_step_wget =
+	     { IF_control_read__15_BITS_16_TO_14_19_EQ_1_024__ETC___d1030[44],
+	       10'd0,
+	       IF_control_read__15_BITS_16_TO_14_19_EQ_1_024__ETC___d1030[33],
+	       2'd0,
+	       IF_control_read__15_BITS_16_TO_14_19_EQ_1_024__ETC___d1030[30],
+	       1'd0,
+	       IF_control_read__15_BITS_16_TO_14_19_EQ_1_024__ETC___d1030[28:27],
+	       7'd0,
+	       IF_control_read__15_BITS_16_TO_14_19_EQ_1_024__ETC___d1030[19:4],
+	       3'd0,
+	       IF_control_read__15_BITS_16_TO_14_19_EQ_1_024__ETC___d1030[0] } |
+	     NOT_sequencer_shape_read__04_BITS_6_TO_2_14_EQ_ETC___d1513 ;
 
   // register control
   assign control_D_IN =
@@ -1657,20 +1539,20 @@ module bluedael_aes_suite_apb(pclk,
 	       MUX_demands_write_1__VAL_2 ;
   assign demands_EN =
 	     WILL_FIRE_RL_write_11 && bus_requested_wget[0] &&
-	     SEL_ARR_slots_labels_0_read__91_BIT_0_496_slot_ETC___d2499 ||
+	     SEL_ARR_slots_labels_0_read__522_BIT_0_328_slo_ETC___d2331 ||
 	     WILL_FIRE_RL_write_3 ;
 
   // register front_announced
   assign front_announced_D_IN =
-	     { zeroizePin_wget_OR_zeroizeCommand_whas_OR_abor_ETC___d2023 ?
+	     { zeroizePin_wget_OR_zeroizeCommand_whas_OR_abor_ETC___d1855 ?
 		 5'd16 :
 		 front_announced_written_wget[6:2],
-	       NOT_zeroizePin_wget_5_AND_NOT_zeroizeCommand_w_ETC___d2031 &&
+	       NOT_zeroizePin_wget_5_AND_NOT_zeroizeCommand_w_ETC___d1863 &&
 	       front_announced_written_wget[1],
-	       NOT_zeroizePin_wget_5_AND_NOT_zeroizeCommand_w_ETC___d2031 &&
+	       NOT_zeroizePin_wget_5_AND_NOT_zeroizeCommand_w_ETC___d1863 &&
 	       front_announced_written_wget[0] } ;
   assign front_announced_EN =
-	     zeroizePin_wget_OR_zeroizeCommand_whas_OR_abor_ETC___d2023 ||
+	     zeroizePin_wget_OR_zeroizeCommand_whas_OR_abor_ETC___d1855 ||
 	     WILL_FIRE_RL_front_announce_last ;
 
   // register front_readable
@@ -1682,10 +1564,10 @@ module bluedael_aes_suite_apb(pclk,
 
   // register front_result
   assign front_result_D_IN =
-	     { x_data__h328386,
+	     { x_data__h70825,
 	       !zeroize && !WILL_FIRE_RL_write_12 &&
 	       front_result_written_wget[19],
-	       x_keep__h328388,
+	       x_keep__h70827,
 	       !zeroize && !WILL_FIRE_RL_write_12 &&
 	       front_result_written_wget[2],
 	       !zeroize && !WILL_FIRE_RL_write_12 &&
@@ -1697,7 +1579,7 @@ module bluedael_aes_suite_apb(pclk,
 
   // register front_wordsRead
   assign front_wordsRead_D_IN =
-	     (zeroize || WILL_FIRE_RL_write_12) ? 2'd0 : b__h328929 ;
+	     (zeroize || WILL_FIRE_RL_write_12) ? 2'd0 : b__h71368 ;
   assign front_wordsRead_EN =
 	     zeroize || WILL_FIRE_RL_write_12 ||
 	     WILL_FIRE_RL_front_read_word ;
@@ -1707,7 +1589,7 @@ module bluedael_aes_suite_apb(pclk,
   assign irqEnable_EN = WILL_FIRE_RL_write ;
 
   // register irqStatus
-  assign irqStatus_D_IN = x__h350690 | y__h350691 ;
+  assign irqStatus_D_IN = x__h93130 | y__h93131 ;
   assign irqStatus_EN = 1'd1 ;
 
   // register ivValid
@@ -1796,11 +1678,11 @@ module bluedael_aes_suite_apb(pclk,
 	       sequencer_declared_written_wget ;
   assign sequencer_declared_EN =
 	     zeroize || WILL_FIRE_RL_write_12 ||
-	     sequencer_declared_written_whas ;
+	     sequencer_issuing_whas__682_AND_NOT_sequencer__ETC___d1848 ;
 
   // register sequencer_done
   assign sequencer_done_D_IN =
-	     (zeroize || WILL_FIRE_RL_write_12) ? 3'd0 : b__h283786 ;
+	     (zeroize || WILL_FIRE_RL_write_12) ? 3'd0 : b__h28071 ;
   assign sequencer_done_EN =
 	     zeroize || WILL_FIRE_RL_write_12 || sequencer_done_written_whas ;
 
@@ -1812,7 +1694,7 @@ module bluedael_aes_suite_apb(pclk,
 
   // register sequencer_entry
   assign sequencer_entry_D_IN =
-	     (zeroize || WILL_FIRE_RL_write_12) ? 128'd0 : x_wget__h282978 ;
+	     (zeroize || WILL_FIRE_RL_write_12) ? 128'd0 : x_wget__h27263 ;
   assign sequencer_entry_EN =
 	     zeroize || WILL_FIRE_RL_write_12 ||
 	     WILL_FIRE_RL_front_write_word ;
@@ -1828,7 +1710,7 @@ module bluedael_aes_suite_apb(pclk,
   assign sequencer_loaded_D_IN =
 	     (zeroize || WILL_FIRE_RL_write_12 || path_hashKeyDropped_whas) ?
 	       2'd0 :
-	       x_wget__h284921 ;
+	       x_wget__h29206 ;
   assign sequencer_loaded_EN =
 	     zeroize || WILL_FIRE_RL_write_12 || path_hashKeyDropped_whas ||
 	     sequencer_loaded_written_whas ;
@@ -1855,7 +1737,7 @@ module bluedael_aes_suite_apb(pclk,
 	       !zeroize && !WILL_FIRE_RL_write_12 && front_announced[1],
 	       !zeroize && !WILL_FIRE_RL_write_12 && front_announced[0] } ;
   assign sequencer_shape_EN =
-	     zeroize || WILL_FIRE_RL_write_12 || front_submitted_whas ;
+	     zeroize || WILL_FIRE_RL_write_12 || sequencer_arriving_whas ;
 
   // register slots_keys_0
   assign slots_keys_0_D_IN =
@@ -1893,15 +1775,15 @@ module bluedael_aes_suite_apb(pclk,
 
   // register slots_locks_0
   assign slots_locks_0_D_IN =
-	     { x_modes__h349885,
-	       SEL_ARR_slots_locks_0_read__107_BIT_3_125_slot_ETC___d2538 |
+	     { x_modes__h92325,
+	       SEL_ARR_slots_locks_0_read__939_BIT_3_957_slot_ETC___d2370 |
 	       bus_requested_wget[3:0] } ;
   assign slots_locks_0_EN = WILL_FIRE_RL_write_11 && control[4] == 1'd0 ;
 
   // register slots_locks_1
   assign slots_locks_1_D_IN =
-	     { x_modes__h349885,
-	       SEL_ARR_slots_locks_0_read__107_BIT_3_125_slot_ETC___d2538 |
+	     { x_modes__h92325,
+	       SEL_ARR_slots_locks_0_read__939_BIT_3_957_slot_ETC___d2370 |
 	       bus_requested_wget[3:0] } ;
   assign slots_locks_1_EN = WILL_FIRE_RL_write_11 && control[4] == 1'd1 ;
 
@@ -1934,148 +1816,91 @@ module bluedael_aes_suite_apb(pclk,
   assign path_multiplier_v = path_multiplicand ;
 
   // remaining internal signals
-  assign IF_NOT_control_read__79_BITS_16_TO_14_80_EQ_1__ETC___d1448 =
-	     ((control[16:14] != 3'd1 && control[16:14] != 3'd2 ||
-	       sequencer_hashKeyMade) &&
-	      !sequencer_place[61] &&
-	      !sequencer_shape[1] &&
-	      (sequencer_shape[0] || sequencer_shape[6:2] == 5'd16) &&
-	      IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1231 &&
-	      IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1445) ?
-	       128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
-	       128'd0 ;
-  assign IF_NOT_control_read__79_BITS_16_TO_14_80_EQ_1__ETC__q15 =
-	     (NOT_control_read__79_BITS_16_TO_14_80_EQ_1_012_ETC___d1793 &&
-	      control[16:14] != 3'd0 &&
-	      control[16:14] != 3'd3 &&
-	      NOT_control_read__79_BITS_16_TO_14_80_EQ_4_079_ETC___d1797) ?
-	       128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
-	       128'd0 ;
-  assign IF_NOT_path_retiring_whas__52_41_OR_NOT_path_s_ETC___d915 =
+  assign IF_NOT_path_retiring_whas__52_41_OR_NOT_path_s_ETC___d838 =
 	     ((!path_retiring_whas || path_step[26:25] != 2'd2) &&
 	      !path_hashKeyDropped_whas) ?
 	       128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
 	       128'd0 ;
-  assign IF_NOT_sequencer_shape_read__019_BIT_0_022_023_ETC___d1142 =
+  assign IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1396 =
 	     (!sequencer_shape[0] && sequencer_declared[35:32] != 4'd0 &&
-	      _0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1135) ?
-	       sequencer_done != 3'd2 :
-	       sequencer_shape[6:2] != 5'd16 && sequencer_done != 3'd0 ;
-  assign IF_NOT_sequencer_shape_read__019_BIT_0_022_023_ETC___d1143 =
-	     NOT_sequencer_shape_read__019_BIT_0_022_023_AN_ETC___d1138 ?
-	       sequencer_done != 3'd0 :
-	       IF_NOT_sequencer_shape_read__019_BIT_0_022_023_ETC___d1142 ;
-  assign IF_NOT_sequencer_shape_read__019_BIT_0_022_023_ETC___d1183 =
-	     (!sequencer_shape[0] && sequencer_declared[35:32] != 4'd0 &&
-	      _0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1135) ?
-	       sequencer_done != 3'd2 :
-	       sequencer_shape[6:2] == 5'd16 || sequencer_done == 3'd0 ;
-  assign IF_NOT_sequencer_shape_read__019_BIT_0_022_023_ETC___d1244 =
-	     (!sequencer_shape[0] && sequencer_declared[35:32] != 4'd0 &&
-	      _0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1135) ?
+	      _0b0_CONCAT_sequencer_place_read__01_BITS_31_TO_ETC___d1392) ?
 	       sequencer_done == 3'd2 :
 	       sequencer_shape[6:2] == 5'd16 || sequencer_done == 3'd0 ;
-  assign IF_NOT_sequencer_shape_read__019_BIT_0_022_023_ETC___d1245 =
-	     NOT_sequencer_shape_read__019_BIT_0_022_023_AN_ETC___d1138 ?
+  assign IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1397 =
+	     NOT_sequencer_shape_read__04_BIT_0_08_323_AND__ETC___d1394 ?
 	       sequencer_done == 3'd0 :
-	       IF_NOT_sequencer_shape_read__019_BIT_0_022_023_ETC___d1244 ;
-  assign IF_NOT_sequencer_shape_read__019_BIT_0_022_023_ETC___d1280 =
+	       IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1396 ;
+  assign IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1404 =
 	     (!sequencer_shape[0] && sequencer_declared[35:32] != 4'd0 &&
-	      _0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1135) ?
-	       CASE_sequencer_done_0_0_1_0_2_1_0__q4 :
+	      _0b0_CONCAT_sequencer_place_read__01_BITS_31_TO_ETC___d1392) ?
+	       CASE_sequencer_done_0_0_1_0_2_1_0__q18 :
 	       ((sequencer_shape[6:2] == 5'd16 || sequencer_done == 3'd0) ?
 		  2'd1 :
 		  2'd0) ;
-  assign IF_NOT_sequencer_shape_read__019_BIT_0_022_023_ETC___d1513 =
+  assign IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1415 =
 	     (!sequencer_shape[0] && sequencer_declared[35:32] != 4'd0 &&
-	      _0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1135) ?
-	       CASE_sequencer_done_0_sequencer_done_1_4_2_0_1__q9 :
+	      _0b0_CONCAT_sequencer_place_read__01_BITS_31_TO_ETC___d1392) ?
+	       CASE_sequencer_done_0_0_1_0_2_9_1__q19 :
+	       ((sequencer_shape[6:2] == 5'd16 || sequencer_done == 3'd0) ?
+		  4'd0 :
+		  4'd9) ;
+  assign IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1424 =
+	     (!sequencer_shape[0] && sequencer_declared[35:32] != 4'd0 &&
+	      _0b0_CONCAT_sequencer_place_read__01_BITS_31_TO_ETC___d1392) ?
+	       CASE_sequencer_done_0_sequencer_done_1_4_2_0_1__q16 :
 	       ((sequencer_shape[6:2] == 5'd16) ? 3'd4 : 3'd0) ;
-  assign IF_NOT_sequencer_shape_read__019_BIT_0_022_023_ETC___d1514 =
-	     NOT_sequencer_shape_read__019_BIT_0_022_023_AN_ETC___d1138 ?
+  assign IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1425 =
+	     NOT_sequencer_shape_read__04_BIT_0_08_323_AND__ETC___d1394 ?
 	       ((sequencer_done == 3'd0) ? sequencer_done : 3'd4) :
-	       IF_NOT_sequencer_shape_read__019_BIT_0_022_023_ETC___d1513 ;
-  assign IF_NOT_sequencer_shape_read__019_BIT_0_022_023_ETC___d1579 =
+	       IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1424 ;
+  assign IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1438 =
 	     (!sequencer_shape[0] && sequencer_declared[35:32] != 4'd0 &&
-	      _0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1135) ?
-	       CASE_sequencer_done_0_1_1_0_2_1_0__q12 :
+	      _0b0_CONCAT_sequencer_place_read__01_BITS_31_TO_ETC___d1392) ?
+	       CASE_sequencer_done_0_1_1_0_2_1_0__q17 :
 	       2'd0 ;
-  assign IF_NOT_sequencer_shape_read__019_BIT_0_022_023_ETC___d1690 =
+  assign IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1460 =
 	     (!sequencer_shape[0] && sequencer_declared[35:32] != 4'd0 &&
-	      _0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1135) ?
-	       step_retire_keep__h293533 :
-	       IF_sequencer_shape_read__019_BITS_6_TO_2_024_E_ETC___d1689 ;
-  assign IF_NOT_sequencer_shape_read__019_BIT_0_022_023_ETC___d1916 =
+	      _0b0_CONCAT_sequencer_place_read__01_BITS_31_TO_ETC___d1392) ?
+	       step_retire_keep__h58166 :
+	       IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1459 ;
+  assign IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1482 =
 	     (!sequencer_shape[0] && sequencer_declared[35:32] != 4'd0 &&
-	      _0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1135) ?
-	       sequencer_done == 3'd2 :
-	       sequencer_shape[6:2] != 5'd16 && sequencer_done != 3'd0 ;
-  assign IF_NOT_sequencer_shape_read__019_BIT_0_022_023_ETC___d1937 =
-	     (!sequencer_shape[0] && sequencer_declared[35:32] != 4'd0 &&
-	      _0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1135) ?
+	      _0b0_CONCAT_sequencer_place_read__01_BITS_31_TO_ETC___d1392) ?
 	       sequencer_done == 3'd0 || sequencer_done == 3'd1 ||
 	       sequencer_done == 3'd2 :
 	       sequencer_shape[6:2] != 5'd16 && sequencer_done == 3'd0 ;
-  assign IF_NOT_sequencer_shape_read__019_BIT_0_022_023_ETC___d1967 =
-	     (!sequencer_shape[0] && sequencer_declared[35:32] != 4'd0 &&
-	      _0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1135) ?
-	       sequencer_done != 3'd0 && sequencer_done != 3'd1 &&
-	       sequencer_done != 3'd2 :
-	       sequencer_shape[6:2] == 5'd16 || sequencer_done != 3'd0 ;
-  assign IF_apb_requested_whas__851_THEN_IF_bus_given_w_ETC___d2860 =
+  assign IF_apb_requested_whas__683_THEN_IF_bus_given_w_ETC___d2692 =
 	     bus_requested_whas ?
 	       (bus_given_whas ? bus_given_wget[33:32] : 2'd2) :
-	       IF_apb_selected_wget__839_AND_apb_enabled_wget_ETC___d2859 ;
-  assign IF_apb_selected_wget__839_AND_apb_enabled_wget_ETC___d2859 =
+	       IF_apb_selected_wget__671_AND_apb_enabled_wget_ETC___d2691 ;
+  assign IF_apb_selected_wget__671_AND_apb_enabled_wget_ETC___d2691 =
 	     (psel && penable && pwrite && pstrb != 4'd15) ? 2'd2 : 2'd0 ;
-  assign IF_control_read__79_BITS_16_TO_14_80_EQ_1_012__ETC___d1179 =
-	     ((control[16:14] == 3'd1 || control[16:14] == 3'd2) &&
-	      !sequencer_hashKeyMade ||
-	      sequencer_place_read__82_BIT_61_018_OR_sequenc_ETC___d1154) ?
-	       3'd0 :
-	       IF_control_read__79_BITS_16_TO_14_80_EQ_3_043__ETC___d1178 ;
-  assign IF_control_read__79_BITS_16_TO_14_80_EQ_1_012__ETC___d1287 =
-	     control_read__79_BITS_16_TO_14_80_EQ_1_012_OR__ETC___d1264 ?
-	       2'd0 :
-	       IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1286 ;
-  assign IF_control_read__79_BITS_16_TO_14_80_EQ_1_012__ETC___d1526 =
+  assign IF_control_read__15_BITS_16_TO_14_19_EQ_1_024__ETC___d1030 =
 	     ((control[16:14] == 3'd1 || control[16:14] == 3'd2) &&
 	      !sequencer_hashKeyMade) ?
-	       3'd1 :
-	       IF_sequencer_place_read__82_BIT_61_018_OR_sequ_ETC___d1525 ;
-  assign IF_control_read__79_BITS_16_TO_14_80_EQ_1_012__ETC___d1594 =
-	     ((control[16:14] == 3'd1 || control[16:14] == 3'd2) &&
-	      !sequencer_hashKeyMade) ?
-	       2'd2 :
-	       (sequencer_place_read__82_BIT_61_018_OR_sequenc_ETC___d1154 ?
-		  2'd0 :
-		  IF_control_read__79_BITS_16_TO_14_80_EQ_3_043__ETC___d1592) ;
-  assign IF_control_read__79_BITS_16_TO_14_80_EQ_1_012__ETC___d1638 =
-	     ((control[16:14] == 3'd1 || control[16:14] == 3'd2) &&
-	      !sequencer_hashKeyMade) ?
-	       2'd0 :
-	       IF_sequencer_place_read__82_BIT_61_018_OR_sequ_ETC___d1637 ;
-  assign IF_control_read__79_BITS_16_TO_14_80_EQ_5_81_T_ETC___d2105 =
+	       45'h1FFFFFFFFFFF :
+	       45'd0 ;
+  assign IF_control_read__15_BITS_16_TO_14_19_EQ_5_84_T_ETC___d1937 =
 	     (control[16:14] == 3'd5) ?
 	       slots_labels_0[1] && slots_labels_1[1] &&
 	       slots_labels_0[3:2] == slots_labels_1[3:2] &&
 	       slots_labels_0[3:2] != 2'd1 :
-	       SEL_ARR_slots_labels_0_read__91_BIT_1_92_slots_ETC___d2104 ;
-  assign IF_control_read__79_BITS_16_TO_14_80_EQ_5_81_T_ETC___d2595 =
+	       SEL_ARR_slots_labels_0_read__522_BIT_1_523_slo_ETC___d1936 ;
+  assign IF_control_read__15_BITS_16_TO_14_19_EQ_5_84_T_ETC___d2427 =
 	     (control[16:14] == 3'd5) ?
-	       !slots_locks_0_read__107_OR_slots_locks_1_read__ETC___d2109[1] :
-	       CASE_control_BIT_4_0_NOT_slots_locks_0_BIT_1_1_ETC__q16 ;
-  assign IF_control_read__79_BIT_10_108_THEN_2_ELSE_1___d1623 =
+	       !slots_locks_0_read__939_OR_slots_locks_1_read__ETC___d1941[1] :
+	       CASE_control_BIT_4_0_NOT_slots_locks_0_BIT_1_1_ETC__q20 ;
+  assign IF_control_read__15_BIT_10_042_THEN_2_ELSE_1___d1184 =
 	     control[10] ? 2'd2 : 2'd1 ;
-  assign IF_control_read__79_BIT_10_108_THEN_IF_control_ETC___d2139 =
+  assign IF_control_read__15_BIT_10_042_THEN_IF_control_ETC___d1971 =
 	     control[10] ?
 	       ((control[16:14] == 3'd5) ?
-		  !slots_locks_0_read__107_OR_slots_locks_1_read__ETC___d2109[3] :
-		  !SEL_ARR_slots_locks_0_read__107_BIT_3_125_slot_ETC___d2128) :
+		  !slots_locks_0_read__939_OR_slots_locks_1_read__ETC___d1941[3] :
+		  !SEL_ARR_slots_locks_0_read__939_BIT_3_957_slot_ETC___d1960) :
 	       ((control[16:14] == 3'd5) ?
-		  !slots_locks_0_read__107_OR_slots_locks_1_read__ETC___d2109[2] :
-		  !SEL_ARR_slots_locks_0_read__107_BIT_2_133_slot_ETC___d2136) ;
-  assign IF_control_read__79_BIT_3_201_THEN_bus_request_ETC___d2661 =
+		  !slots_locks_0_read__939_OR_slots_locks_1_read__ETC___d1941[2] :
+		  !SEL_ARR_slots_locks_0_read__939_BIT_2_965_slot_ETC___d1968) ;
+  assign IF_control_read__15_BIT_3_033_THEN_bus_request_ETC___d2493 =
 	     control[3] ?
 	       { bus_requested_wget[7:0],
 		 bus_requested_wget[15:8],
@@ -2088,214 +1913,84 @@ module bluedael_aes_suite_apb(pclk,
 	       128'd0 ;
   assign IF_path_chain_read__96_BIT_7_58_THEN_340282366_ETC___d659 =
 	     path_chain[7] ? 128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF : 128'd0 ;
-  assign IF_path_multiplicand_BIT_15_THEN_1701411834604_ETC__q1 =
-	     path_multiplicand[15] ?
-	       128'h80000000000000000000000000000000 :
-	       128'd0 ;
-  assign IF_path_multiplicand_read__37_BIT_15_53_THEN_1_ETC___d772 =
-	     { IF_path_multiplicand_BIT_15_THEN_1701411834604_ETC__q1[127],
-	       path_multiplicand[14] ^ path_multiplicand[15],
-	       x__h30972 ^ path_multiplicand[15],
-	       x__h32380 ^ path_multiplicand[14],
-	       x__h33566 ^ path_multiplicand[13],
-	       x__h34795 ^ path_multiplicand[12] } ;
-  assign IF_path_multiplicand_read__37_BIT_15_53_THEN_1_ETC___d789 =
-	     { IF_path_multiplicand_read__37_BIT_15_53_THEN_1_ETC___d772,
-	       x__h36067 ^ path_multiplicand[11],
-	       x__h37387 ^ path_multiplicand[15],
-	       x__h39246 ^ path_multiplicand[14],
-	       x__h40871 ^ path_multiplicand[13] } ;
-  assign IF_path_multiplicand_read__37_BIT_15_53_THEN_1_ETC___d807 =
-	     { IF_path_multiplicand_read__37_BIT_15_53_THEN_1_ETC___d789,
-	       x__h42527 ^ path_multiplicand[12],
-	       x__h44214 ^ path_multiplicand[11],
-	       x__h45932 ^ path_multiplicand[10],
-	       x__h47681 ^ path_multiplicand[9] } ;
-  assign IF_path_multiplicand_read__37_BIT_15_53_THEN_1_ETC___d824 =
-	     { IF_path_multiplicand_read__37_BIT_15_53_THEN_1_ETC___d807,
-	       x__h49461 ^ path_multiplicand[8],
-	       x__h51272 ^ path_multiplicand[7],
-	       x__h53109 ^ path_multiplicand[6],
-	       x__h54960 ^ path_multiplicand[5] } ;
-  assign IF_sequencer_declared_read__050_BITS_31_TO_0_0_ETC___d1270 =
+  assign IF_sequencer_declared_read__37_BITS_31_TO_0_51_ETC___d1246 =
 	     (sequencer_declared[31:0] == 32'd0) ?
 	       2'd0 :
 	       ((sequencer_done == 3'd0) ?
-		  (sequencer_declared_read__050_BITS_31_TO_0_069__ETC___d1267 ?
+		  (sequencer_declared_read__37_BITS_31_TO_0_51_UL_ETC___d1243 ?
 		     2'd2 :
 		     2'd3) :
 		  2'd0) ;
-  assign IF_sequencer_done_read__114_EQ_0_115_THEN_1_EL_ETC___d1275 =
+  assign IF_sequencer_declared_read__37_BITS_31_TO_0_51_ETC___d1249 =
+	     { IF_sequencer_declared_read__37_BITS_31_TO_0_51_ETC___d1246,
+	       3'd0,
+	       (sequencer_declared[31:0] == 32'd0) ?
+		 4'd0 :
+		 ((sequencer_done == 3'd0) ? 4'd7 : 4'd0) } ;
+  assign IF_sequencer_done_read__133_EQ_0_134_THEN_1_EL_ETC___d1274 =
 	     (sequencer_done == 3'd0) ? 2'd1 : 2'd0 ;
-  assign IF_sequencer_done_read__114_EQ_0_115_THEN_IF_s_ETC___d1518 =
+  assign IF_sequencer_done_read__133_EQ_0_134_THEN_IF_s_ETC___d1163 =
 	     (sequencer_done == 3'd0) ?
 	       ((sequencer_shape[6:2] == 5'd0) ?
 		  3'd0 :
-		  IF_sequencer_place_read__82_BITS_60_TO_0_063_E_ETC___d1500) :
+		  IF_sequencer_place_read__01_BITS_60_TO_0_80_EQ_ETC___d1161) :
 	       3'd0 ;
-  assign IF_sequencer_place_read__82_BITS_60_TO_0_063_E_ETC___d1500 =
+  assign IF_sequencer_place_read__01_BITS_60_TO_0_80_EQ_ETC___d1149 =
+	     (sequencer_place[60:0] == 61'd0 &&
+	      sequencer_shape[6:2] == 5'd12) ?
+	       4'd4 :
+	       CASE_sequencer_done_0_IF_sequencer_shape_read__ETC__q3 ;
+  assign IF_sequencer_place_read__01_BITS_60_TO_0_80_EQ_ETC___d1161 =
 	     (sequencer_place[60:0] == 61'd0) ? 3'd1 : 3'd0 ;
-  assign IF_sequencer_place_read__82_BITS_60_TO_0_063_E_ETC___d1585 =
+  assign IF_sequencer_place_read__01_BITS_60_TO_0_80_EQ_ETC___d1175 =
 	     (sequencer_place[60:0] == 61'd0 &&
 	      sequencer_shape[6:2] == 5'd12) ?
 	       2'd1 :
-	       CASE_sequencer_done_0_IF_sequencer_shape_read__ETC__q13 ;
-  assign IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1078 =
+	       CASE_sequencer_done_0_IF_sequencer_shape_read__ETC__q2 ;
+  assign IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1000 =
 	     (sequencer_place[63:62] == 2'd0) ?
-	       !sequencer_shape[0] ||
-	       sequencer_shape_read__019_BITS_6_TO_2_024_ULT_7___d1044 ||
-	       !sequencer_shape_read__019_BITS_6_TO_2_024_ULT_12___d1046 &&
-	       (sequencer_shape[6:2] != 5'd12 ||
-		!sequencer_declared_read__050_BITS_63_TO_32_051_ETC___d1052) &&
-	       (sequencer_shape[6:2] != 5'd13 ||
-		!sequencer_declared_read__050_BITS_63_TO_32_051_ETC___d1058) :
-	       !_0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1072 &&
-	       (sequencer_shape[0] ||
-		!_0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1074) ;
-  assign IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1093 =
-	     (sequencer_place[63:62] == 2'd0) ?
-	       !sequencer_shape[0] || sequencer_shape[6:2] != 5'd16 ||
-	       sequencer_declared_read__050_BITS_63_TO_32_051_ETC___d1086 ||
-	       !sequencer_declared_read__050_BITS_63_TO_32_051_ETC___d1088 :
-	       sequencer_shape[6:2] == 5'd0 ||
-	       (sequencer_shape[0] ?
-		  !_0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1072 :
-		  !_0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1074) ;
-  assign IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1101 =
-	     (sequencer_place[63:62] == 2'd2) ?
-	       !_0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1095 :
-	       _0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1067[61] ||
-	       sequencer_place[63:62] != 2'd1 &&
-	       sequencer_shape[6:2] == 5'd0 &&
-	       sequencer_place[60:0] == 61'd0 ;
-  assign IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1106 =
-	     (sequencer_place[63:62] == 2'd3) ?
-	       !sequencer_shape[0] ||
-	       !sequencer_shape_read__019_BITS_6_TO_2_024_EQ_c_ETC___d1031 :
-	       IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1105 ;
-  assign IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1118 =
-	     (sequencer_place[63:62] == 2'd1) ?
-	       sequencer_declared[31:0] == 32'd0 :
-	       sequencer_place[63:62] != 2'd2 ||
-	       sequencer_shape[6:2] == 5'd0 ||
-	       sequencer_done == 3'd0 ;
-  assign IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1169 =
-	     (sequencer_place[63:62] == 2'd0 ||
-	      !sequencer_shape[0] && sequencer_declared[35:32] != 4'd0 &&
-	      _0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1135 ||
-	      sequencer_shape[6:2] == 5'd16) ?
-	       3'd0 :
-	       ((sequencer_done == 3'd0) ? 3'd4 : 3'd0) ;
-  assign IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1212 =
-	     (sequencer_place[63:62] == 2'd0) ?
-	       sequencer_shape[0] &&
-	       !sequencer_shape_read__019_BITS_6_TO_2_024_ULT_7___d1044 &&
-	       (sequencer_shape_read__019_BITS_6_TO_2_024_ULT_12___d1046 ||
-		sequencer_shape[6:2] == 5'd12 &&
-		sequencer_declared_read__050_BITS_63_TO_32_051_ETC___d1052 ||
-		sequencer_shape[6:2] == 5'd13 &&
-		sequencer_declared_read__050_BITS_63_TO_32_051_ETC___d1058) :
-	       _0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1072 ||
-	       !sequencer_shape[0] &&
-	       _0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1074 ;
-  assign IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1222 =
-	     (sequencer_place[63:62] == 2'd0) ?
-	       sequencer_shape[0] && sequencer_shape[6:2] == 5'd16 &&
-	       !sequencer_declared_read__050_BITS_63_TO_32_051_ETC___d1086 &&
-	       sequencer_declared_read__050_BITS_63_TO_32_051_ETC___d1088 :
+	       sequencer_shape[0] && sequencer_shape[6] &&
+	       ((sequencer_declared[63:56] == 8'd0) ?
+		  sequencer_declared[55:36] != 20'd0 :
+		  sequencer_declared[63:32] == 32'd16777216) :
 	       sequencer_shape[6:2] != 5'd0 &&
 	       (sequencer_shape[0] ?
-		  _0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1072 :
-		  _0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1074) ;
-  assign IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1226 =
-	     (sequencer_place[63:62] == 2'd2) ?
-	       _0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1095 :
-	       !_0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1067[61] &&
-	       (sequencer_place[63:62] == 2'd1 ||
-		sequencer_shape[6:2] != 5'd0 ||
-		sequencer_place[60:0] != 61'd0) ;
-  assign IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1231 =
+		  sequencer_place_read__01_BITS_60_TO_32_48_EQ_0_ETC___d968 :
+		  sequencer_place[60:32] == 29'd0 &&
+		  sequencer_place[31:4] < x__h30041[31:4] &&
+		  NOT_IF_sequencer_place_read__01_BITS_63_TO_62__ETC___d996) ;
+  assign IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1022 =
 	     (sequencer_place[63:62] == 2'd3) ?
-	       sequencer_shape[0] &&
-	       sequencer_shape_read__019_BITS_6_TO_2_024_EQ_c_ETC___d1031 :
-	       IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1230 ;
-  assign IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1282 =
-	     (sequencer_place[63:62] == 2'd0) ?
-	       2'd1 :
-	       (NOT_sequencer_shape_read__019_BIT_0_022_023_AN_ETC___d1138 ?
-		  IF_sequencer_done_read__114_EQ_0_115_THEN_1_EL_ETC___d1275 :
-		  IF_NOT_sequencer_shape_read__019_BIT_0_022_023_ETC___d1280) ;
-  assign IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1434 =
-	     (sequencer_place[63:62] == 2'd1) ?
-	       sequencer_declared[31:0] != 32'd0 :
-	       sequencer_place[63:62] == 2'd2 &&
-	       sequencer_shape[6:2] != 5'd0 &&
-	       sequencer_done != 3'd0 ;
-  assign IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1520 =
+	       sequencer_shape[0] && sequencer_shape[6:2] == control[9:5] :
+	       IF_control_read__15_BITS_16_TO_14_19_EQ_0_20_T_ETC___d1021 ;
+  assign IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1165 =
 	     (sequencer_place[63:62] == 2'd0) ?
 	       ((sequencer_place[60:0] == 61'd0 &&
 		 sequencer_shape[6:2] == 5'd12) ?
 		  3'd1 :
-		  IF_sequencer_done_read__114_EQ_0_115_THEN_IF_s_ETC___d1518) :
+		  IF_sequencer_done_read__133_EQ_0_134_THEN_IF_s_ETC___d1163) :
 	       3'd0 ;
-  assign IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1533 =
-	     (sequencer_place[63:62] == 2'd1) ?
-	       sequencer_declared[31:0] != 32'd0 && sequencer_done == 3'd0 :
-	       sequencer_place[63:62] == 2'd2 &&
-	       sequencer_shape[6:2] != 5'd0 &&
-	       sequencer_done == 3'd0 ;
-  assign IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1581 =
-	     (sequencer_place[63:62] == 2'd0) ?
-	       sequencer_place[63:62] :
-	       (NOT_sequencer_shape_read__019_BIT_0_022_023_AN_ETC___d1138 ?
-		  IF_sequencer_done_read__114_EQ_0_115_THEN_1_EL_ETC___d1275 :
-		  IF_NOT_sequencer_shape_read__019_BIT_0_022_023_ETC___d1579) ;
-  assign IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1605 =
+  assign IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1183 =
 	     (sequencer_place[63:62] == 2'd0) ?
 	       sequencer_place[60:0] == 61'd0 &&
 	       sequencer_shape[6:2] == 5'd12 ||
 	       sequencer_done != 3'd0 && sequencer_done != 3'd1 :
 	       sequencer_place[63:62] == 2'd3 && sequencer_done != 3'd0 ;
-  assign IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1628 =
-	     (sequencer_place[63:62] == 2'd0 ||
-	      !sequencer_shape[0] && sequencer_declared[35:32] != 4'd0 &&
-	      _0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1135) ?
-	       2'd0 :
-	       2'd1 ;
-  assign IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1641 =
-	     (sequencer_place[63:62] == 2'd2) ?
-	       sequencer_shape[6:2] != 5'd0 && sequencer_done == 3'd0 :
-	       sequencer_place[63:62] == 2'd3 && control[10] ;
-  assign IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1648 =
+  assign IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1191 =
 	     (sequencer_place[63:62] == 2'd2) ?
 	       sequencer_shape[6:2] != 5'd0 :
 	       sequencer_place[63:62] == 2'd3 && sequencer_done != 3'd0 &&
 	       control[10] ;
-  assign IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1684 =
-	     (sequencer_place[63:62] == 2'd3) ?
-	       step_retire_keep__h293688 :
-	       (sequencer_shape[0] ?
-		  CASE_sequencer_done_0_0_1_65535_2_0_3_0_65535__q20 :
-		  16'd65535) ;
-  assign IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1692 =
-	     (sequencer_place[63:62] == 2'd0) ?
-	       16'd65535 :
-	       (NOT_sequencer_shape_read__019_BIT_0_022_023_AN_ETC___d1138 ?
-		  step_retire_keep__h293475 :
-		  IF_NOT_sequencer_shape_read__019_BIT_0_022_023_ETC___d1690) ;
-  assign IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1707 =
+  assign IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1211 =
 	     (sequencer_place[63:62] == 2'd2) ?
-	       ((sequencer_shape[6:2] == 5'd0) ?
-		  sequencer_shape[0] :
-		  sequencer_done == 3'd0 && sequencer_shape[0]) :
-	       sequencer_place[63:62] == 2'd3 && sequencer_shape[0] ;
-  assign IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1905 =
-	     (sequencer_place[63:62] == 2'd0) ?
-	       (sequencer_place[60:0] != 61'd0 ||
-		sequencer_shape[6:2] != 5'd12) &&
-	       sequencer_done == 3'd1 :
-	       sequencer_place[63:62] == 2'd3 && sequencer_done == 3'd0 ;
-  assign IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1942 =
+	       sequencer_shape_read__04_BIT_0_08_AND_control__ETC___d1206 :
+	       sequencer_place[63:62] == 2'd3 && sequencer_done != 3'd0 &&
+	       sequencer_shape_read__04_BIT_0_08_AND_control__ETC___d1208 ;
+  assign IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1218 =
+	     { CASE_sequencer_place_BITS_63_TO_62_0_IF_sequen_ETC__q7,
+	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1183,
+	       sequencer_place_read__01_BITS_63_TO_62_12_EQ_3_ETC___d1217 } ;
+  assign IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1226 =
 	     (sequencer_place[63:62] == 2'd0) ?
 	       (sequencer_place[60:0] != 61'd0 ||
 		sequencer_shape[6:2] != 5'd12) &&
@@ -2303,123 +1998,154 @@ module bluedael_aes_suite_apb(pclk,
 		  sequencer_shape[0] :
 		  sequencer_done == 3'd1) :
 	       sequencer_place[63:62] == 2'd3 && sequencer_done == 3'd0 ;
-  assign IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1974 =
+  assign IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1238 =
+	     (sequencer_place[63:62] == 2'd1) ?
+	       sequencer_declared[31:0] != 32'd0 :
+	       sequencer_place[63:62] == 2'd2 &&
+	       sequencer_shape[6:2] != 5'd0 &&
+	       sequencer_done != 3'd0 ;
+  assign IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1267 =
+	     (sequencer_place[63:62] == 2'd1) ?
+	       sequencer_declared[31:0] != 32'd0 && sequencer_done == 3'd0 :
+	       sequencer_place[63:62] == 2'd2 &&
+	       sequencer_shape[6:2] != 5'd0 &&
+	       sequencer_done == 3'd0 ;
+  assign IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1281 =
+	     (sequencer_place[63:62] == 2'd2) ?
+	       sequencer_shape[6:2] != 5'd0 && sequencer_done == 3'd0 :
+	       sequencer_place[63:62] == 2'd3 && control[10] ;
+  assign IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1294 =
+	     (sequencer_place[63:62] == 2'd2) ?
+	       ((sequencer_shape[6:2] == 5'd0) ?
+		  sequencer_shape[0] :
+		  sequencer_done == 3'd0 && sequencer_shape[0]) :
+	       sequencer_place[63:62] == 2'd3 && sequencer_shape[0] ;
+  assign IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1300 =
+	     (sequencer_place[63:62] == 2'd2) ?
+	       ((sequencer_shape[6:2] == 5'd0) ?
+		  sequencer_shape_read__04_BIT_0_08_AND_control__ETC___d1206 :
+		  sequencer_done == 3'd0 &&
+		  sequencer_shape_read__04_BIT_0_08_AND_control__ETC___d1206) :
+	       sequencer_place[63:62] == 2'd3 &&
+	       sequencer_shape_read__04_BIT_0_08_AND_control__ETC___d1208 ;
+  assign IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1309 =
+	     { IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1235,
+	       CASE_sequencer_place_BITS_63_TO_62_0_1_1_IF_se_ETC__q14,
+	       sequencer_place_read__01_BITS_63_TO_62_12_EQ_0_ETC___d1308 } ;
+  assign IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1347 =
+	     (sequencer_place[63:62] == 2'd3) ?
+	       4'd2 :
+	       (sequencer_shape[0] ?
+		  ((sequencer_done == 3'd0) ? 4'd3 : 4'd0) :
+		  4'd0) ;
+  assign IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1373 =
+	     { (sequencer_place[63:62] == 2'd3 || !sequencer_shape[0]) ?
+		 2'd0 :
+		 IF_sequencer_done_read__133_EQ_0_134_THEN_1_EL_ETC___d1274,
+	       sequencer_place[63:62] == 2'd3,
+	       sequencer_place_read__01_BITS_63_TO_62_12_EQ_3_ETC___d1372 } ;
+  assign IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1406 =
 	     (sequencer_place[63:62] == 2'd0) ?
-	       sequencer_place[60:0] == 61'd0 &&
-	       sequencer_shape[6:2] == 5'd12 ||
-	       ((sequencer_done == 3'd0) ?
-		  !sequencer_shape[0] :
-		  sequencer_done != 3'd1) :
-	       sequencer_place[63:62] != 2'd3 || sequencer_done != 3'd0 ;
-  assign IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1993 =
+	       2'd1 :
+	       (NOT_sequencer_shape_read__04_BIT_0_08_323_AND__ETC___d1394 ?
+		  IF_sequencer_done_read__133_EQ_0_134_THEN_1_EL_ETC___d1274 :
+		  IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1404) ;
+  assign IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1417 =
+	     { (sequencer_place[63:62] == 2'd0 ||
+		!sequencer_shape[0] && sequencer_declared[35:32] != 4'd0 &&
+		_0b0_CONCAT_sequencer_place_read__01_BITS_31_TO_ETC___d1392 ||
+		sequencer_shape[6:2] == 5'd16) ?
+		 3'd0 :
+		 ((sequencer_done == 3'd0) ? 3'd4 : 3'd0),
+	       (sequencer_place[63:62] == 2'd0 ||
+		NOT_sequencer_shape_read__04_BIT_0_08_323_AND__ETC___d1394) ?
+		 4'd0 :
+		 IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1415 } ;
+  assign IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1440 =
+	     (sequencer_place[63:62] == 2'd0) ?
+	       sequencer_place[63:62] :
+	       (NOT_sequencer_shape_read__04_BIT_0_08_323_AND__ETC___d1394 ?
+		  IF_sequencer_done_read__133_EQ_0_134_THEN_1_EL_ETC___d1274 :
+		  IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1438) ;
+  assign IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1787 =
+	     (sequencer_place[63:62] == 2'd3) ?
+	       { 1'd0, sequencer_place[3:0] } :
+	       sequencer_shape[6:2] ;
+  assign IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1827 =
 	     (sequencer_place[63:62] == 2'd0 &&
 	      (control[16:14] == 3'd1 || control[16:14] == 3'd2 ||
 	       control[16:14] == 3'd3)) ?
 	       2'd1 :
-	       IF_sequencer_place_read__82_BITS_63_TO_62_83_U_ETC___d1992 ;
-  assign IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1999 =
-	     (sequencer_place[63:62] == 2'd3) ?
-	       !sequencer_shape[0] ||
-	       !sequencer_shape_read__019_BITS_6_TO_2_024_EQ_c_ETC___d1031 :
-	       IF_control_read__79_BITS_16_TO_14_80_EQ_3_043__ETC___d1104 ;
-  assign IF_sequencer_place_read__82_BITS_63_TO_62_83_U_ETC___d1992 =
-	     (sequencer_place_read__82_BITS_63_TO_62_83_ULT_2___d1727 &&
+	       IF_sequencer_place_read__01_BITS_63_TO_62_12_U_ETC___d1826 ;
+  assign IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d956 =
+	     x__h30041[3:0] == sequencer_shape[5:2] ;
+  assign IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d972 =
+	     (sequencer_place[63:62] == 2'd0) ?
+	       sequencer_shape[0] && sequencer_shape[6:2] >= 5'd7 &&
+	       (sequencer_shape[6:2] < 5'd12 ||
+		sequencer_shape[6:2] == 5'd12 &&
+		sequencer_declared[63:56] == 8'd0 ||
+		sequencer_shape[6:2] == 5'd13 &&
+		sequencer_declared[63:48] == 16'd0) :
+	       IF_sequencer_shape_read__04_BIT_0_08_THEN_sequ_ETC___d971 ;
+  assign IF_sequencer_place_read__01_BITS_63_TO_62_12_U_ETC___d1826 =
+	     (sequencer_place_read__01_BITS_63_TO_62_12_ULT_2___d1115 &&
 	      control[16:14] != 3'd2 &&
 	      control[16:14] != 3'd4) ?
 	       2'd2 :
 	       ((sequencer_place[63:62] != 2'd3 && control[16:14] != 3'd5) ?
 		  2'd3 :
 		  2'd0) ;
-  assign IF_sequencer_place_read__82_BIT_61_018_OR_sequ_ETC___d1525 =
-	     (sequencer_place[61] || sequencer_shape[1] ||
-	      !sequencer_shape[0] && sequencer_shape[6:2] != 5'd16 ||
-	      IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1106) ?
-	       3'd0 :
-	       IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1524 ;
-  assign IF_sequencer_place_read__82_BIT_61_018_OR_sequ_ETC___d1609 =
-	     (sequencer_place[61] || sequencer_shape[1] ||
-	      !sequencer_shape[0] && sequencer_shape[6:2] != 5'd16 ||
-	      IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1106) ?
-	       control[16:14] != 3'd0 :
-	       NOT_control_read__79_BITS_16_TO_14_80_EQ_0_034_ETC___d1608 ;
-  assign IF_sequencer_place_read__82_BIT_61_018_OR_sequ_ETC___d1617 =
-	     (sequencer_place[61] || sequencer_shape[1] ||
-	      !sequencer_shape[0] && sequencer_shape[6:2] != 5'd16 ||
-	      IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1106) ?
-	       control[16:14] != 3'd0 :
-	       control[16:14] != 3'd0 &&
-	       IF_control_read__79_BITS_16_TO_14_80_EQ_3_043__ETC___d1615 ;
-  assign IF_sequencer_place_read__82_BIT_61_018_OR_sequ_ETC___d1637 =
-	     (sequencer_place[61] || sequencer_shape[1] ||
-	      !sequencer_shape[0] && sequencer_shape[6:2] != 5'd16 ||
-	      IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1106) ?
-	       ((control[16:14] == 3'd0 || sequencer_place[63:62] == 2'd2 ||
-		 sequencer_place[63:62] == 2'd3) ?
-		  2'd1 :
-		  2'd0) :
-	       IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1636 ;
-  assign IF_sequencer_place_read__82_BIT_61_018_OR_sequ_ETC___d1701 =
-	     (sequencer_place[61] || sequencer_shape[1] ||
-	      !sequencer_shape[0] && sequencer_shape[6:2] != 5'd16 ||
-	      IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1106) ?
-	       16'd0 :
-	       IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1700 ;
-  assign IF_sequencer_place_read__82_BIT_61_018_OR_sequ_ETC___d1722 =
-	     (sequencer_place[61] || sequencer_shape[1] ||
-	      !sequencer_shape[0] && sequencer_shape[6:2] != 5'd16 ||
-	      IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1106) ?
-	       (control[16:14] == 3'd0 || sequencer_place[63:62] == 2'd2 ||
-		sequencer_place[63:62] == 2'd3) &&
-	       sequencer_shape[0] :
-	       IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1721 ;
-  assign IF_sequencer_place_read__82_BIT_61_018_OR_sequ_ETC___d1755 =
-	     (sequencer_place[61] || sequencer_shape[1] ||
-	      !sequencer_shape[0] && sequencer_shape[6:2] != 5'd16 ||
-	      IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1106) ?
-	       (control[16:14] == 3'd0 || sequencer_place[63:62] == 2'd2 ||
-		sequencer_place[63:62] == 2'd3) &&
-	       sequencer_shape[0] &&
-	       (control[16:14] == 3'd0 ||
-		NOT_sequencer_place_read__82_BITS_63_TO_62_83__ETC___d1733) :
-	       IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1754 ;
-  assign IF_sequencer_shape_read__019_BITS_6_TO_2_024_E_ETC___d1582 =
+  assign IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1050 =
+	     (sequencer_shape[6:2] == 5'd0) ? 4'd0 : 4'd2 ;
+  assign IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1172 =
 	     (sequencer_shape[6:2] == 5'd0) ? 2'd0 : 2'd3 ;
-  assign IF_sequencer_shape_read__019_BITS_6_TO_2_024_E_ETC___d1689 =
+  assign IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1459 =
 	     (sequencer_shape[6:2] == 5'd16) ?
-	       step_retire_keep__h293688 :
+	       step_retire_keep__h41483 :
 	       ((sequencer_done == 3'd0) ?
 		  16'd65535 :
-		  step_retire_keep__h293688) ;
-  assign IF_sequencer_shape_read__019_BITS_6_TO_2_024_E_ETC___d1805 =
+		  step_retire_keep__h41483) ;
+  assign IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1695 =
 	     (sequencer_shape[6:2] == 5'd0) ?
 	       128'h80000000000000000000000000000000 :
 	       128'd0 ;
-  assign IF_sequencer_shape_read__019_BIT_0_022_AND_NOT_ETC___d1995 =
+  assign IF_sequencer_shape_read__04_BIT_0_08_AND_NOT_s_ETC___d1829 =
 	     (sequencer_shape[0] &&
-	      NOT_sequencer_place_read__82_BITS_63_TO_62_83__ETC___d1733 ||
+	      NOT_sequencer_place_read__01_BITS_63_TO_62_12__ETC___d1121 ||
 	      control[16:14] == 3'd0) ?
 	       2'd0 :
 	       (sequencer_shape[0] ?
-		  IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1993 :
+		  IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1827 :
 		  sequencer_place[63:62]) ;
-  assign IF_sequencer_shape_read__019_BIT_0_022_AND_NOT_ETC___d2006 =
+  assign IF_sequencer_shape_read__04_BIT_0_08_AND_NOT_s_ETC___d1839 =
 	     (sequencer_shape[0] &&
-	      NOT_sequencer_place_read__82_BITS_63_TO_62_83__ETC___d1733 ||
+	      NOT_sequencer_place_read__01_BITS_63_TO_62_12__ETC___d1121 ||
 	      control[16:14] == 3'd0) ?
 	       61'd0 :
-	       ((!sequencer_place[61] && !sequencer_shape[1] &&
-		 (sequencer_shape[0] || sequencer_shape[6:2] == 5'd16) &&
-		 IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1231 &&
-		 (!sequencer_shape[0] || sequencer_place[63:62] == 2'd2)) ?
-		  _0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1067[60:0] :
-		  61'd0) ;
-  assign IF_sequencer_shape_read__019_BIT_0_022_THEN_IF_ETC___d1506 =
+	       IF_sequencer_wellFormed_wget__490_AND_NOT_sequ_ETC___d1838 ;
+  assign IF_sequencer_shape_read__04_BIT_0_08_THEN_IF_s_ETC___d1356 =
 	     sequencer_shape[0] ?
-	       CASE_sequencer_done_0_IF_sequencer_place_read__ETC__q10 :
+	       CASE_sequencer_done_0_IF_sequencer_place_read__ETC__q15 :
 	       3'd1 ;
+  assign IF_sequencer_shape_read__04_BIT_0_08_THEN_sequ_ETC___d971 =
+	     sequencer_shape[0] ?
+	       sequencer_place_read__01_BITS_60_TO_32_48_EQ_0_ETC___d968 :
+	       sequencer_place[60:32] == 29'd0 &&
+	       sequencer_place[31:4] < x__h30041[31:4] ;
+  assign IF_sequencer_stepwget_BITS_37_TO_34_EQ_4_THEN_ETC__q27 =
+	     (sequencer_step_wget[37:34] == 4'd4) ?
+	       128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
+	       128'd0 ;
+  assign IF_sequencer_wellFormed_wget__490_AND_NOT_sequ_ETC___d1838 =
+	     (sequencer_wellFormed_wget &&
+	      (!sequencer_shape[0] || sequencer_place[63:62] == 2'd2)) ?
+	       { sequencer_place_read__01_BITS_60_TO_4_75_PLUS__ETC___d1790,
+		 IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1787[3:0] } :
+	       61'd0 ;
   assign IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d101 =
 	     WILL_FIRE_RL_write_15 ?
-	       slots_copiedwget_BITS_255_TO_0__q29[255:224] :
+	       slots_copiedwget_BITS_255_TO_0__q32[255:224] :
 	       slots_typed_wget[31:0] ;
   assign IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d126 =
 	     IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d101 &
@@ -2436,7 +2162,7 @@ module bluedael_aes_suite_apb(pclk,
 		32'd0) ;
   assign IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d128 =
 	     WILL_FIRE_RL_write_15 ?
-	       slots_copiedwget_BITS_255_TO_0__q29[223:192] :
+	       slots_copiedwget_BITS_255_TO_0__q32[223:192] :
 	       slots_typed_wget[31:0] ;
   assign IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d141 =
 	     IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d128 &
@@ -2451,7 +2177,7 @@ module bluedael_aes_suite_apb(pclk,
 		32'd0) ;
   assign IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d144 =
 	     WILL_FIRE_RL_write_15 ?
-	       slots_copiedwget_BITS_255_TO_0__q29[191:160] :
+	       slots_copiedwget_BITS_255_TO_0__q32[191:160] :
 	       slots_typed_wget[31:0] ;
   assign IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d157 =
 	     IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d144 &
@@ -2466,7 +2192,7 @@ module bluedael_aes_suite_apb(pclk,
 		32'd0) ;
   assign IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d159 =
 	     WILL_FIRE_RL_write_15 ?
-	       slots_copiedwget_BITS_255_TO_0__q29[159:128] :
+	       slots_copiedwget_BITS_255_TO_0__q32[159:128] :
 	       slots_typed_wget[31:0] ;
   assign IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d172 =
 	     IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d159 &
@@ -2481,7 +2207,7 @@ module bluedael_aes_suite_apb(pclk,
 		32'd0) ;
   assign IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d175 =
 	     WILL_FIRE_RL_write_15 ?
-	       slots_copiedwget_BITS_255_TO_0__q29[127:96] :
+	       slots_copiedwget_BITS_255_TO_0__q32[127:96] :
 	       slots_typed_wget[31:0] ;
   assign IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d188 =
 	     IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d175 &
@@ -2496,7 +2222,7 @@ module bluedael_aes_suite_apb(pclk,
 		32'd0) ;
   assign IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d190 =
 	     WILL_FIRE_RL_write_15 ?
-	       slots_copiedwget_BITS_255_TO_0__q29[95:64] :
+	       slots_copiedwget_BITS_255_TO_0__q32[95:64] :
 	       slots_typed_wget[31:0] ;
   assign IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d203 =
 	     IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d190 &
@@ -2511,7 +2237,7 @@ module bluedael_aes_suite_apb(pclk,
 		32'd0) ;
   assign IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d206 =
 	     WILL_FIRE_RL_write_15 ?
-	       slots_copiedwget_BITS_255_TO_0__q29[63:32] :
+	       slots_copiedwget_BITS_255_TO_0__q32[63:32] :
 	       slots_typed_wget[31:0] ;
   assign IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d219 =
 	     IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d206 &
@@ -2526,7 +2252,7 @@ module bluedael_aes_suite_apb(pclk,
 		32'd0) ;
   assign IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d221 =
 	     WILL_FIRE_RL_write_15 ?
-	       slots_copiedwget_BITS_255_TO_0__q29[31:0] :
+	       slots_copiedwget_BITS_255_TO_0__q32[31:0] :
 	       slots_typed_wget[31:0] ;
   assign IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d234 =
 	     IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d221 &
@@ -2636,191 +2362,165 @@ module bluedael_aes_suite_apb(pclk,
 	       !zeroize && !WILL_FIRE_RL_write_12 &&
 	       path_step_written_wget[24],
 	       NOT_zeroizePin_wget_5_AND_NOT_zeroizeCommand_w_ETC___d404 } ;
-  assign INV_lanes29611__q26 = ~lanes__h329611 ;
-  assign NOT_bus_requested_wget__086_BIT_14_709_EQ_cont_ETC___d2711 =
+  assign INV_lanes2050__q29 = ~lanes__h72050 ;
+  assign NOT_IF_sequencer_place_read__01_BITS_63_TO_62__ETC___d996 =
+	     !IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d956 ||
+	     (sequencer_shape[6] ?
+		!_0b0_CONCAT_sequencer_place_read__01_BITS_31_TO_ETC___d965 :
+		!sequencer_place_read__01_BITS_31_TO_4_58_EQ_IF_ETC___d966) ;
+  assign NOT_bus_requested_wget__918_BIT_14_541_EQ_cont_ETC___d2543 =
 	     bus_requested_wget[14] != control[4] ;
-  assign NOT_control_read__79_BITS_16_TO_14_80_EQ_0_034_ETC___d1608 =
-	     control[16:14] != 3'd0 &&
-	     CASE_control_BITS_16_TO_14_3_sequencer_place_B_ETC__q14 ;
-  assign NOT_control_read__79_BITS_16_TO_14_80_EQ_0_034_ETC___d2001 =
-	     control[16:14] != 3'd0 &&
-	     (sequencer_place[61] || sequencer_shape[1] ||
-	      !sequencer_shape[0] && sequencer_shape[6:2] != 5'd16 ||
-	      IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1999) ;
-  assign NOT_control_read__79_BITS_16_TO_14_80_EQ_1_012_ETC___d1773 =
-	     (control[16:14] != 3'd1 && control[16:14] != 3'd2 ||
-	      sequencer_hashKeyMade) &&
-	     !sequencer_place[61] &&
-	     !sequencer_shape[1] &&
-	     (sequencer_shape[0] || sequencer_shape[6:2] == 5'd16) &&
-	     IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1231 ;
-  assign NOT_control_read__79_BITS_16_TO_14_80_EQ_1_012_ETC___d1793 =
-	     (control[16:14] != 3'd1 && control[16:14] != 3'd2 ||
-	      sequencer_hashKeyMade) &&
-	     !sequencer_place[61] &&
-	     !sequencer_shape[1] &&
-	     sequencer_shape[0] &&
-	     IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1231 ;
-  assign NOT_control_read__79_BITS_16_TO_14_80_EQ_1_012_ETC___d1801 =
-	     NOT_control_read__79_BITS_16_TO_14_80_EQ_1_012_ETC___d1773 &&
-	     IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1785 ||
-	     NOT_sequencer_place_read__82_BIT_61_018_192_AN_ETC___d1789 ||
-	     NOT_control_read__79_BITS_16_TO_14_80_EQ_1_012_ETC___d1793 &&
-	     control[16:14] != 3'd0 &&
-	     control[16:14] != 3'd3 &&
-	     NOT_control_read__79_BITS_16_TO_14_80_EQ_4_079_ETC___d1797 ;
-  assign NOT_control_read__79_BITS_16_TO_14_80_EQ_4_079_ETC___d1797 =
-	     control[16:14] != 3'd4 && control[16:14] != 3'd5 &&
-	     sequencer_place[63:62] == 2'd0 &&
-	     sequencer_place[60:0] == 61'd0 &&
-	     sequencer_shape[6:2] == 5'd12 ;
-  assign NOT_demands_read__074_BIT_0_075_076_OR_NOT_pro_ETC___d2153 =
+  assign NOT_control_read__15_BITS_16_TO_14_19_EQ_0_20__ETC___d1503 =
+	     { control[16:14] != 3'd0,
+	       (control[16:14] == 3'd0 || sequencer_place[63:62] == 2'd2 ||
+		sequencer_place[63:62] == 2'd3) ?
+		 2'd1 :
+		 2'd0,
+	       18'd0,
+	       (control[16:14] == 3'd0 || sequencer_place[63:62] == 2'd2 ||
+		sequencer_place[63:62] == 2'd3) &&
+	       sequencer_shape[0],
+	       (control[16:14] == 3'd0 || sequencer_place[63:62] == 2'd2 ||
+		sequencer_place[63:62] == 2'd3) &&
+	       sequencer_shape[0] &&
+	       (control[16:14] == 3'd0 ||
+		NOT_sequencer_place_read__01_BITS_63_TO_62_12__ETC___d1121),
+	       control[16:14] == 3'd0 || sequencer_place[63:62] == 2'd2 ||
+	       sequencer_place[63:62] == 2'd3 } ;
+  assign NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d1985 =
 	     (!demands[0] || !pprot[1]) && (!demands[1] || pprot[0]) &&
 	     bus_requested_wget[40] &&
 	     bus_requested_wget[39:32] == 8'd28 &&
 	     (words_what == 2'd3 ||
-	      words_what_read__092_EQ_0_094_AND_NOT_paused_r_ETC___d2149 &&
+	      words_what_read__924_EQ_0_926_AND_NOT_paused_r_ETC___d1981 &&
 	      !sequencer_entered) ;
-  assign NOT_demands_read__074_BIT_0_075_076_OR_NOT_pro_ETC___d2303 =
+  assign NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2135 =
 	     (!demands[0] || !pprot[1]) && (!demands[1] || pprot[0]) &&
 	     bus_requested_wget[40] &&
 	     bus_requested_wget[39:32] == 8'd28 &&
-	     words_what_read__092_EQ_0_094_AND_NOT_paused_r_ETC___d2149 ;
-  assign NOT_demands_read__074_BIT_0_075_076_OR_NOT_pro_ETC___d2310 =
+	     words_what_read__924_EQ_0_926_AND_NOT_paused_r_ETC___d1981 ;
+  assign NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2142 =
 	     (!demands[0] || !pprot[1]) && (!demands[1] || pprot[0]) &&
 	     bus_requested_wget[40] &&
 	     bus_requested_wget[39:32] == 8'd76 &&
 	     words_what != 2'd3 ;
-  assign NOT_demands_read__074_BIT_0_075_076_OR_NOT_pro_ETC___d2441 =
+  assign NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2273 =
 	     (!demands[0] || !pprot[1]) && (!demands[1] || pprot[0]) &&
 	     !bus_requested_wget[40] &&
 	     bus_requested_wget[39:32] == 8'd32 &&
 	     front_readable ;
-  assign NOT_demands_read__074_BIT_0_075_076_OR_NOT_pro_ETC___d2462 =
+  assign NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2294 =
 	     (!demands[0] || !pprot[1]) && (!demands[1] || pprot[0]) &&
 	     !bus_requested_wget[40] &&
 	     bus_requested_wget[39:32] == 8'd32 &&
 	     !front_readable ;
-  assign NOT_demands_read__074_BIT_0_075_076_OR_NOT_pro_ETC___d2549 =
+  assign NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2381 =
 	     (!demands[0] || !pprot[1]) && (!demands[1] || pprot[0]) &&
 	     !bus_requested_wget[40] &&
 	     bus_requested_wget[39:32] == 8'd80 &&
-	     words_what_read__092_EQ_0_094_AND_NOT_sequence_ETC___d2493 &&
+	     words_what_read__924_EQ_0_926_AND_NOT_sequence_ETC___d2325 &&
 	     !front_readable ;
-  assign NOT_demands_read__074_BIT_0_075_076_OR_NOT_pro_ETC___d2555 =
+  assign NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2387 =
 	     (!demands[0] || !pprot[1]) && (!demands[1] || pprot[0]) &&
 	     !bus_requested_wget[40] &&
 	     bus_requested_wget[39:32] == 8'd84 &&
-	     words_what_read__092_EQ_0_094_AND_NOT_sequence_ETC___d2493 &&
+	     words_what_read__924_EQ_0_926_AND_NOT_sequence_ETC___d2325 &&
 	     !front_readable ;
-  assign NOT_demands_read__074_BIT_0_075_076_OR_NOT_pro_ETC___d2561 =
+  assign NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2393 =
 	     (!demands[0] || !pprot[1]) && (!demands[1] || pprot[0]) &&
 	     !bus_requested_wget[40] &&
 	     bus_requested_wget[39:32] == 8'd88 &&
-	     words_what_read__092_EQ_0_094_AND_NOT_sequence_ETC___d2493 &&
+	     words_what_read__924_EQ_0_926_AND_NOT_sequence_ETC___d2325 &&
 	     !front_readable ;
-  assign NOT_demands_read__074_BIT_0_075_076_OR_NOT_pro_ETC___d2568 =
+  assign NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2400 =
 	     (!demands[0] || !pprot[1]) && (!demands[1] || pprot[0]) &&
 	     !bus_requested_wget[40] &&
 	     bus_requested_wget[39:32] == 8'd92 &&
-	     words_what_read__092_EQ_0_094_AND_NOT_sequence_ETC___d2493 &&
+	     words_what_read__924_EQ_0_926_AND_NOT_sequence_ETC___d2325 &&
 	     !front_readable ;
-  assign NOT_demands_read__074_BIT_0_075_076_OR_NOT_pro_ETC___d2598 =
+  assign NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2430 =
 	     (!demands[0] || !pprot[1]) && (!demands[1] || pprot[0]) &&
 	     bus_requested_wget[40] &&
 	     bus_requested_wget[39:32] == 8'd80 &&
-	     words_what_read__092_EQ_0_094_AND_NOT_sequence_ETC___d2597 ;
-  assign NOT_demands_read__074_BIT_0_075_076_OR_NOT_pro_ETC___d2603 =
+	     words_what_read__924_EQ_0_926_AND_NOT_sequence_ETC___d2429 ;
+  assign NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2435 =
 	     (!demands[0] || !pprot[1]) && (!demands[1] || pprot[0]) &&
 	     bus_requested_wget[40] &&
 	     bus_requested_wget[39:32] == 8'd84 &&
-	     words_what_read__092_EQ_0_094_AND_NOT_sequence_ETC___d2597 ;
-  assign NOT_demands_read__074_BIT_0_075_076_OR_NOT_pro_ETC___d2609 =
+	     words_what_read__924_EQ_0_926_AND_NOT_sequence_ETC___d2429 ;
+  assign NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2441 =
 	     (!demands[0] || !pprot[1]) && (!demands[1] || pprot[0]) &&
 	     bus_requested_wget[40] &&
 	     bus_requested_wget[39:32] == 8'd88 &&
-	     words_what_read__092_EQ_0_094_AND_NOT_sequence_ETC___d2596 &&
+	     words_what_read__924_EQ_0_926_AND_NOT_sequence_ETC___d2428 &&
 	     control[16:14] != 3'd0 ;
-  assign NOT_demands_read__074_BIT_0_075_076_OR_NOT_pro_ETC___d2622 =
+  assign NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2454 =
 	     (!demands[0] || !pprot[1]) && (!demands[1] || pprot[0]) &&
 	     bus_requested_wget[40] &&
 	     bus_requested_wget[39:32] == 8'd92 &&
-	     words_what_read__092_EQ_0_094_AND_NOT_sequence_ETC___d2621 ;
-  assign NOT_demands_read__074_BIT_0_075_076_OR_NOT_pro_ETC___d2636 =
+	     words_what_read__924_EQ_0_926_AND_NOT_sequence_ETC___d2453 ;
+  assign NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2468 =
 	     (!demands[0] || !pprot[1]) && (!demands[1] || pprot[0]) &&
 	     !bus_requested_wget[40] &&
-	     (bus_requested_wget__086_BITS_39_TO_36_626_CONC_ETC___d2630 ||
+	     (bus_requested_wget__918_BITS_39_TO_36_458_CONC_ETC___d2462 ||
 	      { bus_requested_wget[39:37],
 		3'd0,
 		bus_requested_wget[33:32] } ==
 	      8'd96 &&
-	      words_what_read__092_EQ_0_094_AND_NOT_sequence_ETC___d2596) ;
-  assign NOT_demands_read__074_BIT_0_075_076_OR_NOT_pro_ETC___d2702 =
+	      words_what_read__924_EQ_0_926_AND_NOT_sequence_ETC___d2428) ;
+  assign NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2534 =
 	     (!demands[0] || !pprot[1]) && (!demands[1] || pprot[0]) &&
 	     bus_requested_wget[40] &&
 	     bus_requested_wget[39:32] == 8'd8 &&
-	     words_what_read__092_EQ_0_094_AND_NOT_sequence_ETC___d2701 ;
-  assign NOT_demands_read__074_BIT_0_075_076_OR_NOT_pro_ETC___d2724 =
+	     words_what_read__924_EQ_0_926_AND_NOT_sequence_ETC___d2533 ;
+  assign NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2556 =
 	     (!demands[0] || !pprot[1]) && (!demands[1] || pprot[0]) &&
 	     bus_requested_wget[40] &&
 	     bus_requested_wget[39:32] == 8'd20 &&
 	     (words_what == 2'd1 ||
-	      words_what_read__092_EQ_0_094_AND_NOT_sequence_ETC___d2493 &&
+	      words_what_read__924_EQ_0_926_AND_NOT_sequence_ETC___d2325 &&
 	      !front_readable &&
 	      sequencer_place[63:62] == 2'd0 &&
 	      !sequencer_place[61] &&
 	      sequencer_place[60:0] == 61'd0 &&
-	      SEL_ARR_NOT_slots_locks_0_read__107_BIT_0_533__ETC___d2721) ;
-  assign NOT_demands_read__074_BIT_0_075_076_OR_NOT_pro_ETC___d2742 =
+	      SEL_ARR_NOT_slots_locks_0_read__939_BIT_0_365__ETC___d2553) ;
+  assign NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2574 =
 	     (!demands[0] || !pprot[1]) && (!demands[1] || pprot[0]) &&
 	     bus_requested_wget[40] &&
 	     bus_requested_wget[39:32] == 8'd24 &&
 	     (words_what == 2'd2 ||
-	      words_what_read__092_EQ_0_094_AND_NOT_sequence_ETC___d2493 &&
+	      words_what_read__924_EQ_0_926_AND_NOT_sequence_ETC___d2325 &&
 	      !front_readable &&
 	      sequencer_place[63:62] == 2'd0 &&
 	      !sequencer_place[61] &&
 	      sequencer_place[60:0] == 61'd0 &&
 	      control[16:14] == 3'd0) ;
-  assign NOT_demands_read__074_BIT_0_075_076_OR_NOT_pro_ETC___d2747 =
+  assign NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2579 =
 	     (!demands[0] || !pprot[1]) && (!demands[1] || pprot[0]) &&
 	     bus_requested_wget[40] &&
 	     bus_requested_wget[39:32] == 8'd68 &&
-	     words_what_read__092_EQ_0_094_AND_NOT_sequence_ETC___d2493 &&
+	     words_what_read__924_EQ_0_926_AND_NOT_sequence_ETC___d2325 &&
 	     !front_readable &&
 	     sequencer_place[63:62] == 2'd0 &&
 	     !sequencer_place[61] &&
 	     sequencer_place[60:0] == 61'd0 ;
-  assign NOT_demands_read__074_BIT_0_075_076_OR_NOT_pro_ETC___d2784 =
+  assign NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2616 =
 	     (!demands[0] || !pprot[1]) && (!demands[1] || pprot[0]) &&
 	     bus_requested_wget[40] &&
 	     bus_requested_wget[39:32] == 8'd16 &&
 	     bus_requested_wget[4:0] == 5'b00010 &&
-	     words_what_read__092_EQ_0_094_AND_NOT_sequence_ETC___d2782 ;
-  assign NOT_demands_read__074_BIT_0_075_076_OR_NOT_pro_ETC___d2790 =
+	     words_what_read__924_EQ_0_926_AND_NOT_sequence_ETC___d2614 ;
+  assign NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2622 =
 	     (!demands[0] || !pprot[1]) && (!demands[1] || pprot[0]) &&
 	     bus_requested_wget[40] &&
 	     bus_requested_wget[39:32] == 8'd16 &&
 	     bus_requested_wget[4:0] == 5'b10000 &&
-	     words_what_read__092_EQ_0_094_AND_NOT_sequence_ETC___d2493 &&
+	     words_what_read__924_EQ_0_926_AND_NOT_sequence_ETC___d2325 &&
 	     !front_readable ;
-  assign NOT_path_occupied_read__39_010_OR_path_retirin_ETC___d1190 =
+  assign NOT_path_occupied_read__39_541_OR_path_retirin_ETC___d1548 =
 	     (!path_occupied || path_retiring_whas) &&
-	     control_read__79_BITS_16_TO_14_80_EQ_1_012_OR__ETC___d1152 &&
-	     (IF_control_read__79_BITS_16_TO_14_80_EQ_1_012__ETC___d1179 ==
-	      3'd0 &&
-	      sequencer_place_read__82_BIT_61_018_OR_sequenc_ETC___d1186 ||
-	      path_step[26:25] != 2'd1 && !path_step[23]) ;
-  assign NOT_path_occupied_read__39_010_OR_path_retirin_ETC___d1455 =
-	     (!path_occupied || path_retiring_whas) &&
-	     (sequencer_place_read__82_BIT_61_018_OR_sequenc_ETC___d1149 ||
+	     (!sequencer_step_wget[43] ||
 	      path_step[26:25] == 2'd0 && !path_step[24]) ;
-  assign NOT_path_occupied_read__39_010_OR_path_retirin_ETC___d1456 =
-	     NOT_path_occupied_read__39_010_OR_path_retirin_ETC___d1455 &&
-	     (IF_control_read__79_BITS_16_TO_14_80_EQ_1_012__ETC___d1179 ==
-	      3'd0 &&
-	      sequencer_place_read__82_BIT_61_018_OR_sequenc_ETC___d1186 ||
-	      path_step[26:25] != 2'd1 && !path_step[23]) ;
   assign NOT_path_retiring_whas__52_41_OR_NOT_path_step_ETC___d562 =
 	     (!path_retiring_whas || path_step[26:25] != 2'd0) &&
 	     (!path_retiring_whas || path_step[26:25] != 2'd3) &&
@@ -2841,107 +2541,156 @@ module bluedael_aes_suite_apb(pclk,
 	     (!path_retiring_whas || path_step[26:25] != 2'd3) &&
 	     (!path_retiring_whas || !path_step[24]) &&
 	     (!path_restored_whas || path_restored_wget[34:32] != 3'd3) ;
-  assign NOT_sequencer_issuing_whas__477_951_OR_control_ETC___d1953 =
-	     !WILL_FIRE_RL_sequencer_hand_over ||
-	     (control[16:14] == 3'd1 || control[16:14] == 3'd2) &&
-	     !sequencer_hashKeyMade ||
-	     NOT_sequencer_place_read__82_BIT_61_018_192_AN_ETC___d1947 ;
-  assign NOT_sequencer_place_read__82_BITS_63_TO_62_83__ETC___d1243 =
+  assign NOT_sequencer_place_read__01_BITS_63_TO_62_12__ETC___d1121 =
+	     (!sequencer_place_read__01_BITS_63_TO_62_12_ULT_2___d1115 ||
+	      control[16:14] == 3'd2 ||
+	      control[16:14] == 3'd4) &&
+	     (sequencer_place[63:62] == 2'd3 || control[16:14] == 3'd5) ;
+  assign NOT_sequencer_place_read__01_BITS_63_TO_62_12__ETC___d1332 =
 	     sequencer_place[63:62] != 2'd3 &&
 	     (!sequencer_shape[0] ||
 	      sequencer_done != 3'd0 && sequencer_done != 3'd2 &&
 	      sequencer_done != 3'd3) ;
-  assign NOT_sequencer_place_read__82_BITS_63_TO_62_83__ETC___d1733 =
-	     (!sequencer_place_read__82_BITS_63_TO_62_83_ULT_2___d1727 ||
-	      control[16:14] == 3'd2 ||
-	      control[16:14] == 3'd4) &&
-	     (sequencer_place[63:62] == 2'd3 || control[16:14] == 3'd5) ;
-  assign NOT_sequencer_place_read__82_BITS_63_TO_62_83__ETC___d1939 =
+  assign NOT_sequencer_place_read__01_BITS_63_TO_62_12__ETC___d1349 =
+	     { sequencer_place[63:62] != 2'd3 &&
+	       (sequencer_shape[0] ?
+		  sequencer_done != 3'd0 && sequencer_done != 3'd1 &&
+		  sequencer_done != 3'd2 &&
+		  sequencer_done != 3'd3 :
+		  sequencer_place[60:0] != 61'd0),
+	       (sequencer_place[63:62] == 2'd3 || sequencer_shape[0]) ?
+		 2'd0 :
+		 2'd1,
+	       (sequencer_place[63:62] == 2'd3 || !sequencer_shape[0] ||
+		sequencer_done == 3'd0 ||
+		sequencer_done == 3'd1 ||
+		sequencer_done == 3'd2 ||
+		sequencer_done == 3'd3) ?
+		 3'd0 :
+		 3'd1,
+	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1347 } ;
+  assign NOT_sequencer_place_read__01_BITS_63_TO_62_12__ETC___d1375 =
+	     { NOT_sequencer_place_read__01_BITS_63_TO_62_12__ETC___d1332,
+	       (sequencer_place[63:62] == 2'd3) ?
+		 3'd0 :
+		 IF_sequencer_shape_read__04_BIT_0_08_THEN_IF_s_ETC___d1356,
+	       sequencer_place[63:62] != 2'd3 && sequencer_shape[0] &&
+	       sequencer_done == 3'd0,
+	       NOT_sequencer_place_read__01_BITS_63_TO_62_12__ETC___d1332,
+	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1373 } ;
+  assign NOT_sequencer_place_read__01_BITS_63_TO_62_12__ETC___d1475 =
+	     { sequencer_place[63:62] != 2'd0 &&
+	       sequencer_shape_read__04_BIT_0_08_OR_sequencer_ETC___d1445,
+	       (sequencer_place[63:62] == 2'd0 ||
+		!sequencer_shape[0] && sequencer_declared[35:32] != 4'd0 &&
+		_0b0_CONCAT_sequencer_place_read__01_BITS_31_TO_ETC___d1392) ?
+		 2'd0 :
+		 2'd1,
+	       sequencer_place[63:62] != 2'd0 &&
+	       (sequencer_shape[0] || sequencer_declared[35:32] == 4'd0 ||
+		!_0b0_CONCAT_sequencer_place_read__01_BITS_31_TO_ETC___d1392) &&
+	       sequencer_shape[6:2] != 5'd16 &&
+	       sequencer_done != 3'd0,
+	       sequencer_place[63:62] != 2'd0 &&
+	       (sequencer_shape[0] || sequencer_declared[35:32] == 4'd0 ||
+		!_0b0_CONCAT_sequencer_place_read__01_BITS_31_TO_ETC___d1392) &&
+	       (sequencer_shape[6:2] == 5'd16 || sequencer_done == 3'd0),
+	       step_retire_keep__h58214,
+	       sequencer_place[63:62] != 2'd0 &&
+	       ((sequencer_shape[6:2] == 5'd16) ?
+		  sequencer_shape[0] :
+		  sequencer_done != 3'd0 && sequencer_shape[0]),
+	       sequencer_place[63:62] != 2'd0 &&
+	       ((sequencer_shape[6:2] == 5'd16) ?
+		  sequencer_shape[0] &&
+		  control_read__15_BITS_16_TO_14_19_EQ_0_20_OR_N_ETC___d1466 :
+		  sequencer_done != 3'd0 && sequencer_shape[0] &&
+		  control_read__15_BITS_16_TO_14_19_EQ_0_20_OR_N_ETC___d1466),
+	       1'd0 } ;
+  assign NOT_sequencer_place_read__01_BITS_63_TO_62_12__ETC___d1484 =
 	     sequencer_place[63:62] != 2'd0 &&
-	     (NOT_sequencer_shape_read__019_BIT_0_022_023_AN_ETC___d1138 ?
+	     (NOT_sequencer_shape_read__04_BIT_0_08_323_AND__ETC___d1394 ?
 		sequencer_done == 3'd0 :
-		IF_NOT_sequencer_shape_read__019_BIT_0_022_023_ETC___d1937) ;
-  assign NOT_sequencer_place_read__82_BIT_61_018_192_AN_ETC___d1770 =
-	     !sequencer_place[61] && !sequencer_shape[1] &&
-	     (sequencer_shape[0] || sequencer_shape[6:2] == 5'd16) &&
-	     IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1231 &&
-	     control[16:14] == 3'd5 &&
-	     sequencer_place[63:62] != 2'd0 &&
-	     control[10] &&
-	     !sequencer_shape[0] &&
-	     sequencer_declared[35:32] != 4'd0 &&
-	     _0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1135 &&
-	     sequencer_done != 3'd0 &&
-	     sequencer_done != 3'd1 &&
-	     sequencer_done != 3'd2 ;
-  assign NOT_sequencer_place_read__82_BIT_61_018_192_AN_ETC___d1789 =
-	     !sequencer_place[61] && !sequencer_shape[1] &&
-	     IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1231 &&
-	     control[16:14] == 3'd4 &&
-	     sequencer_place[63:62] != 2'd3 &&
-	     sequencer_shape[0] &&
-	     sequencer_done == 3'd0 ;
-  assign NOT_sequencer_place_read__82_BIT_61_018_192_AN_ETC___d1864 =
-	     !sequencer_place[61] && !sequencer_shape[1] &&
-	     (sequencer_shape[0] || sequencer_shape[6:2] == 5'd16) &&
-	     IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1231 &&
-	     control[16:14] == 3'd3 &&
-	     sequencer_place[63:62] == 2'd0 &&
-	     sequencer_done == 3'd0 ;
-  assign NOT_sequencer_place_read__82_BIT_61_018_192_AN_ETC___d1872 =
-	     !sequencer_place[61] && !sequencer_shape[1] &&
-	     (sequencer_shape[0] || sequencer_shape[6:2] == 5'd16) &&
-	     IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1231 &&
-	     control[16:14] == 3'd3 &&
-	     sequencer_place[63:62] == 2'd0 &&
-	     sequencer_done != 3'd0 ;
-  assign NOT_sequencer_place_read__82_BIT_61_018_192_AN_ETC___d1887 =
-	     !sequencer_place[61] && !sequencer_shape[1] &&
-	     (sequencer_shape[0] || sequencer_shape[6:2] == 5'd16) &&
-	     IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1231 &&
-	     control[16:14] == 3'd3 &&
-	     sequencer_place[63:62] == 2'd1 &&
-	     sequencer_declared[31:0] != 32'd0 &&
-	     sequencer_done == 3'd0 ;
-  assign NOT_sequencer_place_read__82_BIT_61_018_192_AN_ETC___d1947 =
-	     !sequencer_place[61] && !sequencer_shape[1] &&
-	     (sequencer_shape[0] || sequencer_shape[6:2] == 5'd16) &&
-	     IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1231 &&
-	     control[16:14] != 3'd0 &&
-	     IF_control_read__79_BITS_16_TO_14_80_EQ_3_043__ETC___d1945 ;
-  assign NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1306 =
+		IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1482) ;
+  assign NOT_sequencer_shape_read__04_BITS_6_TO_2_14_EQ_ETC___d1052 =
+	     { sequencer_shape[6:2] != 5'd0 && control[13:11] != 3'd0 &&
+	       (control[13:11] != 3'd1 || !control[10]),
+	       (sequencer_shape[6:2] == 5'd0) ?
+		 2'd0 :
+		 CASE_control_BITS_13_TO_11_0_1_1_1_0__q9,
+	       3'd0,
+	       IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1050 } ;
+  assign NOT_sequencer_shape_read__04_BITS_6_TO_2_14_EQ_ETC___d1128 =
+	     { sequencer_shape[6:2] != 5'd0,
+	       (sequencer_shape[6:2] == 5'd0) ?
+		 3'd0 :
+		 CASE_control_BITS_13_TO_11_0_control_BITS_13_T_ETC__q10,
+	       sequencer_shape[6:2] != 5'd0 &&
+	       ((control[13:11] == 3'd1) ?
+		  control[10] :
+		  control[13:11] == 3'd2),
+	       sequencer_shape[6:2] != 5'd0 &&
+	       CASE_control_BITS_13_TO_11_1_NOT_control_BIT_1_ETC__q11,
+	       6'd1,
+	       sequencer_shape[6:2] != 5'd0 && control[13:11] != 3'd0 &&
+	       control[13:11] != 3'd1,
+	       sequencer_shape[6:2] != 5'd0 && control[13:11] == 3'd1 &&
+	       control[10],
+	       step_retire_keep__h41483,
+	       sequencer_shape[0],
+	       sequencer_shape[0] &&
+	       (control[16:14] == 3'd0 ||
+		NOT_sequencer_place_read__01_BITS_63_TO_62_12__ETC___d1121),
+	       1'd0 } ;
+  assign NOT_sequencer_shape_read__04_BITS_6_TO_2_14_EQ_ETC___d1508 =
+	     proper__h30521 &
+	     (sequencer_wellFormed_wget ? 45'h1FFFFFFFFFFF : 45'd0) |
+	     { 19'd0,
+	       control[16:14] != 3'd0,
+	       NOT_control_read__15_BITS_16_TO_14_19_EQ_0_20__ETC___d1503,
+	       1'd0 } &
+	     (sequencer_wellFormed_wget ? 45'd0 : 45'h1FFFFFFFFFFF) ;
+  assign NOT_sequencer_shape_read__04_BITS_6_TO_2_14_EQ_ETC___d1513 =
+	     { proper__h30521[44] && sequencer_wellFormed_wget,
+	       proper__h30521[43:34],
+	       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_EQ_ETC___d1508[33:0] } &
+	     ((control[16:14] != 3'd1 && control[16:14] != 3'd2 ||
+	       sequencer_hashKeyMade) ?
+		45'h1FFFFFFFFFFF :
+		45'd0) ;
+  assign NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1071 =
 	     sequencer_shape[6:2] > 5'd1 ;
-  assign NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1310 =
+  assign NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1074 =
 	     sequencer_shape[6:2] > 5'd2 ;
-  assign NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1313 =
+  assign NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1076 =
 	     sequencer_shape[6:2] > 5'd3 ;
-  assign NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1317 =
+  assign NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1079 =
 	     sequencer_shape[6:2] > 5'd4 ;
-  assign NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1320 =
+  assign NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1081 =
 	     sequencer_shape[6:2] > 5'd5 ;
-  assign NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1324 =
+  assign NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1084 =
 	     sequencer_shape[6:2] > 5'd6 ;
-  assign NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1327 =
+  assign NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1086 =
 	     sequencer_shape[6:2] > 5'd7 ;
-  assign NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1331 =
+  assign NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1089 =
 	     sequencer_shape[6:2] > 5'd8 ;
-  assign NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1334 =
+  assign NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1091 =
 	     sequencer_shape[6:2] > 5'd9 ;
-  assign NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1338 =
+  assign NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1094 =
 	     sequencer_shape[6:2] > 5'd10 ;
-  assign NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1341 =
+  assign NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1096 =
 	     sequencer_shape[6:2] > 5'd11 ;
-  assign NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1345 =
+  assign NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1099 =
 	     sequencer_shape[6:2] > 5'd12 ;
-  assign NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1348 =
+  assign NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1101 =
 	     sequencer_shape[6:2] > 5'd13 ;
-  assign NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1352 =
+  assign NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1104 =
 	     sequencer_shape[6:2] > 5'd14 ;
-  assign NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1355 =
+  assign NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1106 =
 	     sequencer_shape[6:2] > 5'd15 ;
-  assign NOT_sequencer_shape_read__019_BIT_0_022_023_AN_ETC___d1138 =
+  assign NOT_sequencer_shape_read__04_BIT_0_08_323_AND__ETC___d1394 =
 	     !sequencer_shape[0] && sequencer_declared[35:32] != 4'd0 &&
-	     _0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1135 &&
+	     _0b0_CONCAT_sequencer_place_read__01_BITS_31_TO_ETC___d1392 &&
 	     !control[10] ;
   assign NOT_slots_copied_whas__2_17_OR_NOT_slots_copie_ETC___d272 =
 	     (!WILL_FIRE_RL_write_15 || !slots_copied_wget[258]) &&
@@ -3027,9 +2776,9 @@ module bluedael_aes_suite_apb(pclk,
 	      slots_typed_wget[34:32] != 3'd7) &&
 	     (!WILL_FIRE_RL_write_9 || slots_typed_wget[39] ||
 	      slots_typed_wget[34:32] != 3'd0) ;
-  assign NOT_zeroizePin_wget_5_AND_NOT_zeroizeCommand_w_ETC___d2031 =
+  assign NOT_zeroizePin_wget_5_AND_NOT_zeroizeCommand_w_ETC___d1863 =
 	     !zeroize && !WILL_FIRE_RL_write_12 && !WILL_FIRE_RL_write_16 &&
-	     !front_submitted_whas ;
+	     !sequencer_arriving_whas ;
   assign NOT_zeroizePin_wget_5_AND_NOT_zeroizeCommand_w_ETC___d404 =
 	     { !zeroize && !WILL_FIRE_RL_write_12 &&
 	       path_step_written_wget[23],
@@ -3047,96 +2796,62 @@ module bluedael_aes_suite_apb(pclk,
 	       path_step_written_wget[1],
 	       !zeroize && !WILL_FIRE_RL_write_12 &&
 	       path_step_written_wget[0] } ;
-  assign SEL_ARR_slots_locks_0_read__107_BIT_3_125_slot_ETC___d2538 =
-	     { SEL_ARR_slots_locks_0_read__107_BIT_3_125_slot_ETC___d2128,
-	       SEL_ARR_slots_locks_0_read__107_BIT_2_133_slot_ETC___d2136,
-	       CASE_control_BIT_4_0_slots_locks_0_BIT_1_1_slo_ETC__q18,
-	       CASE_control_BIT_4_0_slots_locks_0_BIT_0_1_slo_ETC__q19 } ;
-  assign _0_CONCAT_IF_sequencer_place_read__82_BITS_63_T_ETC___d1071 =
-	     { 30'd0,
-	       (sequencer_place[63:62] == 2'd1) ?
-		 sequencer_declared[31:0] :
-		 sequencer_declared[63:32] } ;
-  assign _0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1067 =
-	     { 1'd0, sequencer_place[60:0] } +
-	     { 57'd0,
-	       (sequencer_place[63:62] == 2'd3) ?
-		 5'd0 :
-		 sequencer_shape[6:2] } ;
-  assign _0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1072 =
-	     _0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1067 ==
-	     _0_CONCAT_IF_sequencer_place_read__82_BITS_63_T_ETC___d1071 ;
-  assign _0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1074 =
-	     _0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1067 <
-	     _0_CONCAT_IF_sequencer_place_read__82_BITS_63_T_ETC___d1071 ;
-  assign _0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1095 =
-	     _0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1067 <=
-	     62'h0000000FFFFFFFE0 ;
-  assign _0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1135 =
-	     _0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1067[31:4] ==
-	     sequencer_declared[63:36] ;
-  assign _0xF000_SRL_words_counted_read__155_BITS_1_TO_0_ETC___d2256 =
-	     lanes__h329611 & kept__h329612 ;
-  assign aadCount__h323389 =
+  assign SEL_ARR_slots_locks_0_read__939_BIT_3_957_slot_ETC___d2370 =
+	     { SEL_ARR_slots_locks_0_read__939_BIT_3_957_slot_ETC___d1960,
+	       SEL_ARR_slots_locks_0_read__939_BIT_2_965_slot_ETC___d1968,
+	       CASE_control_BIT_4_0_slots_locks_0_BIT_1_1_slo_ETC__q22,
+	       CASE_control_BIT_4_0_slots_locks_0_BIT_0_1_slo_ETC__q23 } ;
+  assign _0_CONCAT_IF_sequencer_place_read__01_BITS_63_T_ETC___d1155 =
+	     { 3'd0,
+	       CASE_sequencer_place_BITS_63_TO_62_0_0_1_0_2_I_ETC__q4,
+	       CASE_sequencer_place_BITS_63_TO_62_0_IF_sequen_ETC__q5 } ;
+  assign _0b0_CONCAT_sequencer_place_read__01_BITS_31_TO_ETC___d1392 =
+	     { 1'b0, sequencer_place[31:4] ^ sequencer_declared[63:36] } ==
+	     { sequencer_place[31:4] & y__h57668, 1'b1 } ;
+  assign _0b0_CONCAT_sequencer_place_read__01_BITS_31_TO_ETC___d965 =
+	     { 1'b0, sequencer_place[31:4] ^ x__h30041[31:4] } ==
+	     { sequencer_place[31:4] & y__h30045, 1'b1 } ;
+  assign _0xF000_SRL_words_counted_read__987_BITS_1_TO_0_ETC___d2088 =
+	     lanes__h72050 & kept__h72051 ;
+  assign aadCount__h68136 =
 	     sequencer_declared[60:0] &
 	     ((sequencer_place[63:62] == 2'd3) ?
 		61'h1FFFFFFFFFFFFFFF :
 		61'd0) ;
-  assign added__h288638 =
+  assign added__h63589 =
 	     sequencer_place[35:4] &
-	     ((IF_control_read__79_BITS_16_TO_14_80_EQ_1_012__ETC___d1179 ==
-	       3'd2) ?
-		32'hFFFFFFFF :
-		32'd0) |
+	     ((sequencer_step_wget[40:38] == 3'd2) ? 32'hFFFFFFFF : 32'd0) |
 	     sequencer_declared[63:32] &
-	     ((IF_control_read__79_BITS_16_TO_14_80_EQ_1_012__ETC___d1179 ==
-	       3'd3) ?
-		32'hFFFFFFFF :
-		32'd0) ;
+	     ((sequencer_step_wget[40:38] == 3'd3) ? 32'hFFFFFFFF : 32'd0) ;
   assign b__h2634 =
 	     MUX_words_counted_written_wset_1__SEL_1 ?
 	       MUX_words_counted_written_wset_1__VAL_1 :
 	       MUX_words_counted_written_wset_1__VAL_2 ;
-  assign b__h283786 =
-	     NOT_sequencer_place_read__82_BIT_61_018_192_AN_ETC___d1947 ?
-	       sequencer_done + 3'd1 :
-	       3'd0 ;
-  assign b__h328929 = front_wordsRead + 2'd1 ;
+  assign b__h28071 = sequencer_step_wget[0] ? sequencer_done + 3'd1 : 3'd0 ;
+  assign b__h71368 = front_wordsRead + 2'd1 ;
   assign bus__h12595 = x__h16462 ^ y__h16463 ;
-  assign bus_requested_wget__086_BITS_28_TO_24_676_ULE_16___d2682 =
+  assign bus_requested_wget__918_BITS_28_TO_24_508_ULE_16___d2514 =
 	     bus_requested_wget[28:24] <= 5'd16 ;
-  assign bus_requested_wget__086_BITS_39_TO_36_626_CONC_ETC___d2630 =
+  assign bus_requested_wget__918_BITS_39_TO_36_458_CONC_ETC___d2462 =
 	     { bus_requested_wget[39:36], 2'd0, bus_requested_wget[33:32] } ==
 	     8'd48 &&
-	     words_what_read__092_EQ_0_094_AND_NOT_sequence_ETC___d2493 &&
+	     words_what_read__924_EQ_0_926_AND_NOT_sequence_ETC___d2325 &&
 	     !front_readable &&
 	     sequencer_place[63:62] == 2'd0 &&
 	     !sequencer_place[61] &&
 	     sequencer_place[60:0] == 61'd0 ;
   assign chainTerm__h12594 = x__h16477 | y__h16478 ;
-  assign control_read__79_BITS_16_TO_14_80_EQ_1_012_OR__ETC___d1152 =
-	     (control[16:14] == 3'd1 || control[16:14] == 3'd2) &&
-	     !sequencer_hashKeyMade ||
-	     sequencer_place_read__82_BIT_61_018_OR_sequenc_ETC___d1149 ||
-	     path_step[26:25] == 2'd0 && !path_step[24] ;
-  assign control_read__79_BITS_16_TO_14_80_EQ_1_012_OR__ETC___d1264 =
-	     (control[16:14] == 3'd1 || control[16:14] == 3'd2) &&
-	     !sequencer_hashKeyMade ||
-	     sequencer_place[61] ||
-	     sequencer_shape[1] ||
-	     !sequencer_shape[0] && sequencer_shape[6:2] != 5'd16 ||
-	     IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1106 ;
-  assign control_read__79_BITS_16_TO_14_80_EQ_5_81_AND__ETC___d1918 =
-	     control[16:14] == 3'd5 && sequencer_place[63:62] != 2'd0 &&
-	     (sequencer_shape[0] || sequencer_declared[35:32] == 4'd0 ||
-	      !_0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1135 ||
-	      control[10]) &&
-	     IF_NOT_sequencer_shape_read__019_BIT_0_022_023_ETC___d1916 ;
-  assign control_read__79_BITS_16_TO_14_80_EQ_5_81_AND__ETC___d2433 =
+  assign control_read__15_BITS_16_TO_14_19_EQ_0_20_OR_N_ETC___d1466 =
+	     control[16:14] == 3'd0 ||
+	     (!sequencer_place_read__01_BITS_63_TO_62_12_ULT_2___d1115 ||
+	      control[16:14] == 3'd2 ||
+	      control[16:14] == 3'd4) &&
+	     (sequencer_place[63:62] == 2'd3 || control[16:14] == 3'd5) ;
+  assign control_read__15_BITS_16_TO_14_19_EQ_5_84_AND__ETC___d2265 =
 	     control[16:14] == 3'd5 &&
-	     slots_keys_0_read__15_BITS_255_TO_128_330_EQ_s_ETC___d2332 &&
+	     slots_keys_0_read__15_BITS_255_TO_128_162_EQ_s_ETC___d2164 &&
 	     (slots_labels_0[3:2] == 2'd0 ||
-	      slots_keys_0_read__15_BITS_127_TO_0_336_EQ_slo_ETC___d2338) ||
+	      slots_keys_0_read__15_BITS_127_TO_0_168_EQ_slo_ETC___d2170) ||
 	     path_step[22:21] == 2'd2 &&
 	     (shown__h12596 &
 	      { {8{path_step[18]}},
@@ -3156,7 +2871,7 @@ module bluedael_aes_suite_apb(pclk,
 		{8{path_step[4]}},
 		{8{path_step[3]}} }) !=
 	     128'd0 ;
-  assign data__h329613 =
+  assign data__h72052 =
 	     control[3] ?
 	       { bus_requested_wget[7:0],
 		 bus_requested_wget[15:8],
@@ -3175,30 +2890,30 @@ module bluedael_aes_suite_apb(pclk,
 		 bus_requested_wget[23:16],
 		 bus_requested_wget[31:24] } :
 	       {4{bus_requested_wget[31:0]}} ;
-  assign data__h342891 =
+  assign data__h85330 =
 	     control[3] ?
-	       { SEL_ARR_front_result_read__443_BITS_147_TO_116_ETC___d2450[7:0],
-		 SEL_ARR_front_result_read__443_BITS_147_TO_116_ETC___d2450[15:8],
-		 SEL_ARR_front_result_read__443_BITS_147_TO_116_ETC___d2450[23:16],
-		 SEL_ARR_front_result_read__443_BITS_147_TO_116_ETC___d2450[31:24] } :
-	       SEL_ARR_front_result_read__443_BITS_147_TO_116_ETC___d2450 ;
-  assign data__h345613 =
+	       { SEL_ARR_front_result_read__275_BITS_147_TO_116_ETC___d2282[7:0],
+		 SEL_ARR_front_result_read__275_BITS_147_TO_116_ETC___d2282[15:8],
+		 SEL_ARR_front_result_read__275_BITS_147_TO_116_ETC___d2282[23:16],
+		 SEL_ARR_front_result_read__275_BITS_147_TO_116_ETC___d2282[31:24] } :
+	       SEL_ARR_front_result_read__275_BITS_147_TO_116_ETC___d2282 ;
+  assign data__h88053 =
 	     control[3] ?
-	       { word__h345615[7:0],
-		 word__h345615[15:8],
-		 word__h345615[23:16],
-		 word__h345615[31:24] } :
-	       word__h345615 ;
-  assign entry__h288634 = x__h288665 | y__h288666 ;
-  assign flags__h288640 =
+	       { word__h88055[7:0],
+		 word__h88055[15:8],
+		 word__h88055[23:16],
+		 word__h88055[31:24] } :
+	       word__h88055 ;
+  assign entry__h63585 = x__h63616 | y__h63617 ;
+  assign flags__h63591 =
 	     { 1'b0,
 	       sequencer_declared[31:0] != 32'd0,
 	       control[8:6] - 3'd1,
 	       3'b0 } ;
-  assign keep__h337685 =
+  assign keep__h80124 =
 	     path_step[18:3] &
 	     ((path_step[22:21] == 2'd2) ? 16'd0 : 16'd65535) ;
-  assign kept__h329612 =
+  assign kept__h72051 =
 	     { front_announced[6:2] != 5'd0,
 	       front_announced[6:2] > 5'd1,
 	       front_announced[6:2] > 5'd2,
@@ -3215,15 +2930,15 @@ module bluedael_aes_suite_apb(pclk,
 	       front_announced[6:2] > 5'd13,
 	       front_announced[6:2] > 5'd14,
 	       front_announced[6:2] > 5'd15 } ;
-  assign lanes__h329611 = 16'hF000 >> x__h331012 ;
-  assign modes__h329300 = { 6'd0, x__h329346 } ;
+  assign lanes__h72050 = 16'hF000 >> x__h73451 ;
+  assign modes__h71739 = { 6'd0, x__h71785 } ;
   assign path_chain_read__96_AND_IF_path_step_read__43__ETC___d748 =
 	     bus__h12595 &
 	     ((path_retiring_whas && path_step[26:25] == 2'd0 &&
 	       !path_step[24]) ?
 		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
 		128'd0) ;
-  assign path_chain_read__96_AND_IF_path_step_read__43__ETC___d904 =
+  assign path_chain_read__96_AND_IF_path_step_read__43__ETC___d827 =
 	     bus__h12595 &
 	     ((path_retiring_whas && path_step[26:25] == 2'd1) ?
 		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
@@ -3296,38 +3011,33 @@ module bluedael_aes_suite_apb(pclk,
 		 2'd0,
 	       WILL_FIRE_RL_sequencer_hand_over && path_issued_wget[152],
 	       path_issued_whas__55_AND_path_issued_wget__57__ETC___d490 } ;
-  assign path_nonceBlock_read__44_AND_SEXT_IF_IF_contro_ETC___d1400 =
+  assign path_nonceBlock_read__67_AND_SEXT_IF_sequencer_ETC___d1649 =
 	     path_nonceBlock &
-	     { {8{IF_IF_control_read__79_BITS_16_TO_14_80_EQ_1_0_ETC___d1359[15]}},
-	       {8{IF_IF_control_read__79_BITS_16_TO_14_80_EQ_1_0_ETC___d1359[14]}},
-	       {8{IF_IF_control_read__79_BITS_16_TO_14_80_EQ_1_0_ETC___d1359[13]}},
-	       {8{IF_IF_control_read__79_BITS_16_TO_14_80_EQ_1_0_ETC___d1359[12]}},
-	       {8{IF_IF_control_read__79_BITS_16_TO_14_80_EQ_1_0_ETC___d1359[11]}},
-	       {8{IF_IF_control_read__79_BITS_16_TO_14_80_EQ_1_0_ETC___d1359[10]}},
-	       {8{IF_IF_control_read__79_BITS_16_TO_14_80_EQ_1_0_ETC___d1359[9]}},
-	       {8{IF_IF_control_read__79_BITS_16_TO_14_80_EQ_1_0_ETC___d1359[8]}},
-	       {8{IF_IF_control_read__79_BITS_16_TO_14_80_EQ_1_0_ETC___d1359[7]}},
-	       {8{IF_IF_control_read__79_BITS_16_TO_14_80_EQ_1_0_ETC___d1359[6]}},
-	       {8{IF_IF_control_read__79_BITS_16_TO_14_80_EQ_1_0_ETC___d1359[5]}},
-	       {8{IF_IF_control_read__79_BITS_16_TO_14_80_EQ_1_0_ETC___d1359[4]}},
-	       {8{IF_IF_control_read__79_BITS_16_TO_14_80_EQ_1_0_ETC___d1359[3]}},
-	       {8{IF_IF_control_read__79_BITS_16_TO_14_80_EQ_1_0_ETC___d1359[2]}},
-	       {8{IF_IF_control_read__79_BITS_16_TO_14_80_EQ_1_0_ETC___d1359[1]}},
-	       {8{IF_IF_control_read__79_BITS_16_TO_14_80_EQ_1_0_ETC___d1359[0]}} } ;
-  assign path_nonceBlock_read__44_AND_SEXT_IF_IF_contro_ETC___d1409 =
-	     path_nonceBlock_read__44_AND_SEXT_IF_IF_contro_ETC___d1400[127:120] |
-	     flags__h288640 &
-	     ((IF_control_read__79_BITS_16_TO_14_80_EQ_1_012__ETC___d1179 ==
-	       3'd3) ?
-		8'd255 :
-		8'd0) ;
-  assign path_nonceBlock_read__44_AND_SEXT_IF_IF_contro_ETC__q7 =
-	     { path_nonceBlock_read__44_AND_SEXT_IF_IF_contro_ETC___d1400[31:0],
+	     { {8{IF_sequencer_step_wget__543_BITS_40_TO_38_549__ETC___d1608[15]}},
+	       {8{IF_sequencer_step_wget__543_BITS_40_TO_38_549__ETC___d1608[14]}},
+	       {8{IF_sequencer_step_wget__543_BITS_40_TO_38_549__ETC___d1608[13]}},
+	       {8{IF_sequencer_step_wget__543_BITS_40_TO_38_549__ETC___d1608[12]}},
+	       {8{IF_sequencer_step_wget__543_BITS_40_TO_38_549__ETC___d1608[11]}},
+	       {8{IF_sequencer_step_wget__543_BITS_40_TO_38_549__ETC___d1608[10]}},
+	       {8{IF_sequencer_step_wget__543_BITS_40_TO_38_549__ETC___d1608[9]}},
+	       {8{IF_sequencer_step_wget__543_BITS_40_TO_38_549__ETC___d1608[8]}},
+	       {8{IF_sequencer_step_wget__543_BITS_40_TO_38_549__ETC___d1608[7]}},
+	       {8{IF_sequencer_step_wget__543_BITS_40_TO_38_549__ETC___d1608[6]}},
+	       {8{IF_sequencer_step_wget__543_BITS_40_TO_38_549__ETC___d1608[5]}},
+	       {8{IF_sequencer_step_wget__543_BITS_40_TO_38_549__ETC___d1608[4]}},
+	       {8{IF_sequencer_step_wget__543_BITS_40_TO_38_549__ETC___d1608[3]}},
+	       {8{IF_sequencer_step_wget__543_BITS_40_TO_38_549__ETC___d1608[2]}},
+	       {8{IF_sequencer_step_wget__543_BITS_40_TO_38_549__ETC___d1608[1]}},
+	       {8{IF_sequencer_step_wget__543_BITS_40_TO_38_549__ETC___d1608[0]}} } ;
+  assign path_nonceBlock_read__67_AND_SEXT_IF_sequencer_ETC___d1658 =
+	     path_nonceBlock_read__67_AND_SEXT_IF_sequencer_ETC___d1649[127:120] |
+	     flags__h63591 &
+	     ((sequencer_step_wget[40:38] == 3'd3) ? 8'd255 : 8'd0) ;
+  assign path_nonceBlock_read__67_AND_SEXT_IF_sequencer_ETC__q28 =
+	     { path_nonceBlock_read__67_AND_SEXT_IF_sequencer_ETC___d1649[31:0],
 	       1'b1 } +
-	     { added__h288638,
-	       IF_control_read__79_BITS_16_TO_14_80_EQ_1_012__ETC___d1179 ==
-	       3'd2 } ;
-  assign path_nonceBlock_read__44_BITS_127_TO_96_45_AND_ETC___d859 =
+	     { added__h63589, sequencer_step_wget[40:38] == 3'd2 } ;
+  assign path_nonceBlock_read__67_BITS_127_TO_96_68_AND_ETC___d782 =
 	     path_nonceBlock[127:96] &
 	     (((!path_retiring_whas || path_step[26:25] != 2'd1) &&
 	       (!path_retiring_whas || !path_step[23]) &&
@@ -3335,28 +3045,28 @@ module bluedael_aes_suite_apb(pclk,
 	       !WILL_FIRE_RL_write_16) ?
 		32'hFFFFFFFF :
 		32'd0) ;
-  assign path_nonceBlock_read__44_BITS_127_TO_96_45_AND_ETC___d901 =
-	     { path_nonceBlock_read__44_BITS_127_TO_96_45_AND_ETC___d859 |
+  assign path_nonceBlock_read__67_BITS_127_TO_96_68_AND_ETC___d824 =
+	     { path_nonceBlock_read__67_BITS_127_TO_96_68_AND_ETC___d782 |
 	       path_restored_wget[31:0] &
 	       ((path_restored_whas && path_restored_wget[34:32] == 3'd4) ?
 		  32'hFFFFFFFF :
 		  32'd0),
-	       path_nonceBlock_read__44_BITS_95_TO_64_64_AND__ETC___d871 |
+	       path_nonceBlock_read__67_BITS_95_TO_64_87_AND__ETC___d794 |
 	       path_restored_wget[31:0] &
 	       ((path_restored_whas && path_restored_wget[34:32] == 3'd5) ?
 		  32'hFFFFFFFF :
 		  32'd0),
-	       path_nonceBlock_read__44_BITS_63_TO_32_77_AND__ETC___d884 |
+	       path_nonceBlock_read__67_BITS_63_TO_32_00_AND__ETC___d807 |
 	       path_restored_wget[31:0] &
 	       ((path_restored_whas && path_restored_wget[34:32] == 3'd6) ?
 		  32'hFFFFFFFF :
 		  32'd0),
-	       path_nonceBlock_read__44_BITS_31_TO_0_89_AND_I_ETC___d896 |
+	       path_nonceBlock_read__67_BITS_31_TO_0_12_AND_I_ETC___d819 |
 	       path_restored_wget[31:0] &
 	       ((path_restored_whas && path_restored_wget[34:32] == 3'd7) ?
 		  32'hFFFFFFFF :
 		  32'd0) } ;
-  assign path_nonceBlock_read__44_BITS_31_TO_0_89_AND_I_ETC___d896 =
+  assign path_nonceBlock_read__67_BITS_31_TO_0_12_AND_I_ETC___d819 =
 	     path_nonceBlock[31:0] &
 	     (((!path_retiring_whas || path_step[26:25] != 2'd1) &&
 	       (!path_retiring_whas || !path_step[23]) &&
@@ -3364,7 +3074,7 @@ module bluedael_aes_suite_apb(pclk,
 	       !WILL_FIRE_RL_write_16) ?
 		32'hFFFFFFFF :
 		32'd0) ;
-  assign path_nonceBlock_read__44_BITS_63_TO_32_77_AND__ETC___d884 =
+  assign path_nonceBlock_read__67_BITS_63_TO_32_00_AND__ETC___d807 =
 	     path_nonceBlock[63:32] &
 	     (((!path_retiring_whas || path_step[26:25] != 2'd1) &&
 	       (!path_retiring_whas || !path_step[23]) &&
@@ -3372,7 +3082,7 @@ module bluedael_aes_suite_apb(pclk,
 	       !WILL_FIRE_RL_write_16) ?
 		32'hFFFFFFFF :
 		32'd0) ;
-  assign path_nonceBlock_read__44_BITS_95_TO_64_64_AND__ETC___d871 =
+  assign path_nonceBlock_read__67_BITS_95_TO_64_87_AND__ETC___d794 =
 	     path_nonceBlock[95:64] &
 	     (((!path_retiring_whas || path_step[26:25] != 2'd1) &&
 	       (!path_retiring_whas || !path_step[23]) &&
@@ -3380,188 +3090,240 @@ module bluedael_aes_suite_apb(pclk,
 	       !WILL_FIRE_RL_write_16) ?
 		32'hFFFFFFFF :
 		32'd0) ;
-  assign path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d2344 =
-	     keep__h337685 &
+  assign path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d2176 =
+	     keep__h80124 &
 	     ((control[16:14] != 3'd5 ||
-	       !slots_keys_0_read__15_BITS_255_TO_128_330_EQ_s_ETC___d2332 ||
+	       !slots_keys_0_read__15_BITS_255_TO_128_162_EQ_s_ETC___d2164 ||
 	       slots_labels_0[3:2] != 2'd0 &&
-	       !slots_keys_0_read__15_BITS_127_TO_0_336_EQ_slo_ETC___d2338) ?
+	       !slots_keys_0_read__15_BITS_127_TO_0_168_EQ_slo_ETC___d2170) ?
 		16'd65535 :
 		16'd0) ;
   assign path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d702 =
 	     path_step[18:3] & (path_step[27] ? 16'd65535 : 16'd0) ;
-  assign sequencer_declared_read__050_BITS_31_TO_0_069__ETC___d1267 =
+  assign proper__h30521 = x__h30564 | y__h30565 ;
+  assign sequencer_declared_read__37_BITS_31_TO_0_51_UL_ETC___d1243 =
 	     sequencer_declared[31:0] < 32'd65280 ;
-  assign sequencer_declared_read__050_BITS_63_TO_32_051_ETC___d1052 =
-	     sequencer_declared[63:32] < 32'd16777216 ;
-  assign sequencer_declared_read__050_BITS_63_TO_32_051_ETC___d1058 =
-	     sequencer_declared[63:32] < 32'd65536 ;
-  assign sequencer_declared_read__050_BITS_63_TO_32_051_ETC___d1086 =
-	     sequencer_declared[63:32] < 32'd16 ;
-  assign sequencer_declared_read__050_BITS_63_TO_32_051_ETC___d1088 =
-	     sequencer_declared[63:32] <= 32'd16777216 ;
-  assign sequencer_issuing_whas__477_AND_NOT_control_re_ETC___d1981 =
-	     WILL_FIRE_RL_sequencer_hand_over &&
-	     (control[16:14] != 3'd1 && control[16:14] != 3'd2 ||
-	      sequencer_hashKeyMade) &&
-	     sequencer_place_read__82_BIT_61_018_OR_sequenc_ETC___d1979 ;
-  assign sequencer_issuing_whas__477_AND_sequencer_hash_ETC___d2014 =
-	     WILL_FIRE_RL_sequencer_hand_over && sequencer_hashKeyMade &&
-	     (IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1106 ||
-	      control[16:14] == 3'd0 ||
-	      IF_control_read__79_BITS_16_TO_14_80_EQ_3_043__ETC___d1977) &&
-	     (control[16:14] == 3'd1 || control[16:14] == 3'd2) &&
-	     sequencer_place[63:62] == 2'd1 ;
-  assign sequencer_issuing_whas__477_AND_sequencer_hash_ETC___d2016 =
-	     sequencer_issuing_whas__477_AND_sequencer_hash_ETC___d2014 &&
-	     sequencer_shape[0] &&
-	     !sequencer_place[61] &&
-	     !sequencer_shape[1] &&
-	     IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1231 ;
-  assign sequencer_loaded_read__78_BIT_IF_control_read__ETC___d989 =
-	     sequencer_loaded[wanted__h285219] ;
-  assign sequencer_place_read__82_BITS_63_TO_62_83_EQ_0_ETC___d1565 =
-	     sequencer_place[63:62] == 2'd0 ||
-	     (NOT_sequencer_shape_read__019_BIT_0_022_023_AN_ETC___d1138 ?
-		sequencer_done == 3'd0 :
-		!sequencer_shape[0] && sequencer_declared[35:32] != 4'd0 &&
-		_0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1135 &&
-		sequencer_done == 3'd2) ;
-  assign sequencer_place_read__82_BITS_63_TO_62_83_EQ_0_ETC___d1969 =
-	     sequencer_place[63:62] == 2'd0 ||
-	     (NOT_sequencer_shape_read__019_BIT_0_022_023_AN_ETC___d1138 ?
-		sequencer_done != 3'd0 :
-		IF_NOT_sequencer_shape_read__019_BIT_0_022_023_ETC___d1967) ;
-  assign sequencer_place_read__82_BITS_63_TO_62_83_EQ_3_ETC___d1464 =
-	     sequencer_place[63:62] == 2'd3 ||
-	     sequencer_shape[0] &&
-	     (sequencer_done == 3'd0 || sequencer_done == 3'd2 ||
-	      sequencer_done == 3'd3) ;
-  assign sequencer_place_read__82_BITS_63_TO_62_83_ULT_2___d1727 =
-	     sequencer_place[63:62] < 2'd2 ;
-  assign sequencer_place_read__82_BIT_61_018_OR_sequenc_ETC___d1149 =
-	     sequencer_place[61] || sequencer_shape[1] ||
-	     !sequencer_shape[0] && sequencer_shape[6:2] != 5'd16 ||
-	     IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1106 ||
-	     IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1148 ;
-  assign sequencer_place_read__82_BIT_61_018_OR_sequenc_ETC___d1154 =
-	     sequencer_place[61] || sequencer_shape[1] ||
-	     !sequencer_shape[0] && sequencer_shape[6:2] != 5'd16 ||
-	     IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1106 ||
-	     control[16:14] == 3'd0 ;
-  assign sequencer_place_read__82_BIT_61_018_OR_sequenc_ETC___d1186 =
-	     sequencer_place[61] || sequencer_shape[1] ||
-	     !sequencer_shape[0] && sequencer_shape[6:2] != 5'd16 ||
-	     IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1106 ||
-	     control[16:14] != 3'd5 ||
-	     sequencer_place[63:62] == 2'd0 ||
-	     NOT_sequencer_shape_read__019_BIT_0_022_023_AN_ETC___d1138 ||
-	     IF_NOT_sequencer_shape_read__019_BIT_0_022_023_ETC___d1183 ;
-  assign sequencer_place_read__82_BIT_61_018_OR_sequenc_ETC___d1757 =
-	     (sequencer_place[61] || sequencer_shape[1] ||
-	      !sequencer_shape[0] && sequencer_shape[6:2] != 5'd16 ||
-	      IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1106) &&
-	     (control[16:14] == 3'd0 || sequencer_place[63:62] == 2'd2 ||
-	      sequencer_place[63:62] == 2'd3) ;
-  assign sequencer_place_read__82_BIT_61_018_OR_sequenc_ETC___d1979 =
-	     sequencer_place[61] || sequencer_shape[1] ||
-	     !sequencer_shape[0] && sequencer_shape[6:2] != 5'd16 ||
-	     IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1106 ||
-	     control[16:14] == 3'd0 ||
-	     IF_control_read__79_BITS_16_TO_14_80_EQ_3_043__ETC___d1977 ;
-  assign sequencer_shape_read__019_BITS_6_TO_2_024_EQ_c_ETC___d1031 =
-	     sequencer_shape[6:2] == control[9:5] ;
-  assign sequencer_shape_read__019_BITS_6_TO_2_024_ULE__ETC___d1925 =
-	     sequencer_shape[6:2] <=
-	     (sequencer_declared_read__050_BITS_31_TO_0_069__ETC___d1267 ?
+  assign sequencer_done_read__133_EQ_0_134_AND_sequence_ETC___d1314 =
+	     sequencer_done == 3'd0 && sequencer_shape[0] &&
+	     sequencer_shape[6:2] >
+	     (sequencer_declared_read__37_BITS_31_TO_0_51_UL_ETC___d1243 ?
 		5'd14 :
 		5'd10) ;
-  assign sequencer_shape_read__019_BITS_6_TO_2_024_ULT_12___d1046 =
-	     sequencer_shape[6:2] < 5'd12 ;
-  assign sequencer_shape_read__019_BITS_6_TO_2_024_ULT_7___d1044 =
-	     sequencer_shape[6:2] < 5'd7 ;
-  assign sequencer_shape_read__019_BIT_0_022_OR_sequenc_ETC___d1601 =
+  assign sequencer_entered_read__539_AND_sequencer_load_ETC___d1558 =
+	     sequencer_entered &&
+	     sequencer_loaded_read__515_BIT_IF_control_read_ETC___d1520 &&
+	     NOT_path_occupied_read__39_541_OR_path_retirin_ETC___d1548 &&
+	     (sequencer_step_wget[40:38] == 3'd0 &&
+	      sequencer_step_wget[37:34] != 4'd9 ||
+	      path_step[26:25] != 2'd1 && !path_step[23]) ;
+  assign sequencer_issuing_whas__682_AND_NOT_sequencer__ETC___d1844 =
+	     WILL_FIRE_RL_sequencer_hand_over && !sequencer_step_wget[0] &&
+	     (control[16:14] == 3'd1 || control[16:14] == 3'd2) &&
+	     sequencer_place[63:62] == 2'd1 ;
+  assign sequencer_issuing_whas__682_AND_NOT_sequencer__ETC___d1848 =
+	     sequencer_issuing_whas__682_AND_NOT_sequencer__ETC___d1844 &&
+	     sequencer_shape[0] &&
+	     sequencer_wellFormed_wget ||
+	     sequencer_newLengths_whas ;
+  assign sequencer_loaded_read__515_BIT_IF_control_read_ETC___d1520 =
+	     sequencer_loaded[wanted__h29608] ;
+  assign sequencer_place_read__01_BITS_31_TO_4_58_EQ_IF_ETC___d966 =
+	     sequencer_place[31:4] == x__h30041[31:4] ;
+  assign sequencer_place_read__01_BITS_60_TO_32_48_EQ_0_ETC___d968 =
+	     sequencer_place[60:32] == 29'd0 &&
+	     IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d956 &&
+	     (sequencer_shape[6] ?
+		_0b0_CONCAT_sequencer_place_read__01_BITS_31_TO_ETC___d965 :
+		sequencer_place_read__01_BITS_31_TO_4_58_EQ_IF_ETC___d966) ;
+  assign sequencer_place_read__01_BITS_60_TO_4_75_PLUS__ETC___d1790 =
+	     sequencer_place[60:4] +
+	     { 56'd0,
+	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1787[4] } ;
+  assign sequencer_place_read__01_BITS_63_TO_62_12_EQ_0_ETC___d1308 =
+	     { sequencer_place[63:62] == 2'd0 ||
+	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1267,
+	       CASE_sequencer_place_BITS_63_TO_62_0_NOT_seque_ETC__q13,
+	       (sequencer_place[63:62] == 2'd0) ?
+		 IF_sequencer_done_read__133_EQ_0_134_THEN_1_EL_ETC___d1274 :
+		 2'd0,
+	       sequencer_place[63:62] == 2'd3,
+	       sequencer_place_read__01_BITS_63_TO_62_12_EQ_3_ETC___d1306 } ;
+  assign sequencer_place_read__01_BITS_63_TO_62_12_EQ_0_ETC___d1435 =
+	     sequencer_place[63:62] == 2'd0 ||
+	     (NOT_sequencer_shape_read__04_BIT_0_08_323_AND__ETC___d1394 ?
+		sequencer_done == 3'd0 :
+		!sequencer_shape[0] && sequencer_declared[35:32] != 4'd0 &&
+		_0b0_CONCAT_sequencer_place_read__01_BITS_31_TO_ETC___d1392 &&
+		sequencer_done == 3'd2) ;
+  assign sequencer_place_read__01_BITS_63_TO_62_12_EQ_0_ETC___d1478 =
+	     { sequencer_place[63:62] == 2'd0 ||
+	       IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1397,
+	       (sequencer_place[63:62] == 2'd0) ?
+		 3'd1 :
+		 IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1425,
+	       sequencer_place[63:62] != 2'd0 && control[10] &&
+	       !sequencer_shape[0] &&
+	       sequencer_declared[35:32] != 4'd0 &&
+	       _0b0_CONCAT_sequencer_place_read__01_BITS_31_TO_ETC___d1392 &&
+	       sequencer_done != 3'd0 &&
+	       sequencer_done != 3'd1 &&
+	       sequencer_done != 3'd2,
+	       sequencer_place_read__01_BITS_63_TO_62_12_EQ_0_ETC___d1435,
+	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1440,
+	       sequencer_place[63:62] != 2'd0 &&
+	       sequencer_shape_read__04_BIT_0_08_OR_sequencer_ETC___d1445,
+	       NOT_sequencer_place_read__01_BITS_63_TO_62_12__ETC___d1475 } ;
+  assign sequencer_place_read__01_BITS_63_TO_62_12_EQ_3_ETC___d1217 =
+	     { sequencer_place[63:62] == 2'd3 && sequencer_done != 3'd0,
+	       CASE_sequencer_place_BITS_63_TO_62_0_0_1_0_2_1_ETC__q6,
+	       sequencer_place[63:62] != 2'd0 &&
+	       sequencer_place[63:62] != 2'd1 &&
+	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1191,
+	       sequencer_place[63:62] == 2'd3 && sequencer_done != 3'd0,
+	       step_retire_keep__h41517,
+	       (sequencer_place[63:62] == 2'd2) ?
+		 sequencer_shape[0] :
+		 sequencer_place[63:62] == 2'd3 && sequencer_done != 3'd0 &&
+		 sequencer_shape[0],
+	       sequencer_place[63:62] != 2'd0 &&
+	       sequencer_place[63:62] != 2'd1 &&
+	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1211,
+	       1'd0 } ;
+  assign sequencer_place_read__01_BITS_63_TO_62_12_EQ_3_ETC___d1306 =
+	     { sequencer_place[63:62] == 2'd3,
+	       CASE_sequencer_place_BITS_63_TO_62_0_0_1_0_2_I_ETC__q12,
+	       sequencer_place[63:62] != 2'd0 &&
+	       sequencer_place[63:62] != 2'd1 &&
+	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1281,
+	       sequencer_place[63:62] == 2'd3,
+	       step_retire_keep__h48460,
+	       sequencer_place[63:62] != 2'd0 &&
+	       sequencer_place[63:62] != 2'd1 &&
+	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1294,
+	       sequencer_place[63:62] != 2'd0 &&
+	       sequencer_place[63:62] != 2'd1 &&
+	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1300,
+	       1'd0 } ;
+  assign sequencer_place_read__01_BITS_63_TO_62_12_EQ_3_ETC___d1372 =
+	     { sequencer_place[63:62] == 2'd3 ||
+	       sequencer_shape[0] && sequencer_done != 3'd0 &&
+	       sequencer_done != 3'd1 &&
+	       sequencer_done != 3'd2 &&
+	       sequencer_done != 3'd3,
+	       (sequencer_place[63:62] == 2'd3) ?
+		 IF_control_read__15_BIT_10_042_THEN_2_ELSE_1___d1184 :
+		 2'd0,
+	       sequencer_place[63:62] == 2'd3 && control[10],
+	       sequencer_place[63:62] == 2'd3,
+	       step_retire_keep__h55124,
+	       sequencer_place[63:62] == 2'd3 && sequencer_shape[0],
+	       sequencer_place[63:62] == 2'd3 &&
+	       sequencer_shape_read__04_BIT_0_08_AND_control__ETC___d1208,
+	       1'd0 } ;
+  assign sequencer_place_read__01_BITS_63_TO_62_12_ULT_2___d1115 =
+	     sequencer_place[63:62] < 2'd2 ;
+  assign sequencer_shape_read__04_BIT_0_08_AND_control__ETC___d1206 =
+	     sequencer_shape[0] &&
+	     (control[16:14] == 3'd0 ||
+	      (!sequencer_place_read__01_BITS_63_TO_62_12_ULT_2___d1115 ||
+	       control[16:14] == 3'd2 ||
+	       control[16:14] == 3'd4) &&
+	      control[16:14] == 3'd5) ;
+  assign sequencer_shape_read__04_BIT_0_08_AND_control__ETC___d1208 =
+	     sequencer_shape[0] &&
+	     (control[16:14] == 3'd0 ||
+	      !sequencer_place_read__01_BITS_63_TO_62_12_ULT_2___d1115 ||
+	      control[16:14] == 3'd2 ||
+	      control[16:14] == 3'd4) ;
+  assign sequencer_shape_read__04_BIT_0_08_OR_sequencer_ETC___d1445 =
 	     (sequencer_shape[0] || sequencer_declared[35:32] == 4'd0 ||
-	      !_0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1135) &&
+	      !_0b0_CONCAT_sequencer_place_read__01_BITS_31_TO_ETC___d1392) &&
 	     ((sequencer_shape[6:2] == 5'd16) ?
 		sequencer_shape[0] :
 		sequencer_done != 3'd0) ;
-  assign shown__h12596 = x__h337723 ^ engine_out_data ;
-  assign slots_copiedwget_BITS_255_TO_0__q29 = slots_copied_wget[255:0] ;
-  assign slots_keys_0_read__15_BITS_127_TO_0_336_EQ_slo_ETC___d2338 =
+  assign shown__h12596 = x__h80162 ^ engine_out_data ;
+  assign slots_copiedwget_BITS_255_TO_0__q32 = slots_copied_wget[255:0] ;
+  assign slots_keys_0_read__15_BITS_127_TO_0_168_EQ_slo_ETC___d2170 =
 	     slots_keys_0[127:0] == slots_keys_1[127:0] ;
-  assign slots_keys_0_read__15_BITS_255_TO_128_330_EQ_s_ETC___d2332 =
+  assign slots_keys_0_read__15_BITS_255_TO_128_162_EQ_s_ETC___d2164 =
 	     slots_keys_0[255:128] == slots_keys_1[255:128] ;
-  assign slots_locks_0_read__107_OR_slots_locks_1_read__ETC___d2109 =
+  assign slots_locks_0_read__939_OR_slots_locks_1_read__ETC___d1941 =
 	     slots_locks_0 | slots_locks_1 ;
-  assign step_retire_keep__h293240 =
-	     (sequencer_done == 3'd0) ? 16'd0 : 16'd65535 ;
-  assign step_retire_keep__h293314 =
-	     (sequencer_shape[6:2] == 5'd0 || sequencer_done == 3'd0) ?
-	       step_retire_keep__h293688 :
-	       16'd65535 ;
-  assign step_retire_keep__h293475 =
-	     (sequencer_done == 3'd0) ? 16'd65535 : 16'd0 ;
-  assign step_retire_keep__h293688 =
+  assign step_retire_keep__h41483 =
 	     { sequencer_shape[6:2] != 5'd0,
-	       NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1306,
-	       NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1310,
-	       NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1313,
-	       NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1317,
-	       NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1320,
-	       NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1324,
-	       NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1327,
-	       NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1331,
-	       NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1334,
-	       NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1338,
-	       NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1341,
-	       NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1345,
-	       NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1348,
-	       NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1352,
-	       NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1355 } ;
-  assign step_retire_keep__h293728 =
-	     ((control[16:14] == 3'd1 || control[16:14] == 3'd2) &&
-	      !sequencer_hashKeyMade) ?
+	       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1071,
+	       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1074,
+	       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1076,
+	       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1079,
+	       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1081,
+	       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1084,
+	       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1086,
+	       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1089,
+	       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1091,
+	       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1094,
+	       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1096,
+	       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1099,
+	       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1101,
+	       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1104,
+	       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1106 } ;
+  assign step_retire_keep__h48339 =
+	     (sequencer_done == 3'd0) ? 16'd0 : 16'd65535 ;
+  assign step_retire_keep__h48413 =
+	     (sequencer_shape[6:2] == 5'd0 || sequencer_done == 3'd0) ?
+	       step_retire_keep__h41483 :
+	       16'd65535 ;
+  assign step_retire_keep__h55124 =
+	     (sequencer_place[63:62] == 2'd3) ?
+	       step_retire_keep__h41483 :
+	       (sequencer_shape[0] ?
+		  CASE_sequencer_done_0_0_1_65535_2_0_3_0_65535__q1 :
+		  16'd65535) ;
+  assign step_retire_keep__h58108 =
+	     (sequencer_done == 3'd0) ? 16'd65535 : 16'd0 ;
+  assign step_retire_keep__h58214 =
+	     (sequencer_place[63:62] == 2'd0) ?
 	       16'd65535 :
-	       IF_sequencer_place_read__82_BIT_61_018_OR_sequ_ETC___d1701 ;
-  assign wanted__h285219 =
+	       (NOT_sequencer_shape_read__04_BIT_0_08_323_AND__ETC___d1394 ?
+		  step_retire_keep__h58108 :
+		  IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1460) ;
+  assign wanted__h29608 =
 	     (control[16:14] == 3'd5 && sequencer_place[63:62] == 2'd0) ?
 	       ~control[4] :
 	       control[4] ;
-  assign words_counted_read__155_EQ_IF_control_read__79_ETC___d2730 =
-	     words_counted == CASE_control_BITS_1_TO_0_0_3_1_5_7__q17 ;
-  assign words_counted_read__155_PLUS_1___d2301 = words_counted + 3'd1 ;
-  assign words_what_read__092_EQ_0_094_AND_NOT_paused_r_ETC___d2141 =
+  assign words_counted_read__987_EQ_IF_control_read__15_ETC___d2562 =
+	     words_counted == CASE_control_BITS_1_TO_0_0_3_1_5_7__q21 ;
+  assign words_counted_read__987_PLUS_1___d2133 = words_counted + 3'd1 ;
+  assign words_what_read__924_EQ_0_926_AND_NOT_paused_r_ETC___d1973 =
 	     words_what == 2'd0 && !paused &&
-	     IF_control_read__79_BITS_16_TO_14_80_EQ_5_81_T_ETC___d2105 &&
-	     !modes__h329300[x__h329528] &&
-	     IF_control_read__79_BIT_10_108_THEN_IF_control_ETC___d2139 ;
-  assign words_what_read__092_EQ_0_094_AND_NOT_paused_r_ETC___d2149 =
-	     words_what_read__092_EQ_0_094_AND_NOT_paused_r_ETC___d2141 &&
+	     IF_control_read__15_BITS_16_TO_14_19_EQ_5_84_T_ETC___d1937 &&
+	     !modes__h71739[x__h71967] &&
+	     IF_control_read__15_BIT_10_042_THEN_IF_control_ETC___d1971 ;
+  assign words_what_read__924_EQ_0_926_AND_NOT_paused_r_ETC___d1981 =
+	     words_what_read__924_EQ_0_926_AND_NOT_paused_r_ETC___d1973 &&
 	     (control[16:14] != 3'd0 || control[13:11] == 3'd0 || ivValid) &&
 	     (!front_readable || path_step[22:21] == 2'd0) ;
-  assign words_what_read__092_EQ_0_094_AND_NOT_sequence_ETC___d2493 =
+  assign words_what_read__924_EQ_0_926_AND_NOT_sequence_ETC___d2325 =
 	     words_what == 2'd0 && !sequencer_entered && !path_occupied &&
 	     path_turn == 8'd0 ;
-  assign words_what_read__092_EQ_0_094_AND_NOT_sequence_ETC___d2596 =
-	     words_what_read__092_EQ_0_094_AND_NOT_sequence_ETC___d2493 &&
+  assign words_what_read__924_EQ_0_926_AND_NOT_sequence_ETC___d2428 =
+	     words_what_read__924_EQ_0_926_AND_NOT_sequence_ETC___d2325 &&
 	     !front_readable &&
 	     paused &&
-	     IF_control_read__79_BITS_16_TO_14_80_EQ_5_81_T_ETC___d2595 ;
-  assign words_what_read__092_EQ_0_094_AND_NOT_sequence_ETC___d2597 =
-	     words_what_read__092_EQ_0_094_AND_NOT_sequence_ETC___d2493 &&
+	     IF_control_read__15_BITS_16_TO_14_19_EQ_5_84_T_ETC___d2427 ;
+  assign words_what_read__924_EQ_0_926_AND_NOT_sequence_ETC___d2429 =
+	     words_what_read__924_EQ_0_926_AND_NOT_sequence_ETC___d2325 &&
 	     !front_readable &&
 	     sequencer_place[63:62] == 2'd0 &&
 	     !sequencer_place[61] &&
 	     sequencer_place[60:0] == 61'd0 ||
-	     words_what_read__092_EQ_0_094_AND_NOT_sequence_ETC___d2596 ;
-  assign words_what_read__092_EQ_0_094_AND_NOT_sequence_ETC___d2621 =
-	     words_what_read__092_EQ_0_094_AND_NOT_sequence_ETC___d2596 &&
+	     words_what_read__924_EQ_0_926_AND_NOT_sequence_ETC___d2428 ;
+  assign words_what_read__924_EQ_0_926_AND_NOT_sequence_ETC___d2453 =
+	     words_what_read__924_EQ_0_926_AND_NOT_sequence_ETC___d2428 &&
 	     control[16:14] != 3'd0 &&
 	     (bus_requested_wget[31:30] == 2'd0 ||
-	      CASE_bus_requestedwget_BITS_31_TO_30_1_contro_ETC__q27) ;
-  assign words_what_read__092_EQ_0_094_AND_NOT_sequence_ETC___d2701 =
-	     words_what_read__092_EQ_0_094_AND_NOT_sequence_ETC___d2493 &&
+	      CASE_bus_requestedwget_BITS_31_TO_30_1_contro_ETC__q30) ;
+  assign words_what_read__924_EQ_0_926_AND_NOT_sequence_ETC___d2533 =
+	     words_what_read__924_EQ_0_926_AND_NOT_sequence_ETC___d2325 &&
 	     !front_readable &&
 	     sequencer_place[63:62] == 2'd0 &&
 	     !sequencer_place[61] &&
@@ -3569,16 +3331,16 @@ module bluedael_aes_suite_apb(pclk,
 	     bus_requested_wget[2:0] <= 3'd4 &&
 	     bus_requested_wget[9:8] != 2'd3 &&
 	     bus_requested_wget[18:16] <= 3'd5 &&
-	     CASE_bus_requestedwget_BITS_18_TO_16_1_bus_re_ETC__q28 ;
-  assign words_what_read__092_EQ_0_094_AND_NOT_sequence_ETC___d2782 =
-	     words_what_read__092_EQ_0_094_AND_NOT_sequence_ETC___d2493 &&
+	     CASE_bus_requestedwget_BITS_18_TO_16_1_bus_re_ETC__q31 ;
+  assign words_what_read__924_EQ_0_926_AND_NOT_sequence_ETC___d2614 =
+	     words_what_read__924_EQ_0_926_AND_NOT_sequence_ETC___d2325 &&
 	     !front_readable &&
 	     sequencer_place[63:62] == 2'd0 &&
 	     !sequencer_place[61] &&
 	     sequencer_place[60:0] == 61'd0 &&
 	     sideload_valid &&
 	     sideload_len != 2'd3 &&
-	     SEL_ARR_NOT_slots_locks_0_read__107_BIT_0_533__ETC___d2721 &&
+	     SEL_ARR_NOT_slots_locks_0_read__939_BIT_0_365__ETC___d2553 &&
 	     !demands[2] ;
   assign x__h15049 = x__h15060 | y__h15061 ;
   assign x__h15060 = x__h15071 | y__h15072 ;
@@ -3622,89 +3384,78 @@ module bluedael_aes_suite_apb(pclk,
 	     ((path_retiring_whas && path_step[26:25] == 2'd3) ?
 		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
 		128'd0) ;
-  assign x__h282834 =
+  assign x__h25810 = x__h25812 ^ y__h25813 ;
+  assign x__h25812 = x__h25814 ^ y__h25815 ;
+  assign x__h25814 = { path_multiplicand[15:0], path_multiplicand[127:16] } ;
+  assign x__h27119 =
 	     bus__h12595 &
 	     ((path_retiring_whas && path_step[26:25] == 2'd2) ?
 		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
 		128'd0) ;
-  assign x__h288651 = entry__h288634 ^ y__h288653 ;
-  assign x__h288665 = x__h288667 | y__h288668 ;
-  assign x__h288667 =
+  assign x__h30041 =
+	     (sequencer_place[63:62] == 2'd1) ?
+	       sequencer_declared[31:0] :
+	       sequencer_declared[63:32] ;
+  assign x__h30564 = x__h30566 | y__h30567 ;
+  assign x__h30566 = x__h30568 | y__h30569 ;
+  assign x__h30568 = x__h30570 | y__h30571 ;
+  assign x__h30570 =
+	     { sequencer_shape[6:2] != 5'd0,
+	       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_EQ_ETC___d1052,
+	       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_EQ_ETC___d1128,
+	       1'd0 } &
+	     ((control[16:14] == 3'd0) ? 45'h1FFFFFFFFFFF : 45'd0) ;
+  assign x__h63602 = entry__h63585 ^ y__h63604 ;
+  assign x__h63616 = x__h63618 | y__h63619 ;
+  assign x__h63618 =
 	     sequencer_entry &
-	     ((IF_control_read__79_BITS_16_TO_14_80_EQ_1_012__ETC___d1287 ==
-	       2'd1) ?
+	     ((sequencer_step_wget[42:41] == 2'd1) ?
 		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
 		128'd0) ;
-  assign x__h30972 = path_multiplicand[13] ^ path_multiplicand[14] ;
-  assign x__h323380 = x__h323400 | y__h323401 ;
-  assign x__h323400 = x__h323402 | y__h323403 ;
-  assign x__h323402 = x__h323404 | y__h323405 ;
-  assign x__h323404 = x__h323406 | y__h323407 ;
-  assign x__h323406 = x__h323408 | y__h323409 ;
-  assign x__h323408 = x__h323410 | y__h323411 ;
-  assign x__h323410 = x__h323412 | y__h323413 ;
-  assign x__h323412 = x__h323414 | y__h323415 ;
-  assign x__h323414 = x__h323416 | y__h323417 ;
-  assign x__h323416 = x__h323418 | y__h323419 ;
-  assign x__h323418 =
+  assign x__h68127 = x__h68147 | y__h68148 ;
+  assign x__h68147 = x__h68149 | y__h68150 ;
+  assign x__h68149 = x__h68151 | y__h68152 ;
+  assign x__h68151 = x__h68153 | y__h68154 ;
+  assign x__h68153 = x__h68155 | y__h68156 ;
+  assign x__h68155 = x__h68157 | y__h68158 ;
+  assign x__h68157 = x__h68159 | y__h68160 ;
+  assign x__h68159 = x__h68161 | y__h68162 ;
+  assign x__h68161 = x__h68163 | y__h68164 ;
+  assign x__h68163 = x__h68165 | y__h68166 ;
+  assign x__h68165 =
 	     path_addend &
-	     (NOT_sequencer_place_read__82_BIT_61_018_192_AN_ETC___d1770 ?
+	     ((sequencer_step_wget[37:34] == 4'd1) ?
 		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
 		128'd0) ;
-  assign x__h32380 = path_multiplicand[12] ^ path_multiplicand[13] ;
-  assign x__h324239 = 5'd14 - sequencer_shape[6:2] ;
-  assign x__h329346 =
+  assign x__h68986 = 5'd14 - sequencer_shape[6:2] ;
+  assign x__h71785 =
 	     (control[16:14] == 3'd5) ?
-	       slots_locks_0_read__107_OR_slots_locks_1_read__ETC___d2109[13:4] :
-	       SEL_ARR_slots_locks_0_read__107_BITS_13_TO_4_1_ETC___d2114 ;
-  assign x__h329528 =
+	       slots_locks_0_read__939_OR_slots_locks_1_read__ETC___d1941[13:4] :
+	       SEL_ARR_slots_locks_0_read__939_BITS_13_TO_4_9_ETC___d1946 ;
+  assign x__h71967 =
 	     (control[16:14] == 3'd0) ?
 	       { 1'b0, control[13:11] } :
 	       { 1'd0, control[16:14] } + 4'd4 ;
-  assign x__h331012 = { words_counted[1:0], 2'b0 } ;
-  assign x__h33566 = path_multiplicand[11] ^ path_multiplicand[12] ;
-  assign x__h337723 = x__h337725 ^ y__h337726 ;
-  assign x__h337725 =
+  assign x__h73451 = { words_counted[1:0], 2'b0 } ;
+  assign x__h80162 = x__h80164 ^ y__h80165 ;
+  assign x__h80164 =
 	     path_addend &
 	     (path_step[20] ?
 		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
 		128'd0) ;
-  assign x__h346055 =
+  assign x__h88495 =
 	     { { bus_requested_wget[39:37],
 		 3'd0,
 		 bus_requested_wget[33:32] } ==
 	       8'd96 &
 	       bus_requested_wget[36],
 	       bus_requested_wget[35:34] } ;
-  assign x__h34795 = path_multiplicand[10] ^ path_multiplicand[11] ;
-  assign x__h350690 = irqStatus & y__h350693 ;
-  assign x__h350921 = outcome & y__h350924 ;
-  assign x__h36067 = path_multiplicand[9] ^ path_multiplicand[10] ;
-  assign x__h37382 = path_multiplicand[8] ^ path_multiplicand[9] ;
-  assign x__h37387 = x__h37382 ^ path_multiplicand[10] ;
-  assign x__h39241 = path_multiplicand[7] ^ path_multiplicand[8] ;
-  assign x__h39246 = x__h39241 ^ path_multiplicand[9] ;
-  assign x__h40866 = path_multiplicand[6] ^ path_multiplicand[7] ;
-  assign x__h40871 = x__h40866 ^ path_multiplicand[8] ;
-  assign x__h42522 = path_multiplicand[5] ^ path_multiplicand[6] ;
-  assign x__h42527 = x__h42522 ^ path_multiplicand[7] ;
-  assign x__h44209 = path_multiplicand[4] ^ path_multiplicand[5] ;
-  assign x__h44214 = x__h44209 ^ path_multiplicand[6] ;
-  assign x__h45927 = path_multiplicand[3] ^ path_multiplicand[4] ;
-  assign x__h45932 = x__h45927 ^ path_multiplicand[5] ;
-  assign x__h47676 = path_multiplicand[2] ^ path_multiplicand[3] ;
-  assign x__h47681 = x__h47676 ^ path_multiplicand[4] ;
-  assign x__h49456 = path_multiplicand[1] ^ path_multiplicand[2] ;
-  assign x__h49461 = x__h49456 ^ path_multiplicand[3] ;
-  assign x__h51267 = path_multiplicand[0] ^ path_multiplicand[1] ;
-  assign x__h51272 = x__h51267 ^ path_multiplicand[2] ;
-  assign x__h53104 = path_multiplicand[127] ^ path_multiplicand[0] ;
-  assign x__h53109 = x__h53104 ^ path_multiplicand[1] ;
-  assign x__h54960 = path_multiplicand[126] ^ path_multiplicand[0] ;
-  assign x__read_data__h351664 =
+  assign x__h93130 = irqStatus & y__h93133 ;
+  assign x__h93361 = outcome & y__h93364 ;
+  assign x__read_data__h94104 =
 	     bus_given_whas ? bus_given_wget[31:0] : 32'd0 ;
-  assign x_data__h288603 = x__h288651 ^ y__h288652 ;
-  assign x_data__h328386 =
+  assign x_data__h63554 = x__h63602 ^ y__h63603 ;
+  assign x_data__h70825 =
 	     (zeroize || WILL_FIRE_RL_write_12) ?
 	       128'd0 :
 	       front_result_written_wget[147:20] ;
@@ -3716,60 +3467,59 @@ module bluedael_aes_suite_apb(pclk,
 	     WILL_FIRE_RL_sequencer_hand_over ?
 	       path_issued_wget[146:131] :
 	       16'd0 ;
-  assign x_keep__h328388 =
+  assign x_keep__h70827 =
 	     (zeroize || WILL_FIRE_RL_write_12) ?
 	       16'd0 :
 	       front_result_written_wget[18:3] ;
-  assign x_modes__h349885 =
-	     SEL_ARR_slots_locks_0_read__107_BITS_13_TO_4_1_ETC___d2114 |
+  assign x_modes__h92325 =
+	     SEL_ARR_slots_locks_0_read__939_BITS_13_TO_4_9_ETC___d1946 |
 	     bus_requested_wget[17:8] ;
   assign x_wget__h11521 =
 	     path_chain_read__96_XOR_path_multiplier_apply__ETC___d611 |
 	     path_chain_read__96_AND_IF_path_step_read__43__ETC___d748 ;
   assign x_wget__h11691 =
-	     path_nonceBlock_read__44_BITS_127_TO_96_45_AND_ETC___d901 |
-	     path_chain_read__96_AND_IF_path_step_read__43__ETC___d904 ;
-  assign x_wget__h11861 = x__h282834 | y__h282835 ;
+	     path_nonceBlock_read__67_BITS_127_TO_96_68_AND_ETC___d824 |
+	     path_chain_read__96_AND_IF_path_step_read__43__ETC___d827 ;
+  assign x_wget__h11861 = x__h27119 | y__h27120 ;
   assign x_wget__h12031 = x__h25785 | y__h25786 ;
   assign x_wget__h12204 =
 	     { path_retiring_whas && path_step[26:25] == 2'd3,
 	       path_turn[7:1] } ;
-  assign x_wget__h282978 =
+  assign x_wget__h27263 =
 	     sequencer_entry &
-	     { {8{INV_lanes29611__q26[15]}},
-	       {8{INV_lanes29611__q26[14]}},
-	       {8{INV_lanes29611__q26[13]}},
-	       {8{INV_lanes29611__q26[12]}},
-	       {8{INV_lanes29611__q26[11]}},
-	       {8{INV_lanes29611__q26[10]}},
-	       {8{INV_lanes29611__q26[9]}},
-	       {8{INV_lanes29611__q26[8]}},
-	       {8{INV_lanes29611__q26[7]}},
-	       {8{INV_lanes29611__q26[6]}},
-	       {8{INV_lanes29611__q26[5]}},
-	       {8{INV_lanes29611__q26[4]}},
-	       {8{INV_lanes29611__q26[3]}},
-	       {8{INV_lanes29611__q26[2]}},
-	       {8{INV_lanes29611__q26[1]}},
-	       {8{INV_lanes29611__q26[0]}} } |
-	     data__h329613 &
-	     { {8{_0xF000_SRL_words_counted_read__155_BITS_1_TO_0_ETC___d2256[15]}},
-	       {8{_0xF000_SRL_words_counted_read__155_BITS_1_TO_0_ETC___d2256[14]}},
-	       {8{_0xF000_SRL_words_counted_read__155_BITS_1_TO_0_ETC___d2256[13]}},
-	       {8{_0xF000_SRL_words_counted_read__155_BITS_1_TO_0_ETC___d2256[12]}},
-	       {8{_0xF000_SRL_words_counted_read__155_BITS_1_TO_0_ETC___d2256[11]}},
-	       {8{_0xF000_SRL_words_counted_read__155_BITS_1_TO_0_ETC___d2256[10]}},
-	       {8{_0xF000_SRL_words_counted_read__155_BITS_1_TO_0_ETC___d2256[9]}},
-	       {8{_0xF000_SRL_words_counted_read__155_BITS_1_TO_0_ETC___d2256[8]}},
-	       {8{_0xF000_SRL_words_counted_read__155_BITS_1_TO_0_ETC___d2256[7]}},
-	       {8{_0xF000_SRL_words_counted_read__155_BITS_1_TO_0_ETC___d2256[6]}},
-	       {8{_0xF000_SRL_words_counted_read__155_BITS_1_TO_0_ETC___d2256[5]}},
-	       {8{_0xF000_SRL_words_counted_read__155_BITS_1_TO_0_ETC___d2256[4]}},
-	       {8{_0xF000_SRL_words_counted_read__155_BITS_1_TO_0_ETC___d2256[3]}},
-	       {8{_0xF000_SRL_words_counted_read__155_BITS_1_TO_0_ETC___d2256[2]}},
-	       {8{_0xF000_SRL_words_counted_read__155_BITS_1_TO_0_ETC___d2256[1]}},
-	       {8{_0xF000_SRL_words_counted_read__155_BITS_1_TO_0_ETC___d2256[0]}} } ;
-  assign x_wget__h284921 = 2'd1 << wanted__h285219 ;
+	     { {8{INV_lanes2050__q29[15]}},
+	       {8{INV_lanes2050__q29[14]}},
+	       {8{INV_lanes2050__q29[13]}},
+	       {8{INV_lanes2050__q29[12]}},
+	       {8{INV_lanes2050__q29[11]}},
+	       {8{INV_lanes2050__q29[10]}},
+	       {8{INV_lanes2050__q29[9]}},
+	       {8{INV_lanes2050__q29[8]}},
+	       {8{INV_lanes2050__q29[7]}},
+	       {8{INV_lanes2050__q29[6]}},
+	       {8{INV_lanes2050__q29[5]}},
+	       {8{INV_lanes2050__q29[4]}},
+	       {8{INV_lanes2050__q29[3]}},
+	       {8{INV_lanes2050__q29[2]}},
+	       {8{INV_lanes2050__q29[1]}},
+	       {8{INV_lanes2050__q29[0]}} } |
+	     data__h72052 &
+	     { {8{_0xF000_SRL_words_counted_read__987_BITS_1_TO_0_ETC___d2088[15]}},
+	       {8{_0xF000_SRL_words_counted_read__987_BITS_1_TO_0_ETC___d2088[14]}},
+	       {8{_0xF000_SRL_words_counted_read__987_BITS_1_TO_0_ETC___d2088[13]}},
+	       {8{_0xF000_SRL_words_counted_read__987_BITS_1_TO_0_ETC___d2088[12]}},
+	       {8{_0xF000_SRL_words_counted_read__987_BITS_1_TO_0_ETC___d2088[11]}},
+	       {8{_0xF000_SRL_words_counted_read__987_BITS_1_TO_0_ETC___d2088[10]}},
+	       {8{_0xF000_SRL_words_counted_read__987_BITS_1_TO_0_ETC___d2088[9]}},
+	       {8{_0xF000_SRL_words_counted_read__987_BITS_1_TO_0_ETC___d2088[8]}},
+	       {8{_0xF000_SRL_words_counted_read__987_BITS_1_TO_0_ETC___d2088[7]}},
+	       {8{_0xF000_SRL_words_counted_read__987_BITS_1_TO_0_ETC___d2088[6]}},
+	       {8{_0xF000_SRL_words_counted_read__987_BITS_1_TO_0_ETC___d2088[5]}},
+	       {8{_0xF000_SRL_words_counted_read__987_BITS_1_TO_0_ETC___d2088[4]}},
+	       {8{_0xF000_SRL_words_counted_read__987_BITS_1_TO_0_ETC___d2088[3]}},
+	       {8{_0xF000_SRL_words_counted_read__987_BITS_1_TO_0_ETC___d2088[2]}},
+	       {8{_0xF000_SRL_words_counted_read__987_BITS_1_TO_0_ETC___d2088[1]}},
+	       {8{_0xF000_SRL_words_counted_read__987_BITS_1_TO_0_ETC___d2088[0]}} } ;
   assign x_wget__h2890 =
 	     { IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d126,
 	       IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d141,
@@ -3779,6 +3529,7 @@ module bluedael_aes_suite_apb(pclk,
 	       IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d203,
 	       IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d219,
 	       IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d234 } ;
+  assign x_wget__h29206 = 2'd1 << wanted__h29608 ;
   assign x_wget__h3043 =
 	     { IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d264,
 	       IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d275,
@@ -3788,7 +3539,7 @@ module bluedael_aes_suite_apb(pclk,
 	       IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d321,
 	       IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d333,
 	       IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d344 } ;
-  assign x_wget__h982 = x__h350921 | y__h350922 ;
+  assign x_wget__h982 = x__h93361 | y__h93362 ;
   assign y__h15050 = x__h15569 | y__h15570 ;
   assign y__h15061 = x__h15414 | y__h15415 ;
   assign y__h15072 =
@@ -3864,243 +3615,283 @@ module bluedael_aes_suite_apb(pclk,
 	       4'd0,
 	       IF_path_chain_read__96_BIT_7_58_THEN_340282366_ETC___d659[2:0] } ;
   assign y__h25786 =
-	     { IF_path_multiplicand_read__37_BIT_15_53_THEN_1_ETC___d824,
-	       path_multiplicand[125] ^ path_multiplicand[4],
-	       path_multiplicand[124] ^ path_multiplicand[3],
-	       path_multiplicand[123] ^ path_multiplicand[2],
-	       path_multiplicand[122] ^ path_multiplicand[1],
-	       path_multiplicand[121] ^ path_multiplicand[0],
-	       path_multiplicand[120:16] } &
+	     (x__h25810 ^ y__h25811) &
 	     ((path_turn == 8'd0) ?
 		128'd0 :
 		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF) ;
-  assign y__h282835 =
+  assign y__h25811 = { 7'd0, path_multiplicand[15:0], 105'd0 } ;
+  assign y__h25813 = { 2'd0, path_multiplicand[15:0], 110'd0 } ;
+  assign y__h25815 = { 1'd0, path_multiplicand[15:0], 111'd0 } ;
+  assign y__h27120 =
 	     path_hashKey &
-	     IF_NOT_path_retiring_whas__52_41_OR_NOT_path_s_ETC___d915 ;
-  assign y__h288652 =
+	     IF_NOT_path_retiring_whas__52_41_OR_NOT_path_s_ETC___d838 ;
+  assign y__h30045 = ~x__h30041[31:4] ;
+  assign y__h30565 =
+	     { sequencer_place[63:62] == 2'd0 ||
+	       IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1397,
+	       sequencer_place[63:62] != 2'd0 &&
+	       IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1397,
+	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1406,
+	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1417,
+	       sequencer_place_read__01_BITS_63_TO_62_12_EQ_0_ETC___d1478,
+	       NOT_sequencer_place_read__01_BITS_63_TO_62_12__ETC___d1484 } &
+	     ((control[16:14] == 3'd5) ? 45'h1FFFFFFFFFFF : 45'd0) ;
+  assign y__h30567 =
+	     { NOT_sequencer_place_read__01_BITS_63_TO_62_12__ETC___d1332,
+	       NOT_sequencer_place_read__01_BITS_63_TO_62_12__ETC___d1349,
+	       NOT_sequencer_place_read__01_BITS_63_TO_62_12__ETC___d1375,
+	       sequencer_place[63:62] != 2'd3 && sequencer_shape[0] &&
+	       (sequencer_done == 3'd0 || sequencer_done == 3'd1 ||
+		sequencer_done == 3'd2 ||
+		sequencer_done == 3'd3) } &
+	     ((control[16:14] == 3'd4) ? 45'h1FFFFFFFFFFF : 45'd0) ;
+  assign y__h30569 =
+	     { IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1235,
+	       sequencer_place[63:62] != 2'd0 &&
+	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1238,
+	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1256,
+	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1309,
+	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1317 } &
+	     ((control[16:14] == 3'd3) ? 45'h1FFFFFFFFFFF : 45'd0) ;
+  assign y__h30571 =
+	     { sequencer_place[63:62] != 2'd0 &&
+	       ((sequencer_place[63:62] == 2'd2) ?
+		  sequencer_shape[6:2] != 5'd0 :
+		  sequencer_place[63:62] == 2'd3 && sequencer_done == 3'd0),
+	       _0_CONCAT_IF_sequencer_place_read__01_BITS_63_T_ETC___d1155,
+	       sequencer_place[63:62] != 2'd0 &&
+	       ((sequencer_place[63:62] == 2'd2) ?
+		  sequencer_shape[6:2] != 5'd0 :
+		  sequencer_place[63:62] == 2'd3 && sequencer_done != 3'd0),
+	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1165,
+	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1169,
+	       sequencer_place[63:62] == 2'd2 &&
+	       sequencer_shape[6:2] != 5'd0 &&
+	       !control[10],
+	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1218,
+	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1226 } &
+	     CASE_control_BITS_16_TO_14_1_35184372088831_2__ETC__q8 ;
+  assign y__h57668 = ~sequencer_declared[63:36] ;
+  assign y__h63603 =
 	     bus__h12595 &
-	     IF_NOT_control_read__79_BITS_16_TO_14_80_EQ_1__ETC___d1448 ;
-  assign y__h288653 =
-	     { path_nonceBlock_read__44_AND_SEXT_IF_IF_contro_ETC___d1409,
-	       path_nonceBlock_read__44_AND_SEXT_IF_IF_contro_ETC___d1400[119:32],
-	       path_nonceBlock_read__44_AND_SEXT_IF_IF_contro_ETC__q7[32:1] } ;
-  assign y__h288666 =
+	     (sequencer_step_wget[43] ?
+		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
+		128'd0) ;
+  assign y__h63604 =
+	     { path_nonceBlock_read__67_AND_SEXT_IF_sequencer_ETC___d1658,
+	       path_nonceBlock_read__67_AND_SEXT_IF_sequencer_ETC___d1649[119:32],
+	       path_nonceBlock_read__67_AND_SEXT_IF_sequencer_ETC__q28[32:1] } ;
+  assign y__h63617 =
 	     { 48'd0, sequencer_entry[127:48] } &
-	     ((IF_control_read__79_BITS_16_TO_14_80_EQ_1_012__ETC___d1287 ==
-	       2'd3) ?
+	     ((sequencer_step_wget[42:41] == 2'd3) ?
 		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
 		128'd0) ;
-  assign y__h288668 =
+  assign y__h63619 =
 	     { 16'd0, sequencer_entry[127:16] } &
-	     ((IF_control_read__79_BITS_16_TO_14_80_EQ_1_012__ETC___d1287 ==
-	       2'd2) ?
+	     ((sequencer_step_wget[42:41] == 2'd2) ?
 		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
 		128'd0) ;
-  assign y__h323401 =
+  assign y__h68148 =
 	     path_nonceBlock &
-	     ((!sequencer_place[61] && !sequencer_shape[1] &&
-	       (sequencer_shape[0] || sequencer_shape[6:2] == 5'd16) &&
-	       IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1231 &&
-	       control_read__79_BITS_16_TO_14_80_EQ_5_81_AND__ETC___d1918) ?
+	     ((sequencer_step_wget[37:34] == 4'd9) ?
 		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
 		128'd0) ;
-  assign y__h323403 =
-	     { aadCount__h323389,
+  assign y__h68150 =
+	     { aadCount__h68136,
 	       3'b0,
-	       _0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1067[60:0],
+	       sequencer_place_read__01_BITS_60_TO_4_75_PLUS__ETC___d1790,
+	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1787[3:0],
 	       3'b0 } &
-	     ((NOT_control_read__79_BITS_16_TO_14_80_EQ_1_012_ETC___d1773 &&
-	       control[16:14] != 3'd0 &&
-	       control[16:14] != 3'd3 &&
-	       control[16:14] != 3'd4 &&
-	       control[16:14] != 3'd5 &&
-	       IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1905) ?
+	     ((sequencer_step_wget[37:34] == 4'd8) ?
 		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
 		128'd0) ;
-  assign y__h323405 =
+  assign y__h68152 =
 	     { sequencer_entry[47:0], 80'd0 } &
-	     ((NOT_sequencer_place_read__82_BIT_61_018_192_AN_ETC___d1887 &&
-	       !sequencer_declared_read__050_BITS_31_TO_0_069__ETC___d1267) ?
+	     ((sequencer_step_wget[37:34] == 4'd7 &&
+	       !sequencer_declared_read__37_BITS_31_TO_0_51_UL_ETC___d1243) ?
 		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
 		128'd0) ;
-  assign y__h323407 =
+  assign y__h68154 =
 	     { sequencer_entry[15:0], 112'd0 } &
-	     ((NOT_sequencer_place_read__82_BIT_61_018_192_AN_ETC___d1887 &&
-	       sequencer_declared_read__050_BITS_31_TO_0_069__ETC___d1267) ?
+	     ((sequencer_step_wget[37:34] == 4'd7 &&
+	       sequencer_declared_read__37_BITS_31_TO_0_51_UL_ETC___d1243) ?
 		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
 		128'd0) ;
-  assign y__h323409 =
+  assign y__h68156 =
 	     { 16'hFFFE, sequencer_declared[31:0], 80'd0 } &
-	     ((NOT_sequencer_place_read__82_BIT_61_018_192_AN_ETC___d1872 &&
-	       !sequencer_declared_read__050_BITS_31_TO_0_069__ETC___d1267) ?
+	     ((sequencer_step_wget[37:34] == 4'd6 &&
+	       !sequencer_declared_read__37_BITS_31_TO_0_51_UL_ETC___d1243) ?
 		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
 		128'd0) ;
-  assign y__h323411 =
+  assign y__h68158 =
 	     { sequencer_declared[15:0], 112'd0 } &
-	     ((NOT_sequencer_place_read__82_BIT_61_018_192_AN_ETC___d1872 &&
-	       sequencer_declared_read__050_BITS_31_TO_0_069__ETC___d1267) ?
+	     ((sequencer_step_wget[37:34] == 4'd6 &&
+	       sequencer_declared_read__37_BITS_31_TO_0_51_UL_ETC___d1243) ?
 		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
 		128'd0) ;
-  assign y__h323413 =
-	     { 5'b0, x__h324239[2:0], sequencer_entry[127:24], 16'b0 } &
-	     (NOT_sequencer_place_read__82_BIT_61_018_192_AN_ETC___d1864 ?
+  assign y__h68160 =
+	     { 5'b0, x__h68986[2:0], sequencer_entry[127:24], 16'b0 } &
+	     ((sequencer_step_wget[37:34] == 4'd5) ?
 		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
 		128'd0) ;
-  assign y__h323415 =
+  assign y__h68162 =
 	     { 127'd0,
-	       IF_NOT_control_read__79_BITS_16_TO_14_80_EQ_1__ETC__q15[0] } ;
-  assign y__h323417 =
-	     { IF_sequencer_shape_read__019_BITS_6_TO_2_024_E_ETC___d1805[127:120],
+	       IF_sequencer_stepwget_BITS_37_TO_34_EQ_4_THEN_ETC__q27[0] } ;
+  assign y__h68164 =
+	     { IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1695[127:120],
 	       sequencer_shape[6:2] == 5'd1,
-	       IF_sequencer_shape_read__019_BITS_6_TO_2_024_E_ETC___d1805[118:112],
+	       IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1695[118:112],
 	       sequencer_shape[6:2] == 5'd2,
-	       IF_sequencer_shape_read__019_BITS_6_TO_2_024_E_ETC___d1805[110:104],
+	       IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1695[110:104],
 	       sequencer_shape[6:2] == 5'd3,
-	       IF_sequencer_shape_read__019_BITS_6_TO_2_024_E_ETC___d1805[102:96],
+	       IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1695[102:96],
 	       sequencer_shape[6:2] == 5'd4,
-	       IF_sequencer_shape_read__019_BITS_6_TO_2_024_E_ETC___d1805[94:88],
+	       IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1695[94:88],
 	       sequencer_shape[6:2] == 5'd5,
-	       IF_sequencer_shape_read__019_BITS_6_TO_2_024_E_ETC___d1805[86:80],
+	       IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1695[86:80],
 	       sequencer_shape[6:2] == 5'd6,
-	       IF_sequencer_shape_read__019_BITS_6_TO_2_024_E_ETC___d1805[78:72],
+	       IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1695[78:72],
 	       sequencer_shape[6:2] == 5'd7,
-	       IF_sequencer_shape_read__019_BITS_6_TO_2_024_E_ETC___d1805[70:64],
+	       IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1695[70:64],
 	       sequencer_shape[6:2] == 5'd8,
-	       IF_sequencer_shape_read__019_BITS_6_TO_2_024_E_ETC___d1805[62:56],
+	       IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1695[62:56],
 	       sequencer_shape[6:2] == 5'd9,
-	       IF_sequencer_shape_read__019_BITS_6_TO_2_024_E_ETC___d1805[54:48],
+	       IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1695[54:48],
 	       sequencer_shape[6:2] == 5'd10,
-	       IF_sequencer_shape_read__019_BITS_6_TO_2_024_E_ETC___d1805[46:40],
+	       IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1695[46:40],
 	       sequencer_shape[6:2] == 5'd11,
-	       IF_sequencer_shape_read__019_BITS_6_TO_2_024_E_ETC___d1805[38:32],
+	       IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1695[38:32],
 	       sequencer_shape[6:2] == 5'd12,
-	       IF_sequencer_shape_read__019_BITS_6_TO_2_024_E_ETC___d1805[30:24],
+	       IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1695[30:24],
 	       sequencer_shape[6:2] == 5'd13,
-	       IF_sequencer_shape_read__019_BITS_6_TO_2_024_E_ETC___d1805[22:16],
+	       IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1695[22:16],
 	       sequencer_shape[6:2] == 5'd14,
-	       IF_sequencer_shape_read__019_BITS_6_TO_2_024_E_ETC___d1805[14:8],
+	       IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1695[14:8],
 	       sequencer_shape[6:2] == 5'd15,
-	       IF_sequencer_shape_read__019_BITS_6_TO_2_024_E_ETC___d1805[6:0] } &
-	     (NOT_sequencer_place_read__82_BIT_61_018_192_AN_ETC___d1789 ?
+	       IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1695[6:0] } &
+	     ((sequencer_step_wget[37:34] == 4'd3) ?
 		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
 		128'd0) ;
-  assign y__h323419 =
+  assign y__h68166 =
 	     sequencer_entry &
-	     (NOT_control_read__79_BITS_16_TO_14_80_EQ_1_012_ETC___d1801 ?
-		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
-		128'd0) ;
-  assign y__h337726 =
+	     CASE_sequencer_stepwget_BITS_37_TO_34_2_34028_ETC__q26 ;
+  assign y__h80165 =
 	     path_chain &
 	     (path_step[19] ?
 		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
 		128'd0) ;
-  assign y__h350691 =
+  assign y__h93131 =
 	     { zeroize,
 	       front_finished_whas && front_result[0],
 	       WILL_FIRE_RL_front_collect && !zeroize &&
 	       !WILL_FIRE_RL_write_12 } ;
-  assign y__h350693 = WILL_FIRE_RL_write_1 ? ~bus_requested_wget[2:0] : 3'd7 ;
-  assign y__h350922 =
+  assign y__h93133 = WILL_FIRE_RL_write_1 ? ~bus_requested_wget[2:0] : 3'd7 ;
+  assign y__h93362 =
 	     { front_result[19] && control[16:14] == 3'd5,
 	       front_result[19] && control[16:14] != 3'd5,
 	       front_result[0],
 	       front_result[1] && !front_result[19] && !front_result[0] } &
 	     ((front_finished_whas &&
-	       SEL_ARR_slots_labels_0_read__91_BIT_1_92_slots_ETC___d2104) ?
+	       SEL_ARR_slots_labels_0_read__522_BIT_1_523_slo_ETC___d1936) ?
 		4'd15 :
 		4'd0) ;
-  assign y__h350924 =
-	     WILL_FIRE_RL_write_2 ? ~bus_requested_wget[3:0] : 4'd15 ;
-  assign zeroizePin_wget_OR_zeroizeCommand_whas_OR_abor_ETC___d2023 =
+  assign y__h93364 = WILL_FIRE_RL_write_2 ? ~bus_requested_wget[3:0] : 4'd15 ;
+  assign zeroizePin_wget_OR_zeroizeCommand_whas_OR_abor_ETC___d1855 =
 	     zeroize || WILL_FIRE_RL_write_12 || WILL_FIRE_RL_write_16 ||
-	     front_submitted_whas ;
+	     sequencer_arriving_whas ;
   always@*
   begin
-    case (wanted__h285219)
-      1'd0: x_value__h285356 = slots_keys_0;
-      1'd1: x_value__h285356 = slots_keys_1;
+    case (wanted__h29608)
+      1'd0: x_value__h63339 = slots_keys_0;
+      1'd1: x_value__h63339 = slots_keys_1;
     endcase
   end
   always@*
   begin
     case (sequencer_done)
-      3'd0, 3'd1: step_retire_keep__h293533 = 16'd0;
-      3'd2: step_retire_keep__h293533 = 16'd65535;
-      default: step_retire_keep__h293533 = 16'd0;
+      3'd0, 3'd1: step_retire_keep__h58166 = 16'd0;
+      3'd2: step_retire_keep__h58166 = 16'd65535;
+      default: step_retire_keep__h58166 = 16'd0;
     endcase
   end
   always@*
   begin
-    case (control[16:14])
-      3'd3:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_3_043__ETC___d1104 =
-	      IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1078;
-      3'd4:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_3_043__ETC___d1104 =
-	      _0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1067[61] ||
-	      sequencer_shape[6:2] == 5'd0 && sequencer_place[60:0] != 61'd0;
-      3'd5:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_3_043__ETC___d1104 =
-	      IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1093;
-      default: IF_control_read__79_BITS_16_TO_14_80_EQ_3_043__ETC___d1104 =
-		   IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1101;
+    case (sequencer_place[63:62])
+      2'd0, 2'd1: step_retire_keep__h41517 = 16'd0;
+      2'd2: step_retire_keep__h41517 = step_retire_keep__h41483;
+      2'd3:
+	  step_retire_keep__h41517 =
+	      (sequencer_done == 3'd0) ? 16'd0 : step_retire_keep__h41483;
     endcase
   end
   always@*
   begin
-    case (control[16:14])
+    case (sequencer_done)
+      3'd0, 3'd2, 3'd3:
+	  CASE_sequencer_done_0_0_1_65535_2_0_3_0_65535__q1 = 16'd0;
+      3'd1: CASE_sequencer_done_0_0_1_65535_2_0_3_0_65535__q1 = 16'd65535;
+      default: CASE_sequencer_done_0_0_1_65535_2_0_3_0_65535__q1 = 16'd65535;
+    endcase
+  end
+  always@*
+  begin
+    case (sequencer_place[63:62])
+      2'd0: step_retire_keep__h48460 = step_retire_keep__h48339;
+      2'd1:
+	  step_retire_keep__h48460 =
+	      (sequencer_declared[31:0] == 32'd0) ? 16'd0 : 16'd65535;
+      2'd2: step_retire_keep__h48460 = step_retire_keep__h48413;
+      2'd3: step_retire_keep__h48460 = step_retire_keep__h41483;
+    endcase
+  end
+  always@*
+  begin
+    case (sequencer_done)
       3'd0:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1105 =
-	      sequencer_shape[6:2] != 5'd16 && sequencer_shape[6:2] != 5'd0 &&
-	      (control[13:11] == 3'd0 || control[13:11] == 3'd1);
-      3'd3:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1105 =
-	      IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1078;
-      3'd4:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1105 =
-	      _0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1067[61] ||
-	      sequencer_shape[6:2] == 5'd0 && sequencer_place[60:0] != 61'd0;
-      3'd5:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1105 =
-	      IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1093;
-      default: IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1105 =
-		   IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1101;
+	  CASE_sequencer_done_0_IF_sequencer_shape_read__ETC__q2 =
+	      IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1172;
+      3'd1: CASE_sequencer_done_0_IF_sequencer_shape_read__ETC__q2 = 2'd3;
+      default: CASE_sequencer_done_0_IF_sequencer_shape_read__ETC__q2 = 2'd1;
     endcase
   end
   always@*
   begin
-    case (control[16:14])
+    case (sequencer_place[63:62])
+      2'd0:
+	  IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1169 =
+	      sequencer_place[60:0] == 61'd0 &&
+	      sequencer_shape[6:2] == 5'd12 ||
+	      ((sequencer_done == 3'd0) ?
+		 sequencer_shape[6:2] != 5'd0 :
+		 sequencer_done == 3'd1);
+      2'd1, 2'd2:
+	  IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1169 =
+	      sequencer_shape[6:2] != 5'd0;
+      2'd3:
+	  IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1169 =
+	      sequencer_place[63:62] == 2'd3 && sequencer_done == 3'd0;
+    endcase
+  end
+  always@*
+  begin
+    case (sequencer_done)
       3'd0:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1148 =
-	      sequencer_shape[6:2] == 5'd0 || control[13:11] == 3'd0 ||
-	      control[13:11] == 3'd1 && control[10];
-      3'd3:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1148 =
-	      sequencer_place[63:62] == 2'd0 ||
-	      IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1118;
-      3'd4:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1148 =
-	      sequencer_place[63:62] == 2'd3 ||
-	      (sequencer_shape[0] ?
-		 sequencer_done == 3'd0 || sequencer_done == 3'd1 ||
-		 sequencer_done == 3'd2 ||
-		 sequencer_done == 3'd3 :
-		 sequencer_place[60:0] == 61'd0);
-      default: IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1148 =
-		   control[16:14] != 3'd5 || sequencer_place[63:62] == 2'd0 ||
-		   IF_NOT_sequencer_shape_read__019_BIT_0_022_023_ETC___d1143;
+	  CASE_sequencer_done_0_IF_sequencer_shape_read__ETC__q3 =
+	      IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1050;
+      3'd1: CASE_sequencer_done_0_IF_sequencer_shape_read__ETC__q3 = 4'd8;
+      default: CASE_sequencer_done_0_IF_sequencer_shape_read__ETC__q3 = 4'd0;
     endcase
   end
   always@*
   begin
     case (sequencer_place[63:62])
       2'd0, 2'd1:
-	  CASE_sequencer_place_BITS_63_TO_62_0_0_1_0_2_I_ETC__q2 = 3'd0;
+	  CASE_sequencer_place_BITS_63_TO_62_0_0_1_0_2_I_ETC__q4 = 3'd0;
       2'd2:
-	  CASE_sequencer_place_BITS_63_TO_62_0_0_1_0_2_I_ETC__q2 =
+	  CASE_sequencer_place_BITS_63_TO_62_0_0_1_0_2_I_ETC__q4 =
 	      (sequencer_shape[6:2] == 5'd0) ? 3'd0 : 3'd2;
       2'd3:
-	  CASE_sequencer_place_BITS_63_TO_62_0_0_1_0_2_I_ETC__q2 =
+	  CASE_sequencer_place_BITS_63_TO_62_0_0_1_0_2_I_ETC__q4 =
 	      (sequencer_done == 3'd0) ? 3'd1 : 3'd0;
     endcase
   end
@@ -4108,370 +3899,68 @@ module bluedael_aes_suite_apb(pclk,
   begin
     case (sequencer_place[63:62])
       2'd0:
-	  CASE_sequencer_place_BITS_63_TO_62_0_IF_sequen_ETC__q3 =
-	      (sequencer_done == 3'd0) ? sequencer_done : 3'd3;
-      2'd1: CASE_sequencer_place_BITS_63_TO_62_0_IF_sequen_ETC__q3 = 3'd0;
-      2'd2:
-	  CASE_sequencer_place_BITS_63_TO_62_0_IF_sequen_ETC__q3 =
-	      (sequencer_shape[6:2] == 5'd0) ?
-		3'd0 :
-		((sequencer_done == 3'd0) ? 3'd2 : 3'd0);
-      2'd3: CASE_sequencer_place_BITS_63_TO_62_0_IF_sequen_ETC__q3 = 3'd1;
+	  CASE_sequencer_place_BITS_63_TO_62_0_IF_sequen_ETC__q5 =
+	      IF_sequencer_place_read__01_BITS_60_TO_0_80_EQ_ETC___d1149;
+      2'd1, 2'd2:
+	  CASE_sequencer_place_BITS_63_TO_62_0_IF_sequen_ETC__q5 =
+	      IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1050;
+      2'd3:
+	  CASE_sequencer_place_BITS_63_TO_62_0_IF_sequen_ETC__q5 =
+	      (sequencer_done == 3'd0) ? 4'd8 : 4'd2;
     endcase
   end
   always@*
   begin
-    case (control[16:14])
-      3'd3:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_3_043__ETC___d1178 =
-	      CASE_sequencer_place_BITS_63_TO_62_0_IF_sequen_ETC__q3;
-      3'd4:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_3_043__ETC___d1178 =
-	      (sequencer_place[63:62] == 2'd3 || !sequencer_shape[0] ||
-	       sequencer_done == 3'd0 ||
-	       sequencer_done == 3'd1 ||
-	       sequencer_done == 3'd2 ||
-	       sequencer_done == 3'd3) ?
-		3'd0 :
-		3'd1;
-      3'd5:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_3_043__ETC___d1178 =
-	      IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1169;
-      default: IF_control_read__79_BITS_16_TO_14_80_EQ_3_043__ETC___d1178 =
-		   CASE_sequencer_place_BITS_63_TO_62_0_0_1_0_2_I_ETC__q2;
+    case (sequencer_place[63:62])
+      2'd0, 2'd1:
+	  CASE_sequencer_place_BITS_63_TO_62_0_0_1_0_2_1_ETC__q6 = 2'd0;
+      2'd2: CASE_sequencer_place_BITS_63_TO_62_0_0_1_0_2_1_ETC__q6 = 2'd1;
+      2'd3:
+	  CASE_sequencer_place_BITS_63_TO_62_0_0_1_0_2_1_ETC__q6 =
+	      (sequencer_done == 3'd0) ?
+		2'd0 :
+		IF_control_read__15_BIT_10_042_THEN_2_ELSE_1___d1184;
     endcase
   end
   always@*
   begin
     case (sequencer_place[63:62])
       2'd0:
-	  IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1236 =
-	      sequencer_done != 3'd0;
-      2'd1:
-	  IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1236 =
-	      sequencer_declared[31:0] != 32'd0;
-      2'd2:
-	  IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1236 =
-	      sequencer_shape[6:2] != 5'd0;
+	  CASE_sequencer_place_BITS_63_TO_62_0_IF_sequen_ETC__q7 =
+	      IF_sequencer_place_read__01_BITS_60_TO_0_80_EQ_ETC___d1175;
+      2'd1, 2'd2:
+	  CASE_sequencer_place_BITS_63_TO_62_0_IF_sequen_ETC__q7 =
+	      IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1172;
       2'd3:
-	  IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1236 =
-	      sequencer_place[63:62] == 2'd3;
+	  CASE_sequencer_place_BITS_63_TO_62_0_IF_sequen_ETC__q7 =
+	      (sequencer_done == 3'd0) ? 2'd3 : 2'd0;
     endcase
   end
   always@*
   begin
     case (control[16:14])
-      3'd0:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1230 =
-	      sequencer_shape[6:2] == 5'd16 || sequencer_shape[6:2] == 5'd0 ||
-	      control[13:11] != 3'd0 && control[13:11] != 3'd1;
-      3'd3:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1230 =
-	      IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1212;
-      3'd4:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1230 =
-	      !_0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1067[61] &&
-	      (sequencer_shape[6:2] != 5'd0 ||
-	       sequencer_place[60:0] == 61'd0);
-      3'd5:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1230 =
-	      IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1222;
-      default: IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1230 =
-		   IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1226;
-    endcase
-  end
-  always@*
-  begin
-    case (control[16:14])
-      3'd0:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1255 =
-	      sequencer_shape[6:2] != 5'd0;
-      3'd3:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1255 =
-	      IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1236;
-      3'd4:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1255 =
-	      NOT_sequencer_place_read__82_BITS_63_TO_62_83__ETC___d1243;
-      3'd5:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1255 =
-	      sequencer_place[63:62] == 2'd0 ||
-	      IF_NOT_sequencer_shape_read__019_BIT_0_022_023_ETC___d1245;
-      default: IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1255 =
-		   sequencer_place[63:62] != 2'd0 &&
-		   ((sequencer_place[63:62] == 2'd2) ?
-		      sequencer_shape[6:2] != 5'd0 :
-		      sequencer_place[63:62] == 2'd3 &&
-		      sequencer_done == 3'd0);
-    endcase
-  end
-  always@*
-  begin
-    case (sequencer_done)
-      3'd0, 3'd1: CASE_sequencer_done_0_0_1_0_2_1_0__q4 = 2'd0;
-      3'd2: CASE_sequencer_done_0_0_1_0_2_1_0__q4 = 2'd1;
-      default: CASE_sequencer_done_0_0_1_0_2_1_0__q4 = 2'd0;
+      3'd1, 3'd2:
+	  CASE_control_BITS_16_TO_14_1_35184372088831_2__ETC__q8 =
+	      45'h1FFFFFFFFFFF;
+      default: CASE_control_BITS_16_TO_14_1_35184372088831_2__ETC__q8 = 45'd0;
     endcase
   end
   always@*
   begin
     case (control[13:11])
-      3'd0, 3'd1: CASE_control_BITS_13_TO_11_0_1_1_1_0__q5 = 2'd1;
-      default: CASE_control_BITS_13_TO_11_0_1_1_1_0__q5 = 2'd0;
+      3'd0, 3'd1: CASE_control_BITS_13_TO_11_0_1_1_1_0__q9 = 2'd1;
+      default: CASE_control_BITS_13_TO_11_0_1_1_1_0__q9 = 2'd0;
     endcase
   end
   always@*
   begin
-    case (sequencer_place[63:62])
-      2'd0:
-	  CASE_sequencer_place_BITS_63_TO_62_0_sequencer_ETC__q6 =
-	      sequencer_place[63:62];
-      2'd1:
-	  CASE_sequencer_place_BITS_63_TO_62_0_sequencer_ETC__q6 =
-	      IF_sequencer_declared_read__050_BITS_31_TO_0_0_ETC___d1270;
-      default: CASE_sequencer_place_BITS_63_TO_62_0_sequencer_ETC__q6 = 2'd0;
-    endcase
-  end
-  always@*
-  begin
-    case (control[16:14])
+    case (control[13:11])
       3'd0:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1286 =
-	      (sequencer_shape[6:2] == 5'd0) ?
-		2'd0 :
-		CASE_control_BITS_13_TO_11_0_1_1_1_0__q5;
-      3'd3:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1286 =
-	      CASE_sequencer_place_BITS_63_TO_62_0_sequencer_ETC__q6;
-      3'd4:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1286 =
-	      (sequencer_place[63:62] == 2'd3 || sequencer_shape[0]) ?
-		2'd0 :
-		2'd1;
-      3'd5:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1286 =
-	      IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1282;
-      default: IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1286 =
-		   2'd0;
-    endcase
-  end
-  always@*
-  begin
-    case (IF_control_read__79_BITS_16_TO_14_80_EQ_1_012__ETC___d1179)
-      3'd0:
-	  IF_IF_control_read__79_BITS_16_TO_14_80_EQ_1_0_ETC___d1359 = 16'd0;
-      3'd4:
-	  IF_IF_control_read__79_BITS_16_TO_14_80_EQ_1_0_ETC___d1359 =
-	      { ~(sequencer_shape[6:2] != 5'd0),
-		~NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1306,
-		~NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1310,
-		~NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1313,
-		~NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1317,
-		~NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1320,
-		~NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1324,
-		~NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1327,
-		~NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1331,
-		~NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1334,
-		~NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1338,
-		~NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1341,
-		~NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1345,
-		~NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1348,
-		~NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1352,
-		~NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1355 };
-      default: IF_IF_control_read__79_BITS_16_TO_14_80_EQ_1_0_ETC___d1359 =
-		   16'd65535;
-    endcase
-  end
-  always@*
-  begin
-    case (control[16:14])
-      3'd0:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1445 =
-	      sequencer_shape[6:2] != 5'd0 && control[13:11] != 3'd0 &&
-	      (control[13:11] != 3'd1 || !control[10]);
-      3'd3:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1445 =
-	      sequencer_place[63:62] != 2'd0 &&
-	      IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1434;
-      3'd4:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1445 =
-	      sequencer_place[63:62] != 2'd3 &&
-	      (sequencer_shape[0] ?
-		 sequencer_done != 3'd0 && sequencer_done != 3'd1 &&
-		 sequencer_done != 3'd2 &&
-		 sequencer_done != 3'd3 :
-		 sequencer_place[60:0] != 61'd0);
-      default: IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1445 =
-		   control[16:14] == 3'd5 && sequencer_place[63:62] != 2'd0 &&
-		   IF_NOT_sequencer_shape_read__019_BIT_0_022_023_ETC___d1245;
-    endcase
-  end
-  always@*
-  begin
-    case (sequencer_place[63:62])
-      2'd0:
-	  CASE_sequencer_place_BITS_63_TO_62_0_sequencer_ETC__q8 =
-	      sequencer_done == 3'd0;
-      2'd1:
-	  CASE_sequencer_place_BITS_63_TO_62_0_sequencer_ETC__q8 =
-	      sequencer_declared[31:0] == 32'd0;
-      2'd2:
-	  CASE_sequencer_place_BITS_63_TO_62_0_sequencer_ETC__q8 =
-	      sequencer_shape[6:2] == 5'd0;
-      2'd3:
-	  CASE_sequencer_place_BITS_63_TO_62_0_sequencer_ETC__q8 =
-	      sequencer_place[63:62] != 2'd3;
-    endcase
-  end
-  always@*
-  begin
-    case (control[16:14])
-      3'd0:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1473 =
-	      sequencer_shape[6:2] == 5'd0;
-      3'd3:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1473 =
-	      CASE_sequencer_place_BITS_63_TO_62_0_sequencer_ETC__q8;
-      3'd4:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1473 =
-	      sequencer_place_read__82_BITS_63_TO_62_83_EQ_3_ETC___d1464;
-      3'd5:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1473 =
-	      sequencer_place[63:62] != 2'd0 &&
-	      IF_NOT_sequencer_shape_read__019_BIT_0_022_023_ETC___d1143;
-      default: IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1473 =
-		   sequencer_place[63:62] == 2'd0 ||
-		   ((sequencer_place[63:62] == 2'd2) ?
-		      sequencer_shape[6:2] == 5'd0 :
-		      sequencer_place[63:62] != 2'd3 ||
-		      sequencer_done != 3'd0);
-    endcase
-  end
-  always@*
-  begin
-    case (control[16:14])
-      3'd0:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1485 =
-	      sequencer_shape[6:2] != 5'd0;
-      3'd3:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1485 =
-	      IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1236;
-      3'd4:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1485 =
-	      NOT_sequencer_place_read__82_BITS_63_TO_62_83__ETC___d1243;
-      3'd5:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1485 =
-	      sequencer_place[63:62] == 2'd0 ||
-	      IF_NOT_sequencer_shape_read__019_BIT_0_022_023_ETC___d1245;
-      default: IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1485 =
-		   sequencer_place[63:62] != 2'd0 &&
-		   ((sequencer_place[63:62] == 2'd2) ?
-		      sequencer_shape[6:2] != 5'd0 :
-		      sequencer_place[63:62] == 2'd3 &&
-		      sequencer_done != 3'd0);
-    endcase
-  end
-  always@*
-  begin
-    case (sequencer_done)
-      3'd0:
-	  CASE_sequencer_done_0_sequencer_done_1_4_2_0_1__q9 = sequencer_done;
-      3'd1: CASE_sequencer_done_0_sequencer_done_1_4_2_0_1__q9 = 3'd4;
-      3'd2: CASE_sequencer_done_0_sequencer_done_1_4_2_0_1__q9 = 3'd0;
-      default: CASE_sequencer_done_0_sequencer_done_1_4_2_0_1__q9 = 3'd1;
-    endcase
-  end
-  always@*
-  begin
-    case (sequencer_done)
-      3'd0:
-	  CASE_sequencer_done_0_IF_sequencer_place_read__ETC__q10 =
-	      IF_sequencer_place_read__82_BITS_60_TO_0_063_E_ETC___d1500;
-      3'd1:
-	  CASE_sequencer_done_0_IF_sequencer_place_read__ETC__q10 =
-	      sequencer_done;
-      3'd2: CASE_sequencer_done_0_IF_sequencer_place_read__ETC__q10 = 3'd3;
-      3'd3:
-	  CASE_sequencer_done_0_IF_sequencer_place_read__ETC__q10 =
-	      (sequencer_shape[6:2] == 5'd16) ? 3'd0 : 3'd3;
-      default: CASE_sequencer_done_0_IF_sequencer_place_read__ETC__q10 = 3'd1;
-    endcase
-  end
-  always@*
-  begin
-    case (sequencer_place[63:62])
-      2'd0: IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1499 = 3'd1;
-      2'd1:
-	  IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1499 =
-	      (sequencer_declared[31:0] == 32'd0) ? 3'd0 : 3'd1;
-      2'd2:
-	  IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1499 =
-	      (sequencer_shape[6:2] == 5'd0 || sequencer_done == 3'd0) ?
-		3'd0 :
-		3'd1;
-      2'd3: IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1499 = 3'd0;
-    endcase
-  end
-  always@*
-  begin
-    case (sequencer_place[63:62])
-      2'd0:
-	  IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1547 =
-	      sequencer_place[60:0] == 61'd0 &&
-	      sequencer_shape[6:2] == 5'd12 ||
-	      ((sequencer_done == 3'd0) ?
-		 sequencer_shape[6:2] != 5'd0 :
-		 sequencer_done == 3'd1);
-      2'd1, 2'd2:
-	  IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1547 =
-	      sequencer_shape[6:2] != 5'd0;
-      2'd3:
-	  IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1547 =
-	      sequencer_place[63:62] == 2'd3 && sequencer_done == 3'd0;
-    endcase
-  end
-  always@*
-  begin
-    case (control[16:14])
-      3'd0:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1551 =
-	      sequencer_shape[6:2] != 5'd0 &&
-	      ((control[13:11] == 3'd1) ?
-		 control[10] :
-		 control[13:11] == 3'd2);
-      3'd3:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1551 =
-	      sequencer_place[63:62] == 2'd0 ||
-	      IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1533;
-      3'd4:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1551 =
-	      sequencer_place[63:62] != 2'd3 && sequencer_shape[0] &&
-	      sequencer_done == 3'd0;
-      3'd5:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1551 =
-	      sequencer_place[63:62] != 2'd0 && control[10] &&
-	      !sequencer_shape[0] &&
-	      sequencer_declared[35:32] != 4'd0 &&
-	      _0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1135 &&
-	      sequencer_done != 3'd0 &&
-	      sequencer_done != 3'd1 &&
-	      sequencer_done != 3'd2;
-      default: IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1551 =
-		   IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1547;
-    endcase
-  end
-  always@*
-  begin
-    case (sequencer_place[63:62])
-      2'd0:
-	  IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1562 =
-	      sequencer_done != 3'd0;
-      2'd1:
-	  IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1562 =
-	      sequencer_declared[31:0] != 32'd0;
-      default: IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1562 =
-		   sequencer_place[63:62] == 2'd2 &&
-		   sequencer_shape[6:2] != 5'd0 &&
-		   (sequencer_done != 3'd0 || control[10]);
+	  CASE_control_BITS_13_TO_11_0_control_BITS_13_T_ETC__q10 =
+	      control[13:11];
+      3'd1, 3'd2, 3'd3:
+	  CASE_control_BITS_13_TO_11_0_control_BITS_13_T_ETC__q10 = 3'd1;
+      default: CASE_control_BITS_13_TO_11_0_control_BITS_13_T_ETC__q10 = 3'd2;
     endcase
   end
   always@*
@@ -4486,247 +3975,106 @@ module bluedael_aes_suite_apb(pclk,
   end
   always@*
   begin
-    case (control[16:14])
-      3'd0:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1571 =
-	      sequencer_shape[6:2] != 5'd0 &&
-	      CASE_control_BITS_13_TO_11_1_NOT_control_BIT_1_ETC__q11;
-      3'd3:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1571 =
-	      IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1562;
-      3'd4:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1571 =
-	      NOT_sequencer_place_read__82_BITS_63_TO_62_83__ETC___d1243;
-      3'd5:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1571 =
-	      sequencer_place_read__82_BITS_63_TO_62_83_EQ_0_ETC___d1565;
-      default: IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1571 =
-		   sequencer_place[63:62] == 2'd2 &&
-		   sequencer_shape[6:2] != 5'd0 &&
-		   !control[10];
+    case (sequencer_place[63:62])
+      2'd2:
+	  IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1253 =
+	      (sequencer_shape[6:2] == 5'd0) ?
+		7'd0 :
+		((sequencer_done == 3'd0) ? 7'd34 : 7'd0);
+      2'd3:
+	  IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1253 = 7'd18;
+      default: IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1253 =
+		   7'd0;
     endcase
   end
   always@*
   begin
-    case (sequencer_done)
-      3'd0, 3'd2: CASE_sequencer_done_0_1_1_0_2_1_0__q12 = 2'd1;
-      3'd1: CASE_sequencer_done_0_1_1_0_2_1_0__q12 = 2'd0;
-      default: CASE_sequencer_done_0_1_1_0_2_1_0__q12 = 2'd0;
-    endcase
-  end
-  always@*
-  begin
-    case (sequencer_done)
-      3'd0:
-	  CASE_sequencer_done_0_IF_sequencer_shape_read__ETC__q13 =
-	      IF_sequencer_shape_read__019_BITS_6_TO_2_024_E_ETC___d1582;
-      3'd1: CASE_sequencer_done_0_IF_sequencer_shape_read__ETC__q13 = 2'd3;
-      default: CASE_sequencer_done_0_IF_sequencer_shape_read__ETC__q13 = 2'd1;
-    endcase
-  end
-  always@*
-  begin
-    case (control[16:14])
-      3'd3, 3'd4:
-	  CASE_control_BITS_16_TO_14_3_sequencer_place_B_ETC__q14 =
+    case (sequencer_place[63:62])
+      2'd0:
+	  IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1235 =
+	      sequencer_done != 3'd0;
+      2'd1:
+	  IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1235 =
+	      sequencer_declared[31:0] != 32'd0;
+      2'd2:
+	  IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1235 =
+	      sequencer_shape[6:2] != 5'd0;
+      2'd3:
+	  IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1235 =
 	      sequencer_place[63:62] == 2'd3;
-      3'd5:
-	  CASE_control_BITS_16_TO_14_3_sequencer_place_B_ETC__q14 =
-	      sequencer_place[63:62] != 2'd0 &&
-	      sequencer_shape_read__019_BIT_0_022_OR_sequenc_ETC___d1601;
-      default: CASE_control_BITS_16_TO_14_3_sequencer_place_B_ETC__q14 =
-		   IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1605;
     endcase
   end
   always@*
   begin
-    case (control[16:14])
-      3'd3:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_3_043__ETC___d1615 =
-	      sequencer_place[63:62] == 2'd3;
-      3'd4:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_3_043__ETC___d1615 =
-	      sequencer_place[63:62] == 2'd3 ||
-	      sequencer_shape[0] && sequencer_done != 3'd0 &&
-	      sequencer_done != 3'd1 &&
-	      sequencer_done != 3'd2 &&
-	      sequencer_done != 3'd3;
-      3'd5:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_3_043__ETC___d1615 =
-	      sequencer_place[63:62] != 2'd0 &&
-	      sequencer_shape_read__019_BIT_0_022_OR_sequenc_ETC___d1601;
-      default: IF_control_read__79_BITS_16_TO_14_80_EQ_3_043__ETC___d1615 =
-		   sequencer_place[63:62] == 2'd3 && sequencer_done != 3'd0;
+    case (sequencer_place[63:62])
+      2'd0:
+	  IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1256 =
+	      { 2'd0,
+		(sequencer_done == 3'd0) ? { sequencer_done, 4'd5 } : 7'd54 };
+      2'd1:
+	  IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1256 =
+	      IF_sequencer_declared_read__37_BITS_31_TO_0_51_ETC___d1249;
+      default: IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1256 =
+		   { 2'd0,
+		     IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1253 };
     endcase
   end
   always@*
   begin
     case (sequencer_place[63:62])
       2'd0, 2'd1:
-	  IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1626 = 2'd0;
+	  CASE_sequencer_place_BITS_63_TO_62_0_0_1_0_2_I_ETC__q12 = 2'd0;
       2'd2:
-	  IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1626 =
+	  CASE_sequencer_place_BITS_63_TO_62_0_0_1_0_2_I_ETC__q12 =
 	      (sequencer_shape[6:2] == 5'd0 || sequencer_done == 3'd0) ?
 		2'd1 :
 		2'd0;
       2'd3:
-	  IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1626 =
-	      IF_control_read__79_BIT_10_108_THEN_2_ELSE_1___d1623;
+	  CASE_sequencer_place_BITS_63_TO_62_0_0_1_0_2_I_ETC__q12 =
+	      IF_control_read__15_BIT_10_042_THEN_2_ELSE_1___d1184;
     endcase
   end
   always@*
   begin
-    case (control[16:14])
-      3'd0:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1654 =
-	      sequencer_shape[6:2] != 5'd0 && control[13:11] != 3'd0 &&
-	      control[13:11] != 3'd1;
-      3'd3:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1654 =
-	      sequencer_place[63:62] != 2'd0 &&
-	      sequencer_place[63:62] != 2'd1 &&
-	      IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1641;
-      3'd4:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1654 =
-	      sequencer_place[63:62] == 2'd3 && control[10];
-      3'd5:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1654 =
-	      sequencer_place[63:62] != 2'd0 &&
-	      (sequencer_shape[0] || sequencer_declared[35:32] == 4'd0 ||
-	       !_0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1135) &&
-	      sequencer_shape[6:2] != 5'd16 &&
+    case (sequencer_place[63:62])
+      2'd0:
+	  CASE_sequencer_place_BITS_63_TO_62_0_NOT_seque_ETC__q13 =
 	      sequencer_done != 3'd0;
-      default: IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1654 =
-		   sequencer_place[63:62] != 2'd0 &&
-		   sequencer_place[63:62] != 2'd1 &&
-		   IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1648;
+      2'd1:
+	  CASE_sequencer_place_BITS_63_TO_62_0_NOT_seque_ETC__q13 =
+	      sequencer_declared[31:0] != 32'd0;
+      default: CASE_sequencer_place_BITS_63_TO_62_0_NOT_seque_ETC__q13 =
+		   sequencer_place[63:62] == 2'd2 &&
+		   sequencer_shape[6:2] != 5'd0 &&
+		   (sequencer_done != 3'd0 || control[10]);
     endcase
   end
   always@*
   begin
-    case (control[16:14])
-      3'd0:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1662 =
-	      sequencer_shape[6:2] != 5'd0 && control[13:11] == 3'd1 &&
-	      control[10];
-      3'd3, 3'd4:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1662 =
-	      sequencer_place[63:62] == 2'd3;
-      3'd5:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1662 =
-	      sequencer_place[63:62] != 2'd0 &&
-	      (sequencer_shape[0] || sequencer_declared[35:32] == 4'd0 ||
-	       !_0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1135) &&
-	      (sequencer_shape[6:2] == 5'd16 || sequencer_done == 3'd0);
-      default: IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1662 =
-		   sequencer_place[63:62] == 2'd3 && sequencer_done != 3'd0;
-    endcase
-  end
-  always@*
-  begin
-    case (control[16:14])
-      3'd0:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1721 =
-	      sequencer_shape[0];
-      3'd3:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1721 =
-	      sequencer_place[63:62] != 2'd0 &&
-	      sequencer_place[63:62] != 2'd1 &&
-	      IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1707;
-      3'd4:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1721 =
-	      sequencer_place[63:62] == 2'd3 && sequencer_shape[0];
-      3'd5:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1721 =
-	      sequencer_place[63:62] != 2'd0 &&
-	      ((sequencer_shape[6:2] == 5'd16) ?
-		 sequencer_shape[0] :
-		 sequencer_done != 3'd0 && sequencer_shape[0]);
-      default: IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1721 =
-		   (sequencer_place[63:62] == 2'd2) ?
-		     sequencer_shape[0] :
-		     sequencer_place[63:62] == 2'd3 &&
-		     sequencer_done != 3'd0 &&
-		     sequencer_shape[0];
-    endcase
-  end
-  always@*
-  begin
-    case (control[16:14])
-      3'd0:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1754 =
-	      sequencer_shape[0];
-      3'd3:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1754 =
-	      sequencer_place[63:62] == 2'd3 && sequencer_shape[0] &&
-	      !sequencer_place_read__82_BITS_63_TO_62_83_ULT_2___d1727;
-      3'd4:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1754 =
-	      sequencer_place[63:62] == 2'd3 && sequencer_shape[0];
-      3'd5:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1754 =
-	      sequencer_place[63:62] != 2'd0 &&
-	      ((sequencer_shape[6:2] == 5'd16) ?
-		 sequencer_shape[0] &&
-		 !sequencer_place_read__82_BITS_63_TO_62_83_ULT_2___d1727 :
-		 sequencer_done != 3'd0 && sequencer_shape[0] &&
-		 !sequencer_place_read__82_BITS_63_TO_62_83_ULT_2___d1727);
-      default: IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1754 =
-		   sequencer_place[63:62] == 2'd3 && sequencer_done != 3'd0 &&
-		   sequencer_shape[0] &&
-		   (!sequencer_place_read__82_BITS_63_TO_62_83_ULT_2___d1727 ||
-		    control[16:14] == 3'd2);
+    case (sequencer_place[63:62])
+      2'd0: CASE_sequencer_place_BITS_63_TO_62_0_1_1_IF_se_ETC__q14 = 3'd1;
+      2'd1:
+	  CASE_sequencer_place_BITS_63_TO_62_0_1_1_IF_se_ETC__q14 =
+	      (sequencer_declared[31:0] == 32'd0) ? 3'd0 : 3'd1;
+      2'd2:
+	  CASE_sequencer_place_BITS_63_TO_62_0_1_1_IF_se_ETC__q14 =
+	      (sequencer_shape[6:2] == 5'd0 || sequencer_done == 3'd0) ?
+		3'd0 :
+		3'd1;
+      2'd3: CASE_sequencer_place_BITS_63_TO_62_0_1_1_IF_se_ETC__q14 = 3'd0;
     endcase
   end
   always@*
   begin
     case (sequencer_place[63:62])
       2'd0:
-	  IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1781 =
-	      (sequencer_place[60:0] != 61'd0 ||
-	       sequencer_shape[6:2] != 5'd12) &&
-	      sequencer_done == 3'd0 &&
-	      sequencer_shape[6:2] != 5'd0;
-      2'd1, 2'd2:
-	  IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1781 =
-	      sequencer_shape[6:2] != 5'd0;
-      2'd3:
-	  IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1781 =
-	      sequencer_place[63:62] == 2'd3 && sequencer_done != 3'd0;
-    endcase
-  end
-  always@*
-  begin
-    case (control[16:14])
-      3'd0:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1785 =
-	      sequencer_shape[6:2] != 5'd0;
-      3'd3:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1785 =
-	      sequencer_place[63:62] != 2'd0 &&
-	      ((sequencer_place[63:62] == 2'd2) ?
-		 sequencer_shape[6:2] != 5'd0 && sequencer_done == 3'd0 :
-		 sequencer_place[63:62] == 2'd3);
-      3'd4:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1785 =
-	      sequencer_place[63:62] == 2'd3;
-      default: IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1785 =
-		   control[16:14] != 3'd5 &&
-		   IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1781;
-    endcase
-  end
-  always@*
-  begin
-    case (sequencer_place[63:62])
-      2'd0:
-	  IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1931 =
+	  IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1317 =
 	      sequencer_done == 3'd0;
       2'd1:
-	  IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1931 =
-	      sequencer_declared[31:0] != 32'd0 && sequencer_done == 3'd0 &&
-	      sequencer_shape[0] &&
-	      !sequencer_shape_read__019_BITS_6_TO_2_024_ULE__ETC___d1925;
-      default: IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1931 =
+	  IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1317 =
+	      sequencer_declared[31:0] != 32'd0 &&
+	      sequencer_done_read__133_EQ_0_134_AND_sequence_ETC___d1314;
+      default: IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1317 =
 		   sequencer_place[63:62] == 2'd2 &&
 		   sequencer_shape[6:2] != 5'd0 &&
 		   sequencer_done == 3'd0;
@@ -4734,67 +4082,63 @@ module bluedael_aes_suite_apb(pclk,
   end
   always@*
   begin
-    case (control[16:14])
+    case (sequencer_done)
+      3'd0:
+	  CASE_sequencer_done_0_IF_sequencer_place_read__ETC__q15 =
+	      IF_sequencer_place_read__01_BITS_60_TO_0_80_EQ_ETC___d1161;
+      3'd1:
+	  CASE_sequencer_done_0_IF_sequencer_place_read__ETC__q15 =
+	      sequencer_done;
+      3'd2: CASE_sequencer_done_0_IF_sequencer_place_read__ETC__q15 = 3'd3;
       3'd3:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_3_043__ETC___d1945 =
-	      IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1931;
-      3'd4:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_3_043__ETC___d1945 =
-	      sequencer_place[63:62] != 2'd3 && sequencer_shape[0] &&
-	      (sequencer_done == 3'd0 || sequencer_done == 3'd1 ||
-	       sequencer_done == 3'd2 ||
-	       sequencer_done == 3'd3);
-      3'd5:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_3_043__ETC___d1945 =
-	      NOT_sequencer_place_read__82_BITS_63_TO_62_83__ETC___d1939;
-      default: IF_control_read__79_BITS_16_TO_14_80_EQ_3_043__ETC___d1945 =
-		   IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1942;
+	  CASE_sequencer_done_0_IF_sequencer_place_read__ETC__q15 =
+	      (sequencer_shape[6:2] == 5'd16) ? 3'd0 : 3'd3;
+      default: CASE_sequencer_done_0_IF_sequencer_place_read__ETC__q15 = 3'd1;
     endcase
   end
   always@*
   begin
-    case (sequencer_place[63:62])
-      2'd0:
-	  IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1963 =
-	      sequencer_done != 3'd0;
-      2'd1:
-	  IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1963 =
-	      sequencer_declared[31:0] == 32'd0 || sequencer_done != 3'd0 ||
-	      !sequencer_shape[0] ||
-	      sequencer_shape_read__019_BITS_6_TO_2_024_ULE__ETC___d1925;
-      default: IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1963 =
-		   sequencer_place[63:62] != 2'd2 ||
-		   sequencer_shape[6:2] == 5'd0 ||
-		   sequencer_done != 3'd0;
+    case (sequencer_done)
+      3'd0:
+	  CASE_sequencer_done_0_sequencer_done_1_4_2_0_1__q16 =
+	      sequencer_done;
+      3'd1: CASE_sequencer_done_0_sequencer_done_1_4_2_0_1__q16 = 3'd4;
+      3'd2: CASE_sequencer_done_0_sequencer_done_1_4_2_0_1__q16 = 3'd0;
+      default: CASE_sequencer_done_0_sequencer_done_1_4_2_0_1__q16 = 3'd1;
     endcase
   end
   always@*
   begin
-    case (control[16:14])
-      3'd3:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_3_043__ETC___d1977 =
-	      IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1963;
-      3'd4:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_3_043__ETC___d1977 =
-	      sequencer_place[63:62] == 2'd3 || !sequencer_shape[0] ||
-	      sequencer_done != 3'd0 && sequencer_done != 3'd1 &&
-	      sequencer_done != 3'd2 &&
-	      sequencer_done != 3'd3;
-      3'd5:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_3_043__ETC___d1977 =
-	      sequencer_place_read__82_BITS_63_TO_62_83_EQ_0_ETC___d1969;
-      default: IF_control_read__79_BITS_16_TO_14_80_EQ_3_043__ETC___d1977 =
-		   IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1974;
+    case (sequencer_done)
+      3'd0, 3'd2: CASE_sequencer_done_0_1_1_0_2_1_0__q17 = 2'd1;
+      3'd1: CASE_sequencer_done_0_1_1_0_2_1_0__q17 = 2'd0;
+      default: CASE_sequencer_done_0_1_1_0_2_1_0__q17 = 2'd0;
+    endcase
+  end
+  always@*
+  begin
+    case (sequencer_done)
+      3'd0, 3'd1: CASE_sequencer_done_0_0_1_0_2_1_0__q18 = 2'd0;
+      3'd2: CASE_sequencer_done_0_0_1_0_2_1_0__q18 = 2'd1;
+      default: CASE_sequencer_done_0_0_1_0_2_1_0__q18 = 2'd0;
+    endcase
+  end
+  always@*
+  begin
+    case (sequencer_done)
+      3'd0, 3'd1: CASE_sequencer_done_0_0_1_0_2_9_1__q19 = 4'd0;
+      3'd2: CASE_sequencer_done_0_0_1_0_2_9_1__q19 = 4'd9;
+      default: CASE_sequencer_done_0_0_1_0_2_9_1__q19 = 4'd1;
     endcase
   end
   always@*
   begin
     case (control[4])
       1'd0:
-	  SEL_ARR_slots_locks_0_read__107_BITS_13_TO_4_1_ETC___d2114 =
+	  SEL_ARR_slots_locks_0_read__939_BITS_13_TO_4_9_ETC___d1946 =
 	      slots_locks_0[13:4];
       1'd1:
-	  SEL_ARR_slots_locks_0_read__107_BITS_13_TO_4_1_ETC___d2114 =
+	  SEL_ARR_slots_locks_0_read__939_BITS_13_TO_4_9_ETC___d1946 =
 	      slots_locks_1[13:4];
     endcase
   end
@@ -4802,10 +4146,21 @@ module bluedael_aes_suite_apb(pclk,
   begin
     case (control[4])
       1'd0:
-	  SEL_ARR_slots_locks_0_read__107_BIT_3_125_slot_ETC___d2128 =
+	  SEL_ARR_slots_locks_0_read__939_BIT_2_965_slot_ETC___d1968 =
+	      slots_locks_0[2];
+      1'd1:
+	  SEL_ARR_slots_locks_0_read__939_BIT_2_965_slot_ETC___d1968 =
+	      slots_locks_1[2];
+    endcase
+  end
+  always@*
+  begin
+    case (control[4])
+      1'd0:
+	  SEL_ARR_slots_locks_0_read__939_BIT_3_957_slot_ETC___d1960 =
 	      slots_locks_0[3];
       1'd1:
-	  SEL_ARR_slots_locks_0_read__107_BIT_3_125_slot_ETC___d2128 =
+	  SEL_ARR_slots_locks_0_read__939_BIT_3_957_slot_ETC___d1960 =
 	      slots_locks_1[3];
     endcase
   end
@@ -4813,38 +4168,27 @@ module bluedael_aes_suite_apb(pclk,
   begin
     case (control[4])
       1'd0:
-	  SEL_ARR_slots_labels_0_read__91_BIT_1_92_slots_ETC___d2104 =
+	  SEL_ARR_slots_labels_0_read__522_BIT_1_523_slo_ETC___d1936 =
 	      slots_labels_0[1];
       1'd1:
-	  SEL_ARR_slots_labels_0_read__91_BIT_1_92_slots_ETC___d2104 =
+	  SEL_ARR_slots_labels_0_read__522_BIT_1_523_slo_ETC___d1936 =
 	      slots_labels_1[1];
-    endcase
-  end
-  always@*
-  begin
-    case (control[4])
-      1'd0:
-	  SEL_ARR_slots_locks_0_read__107_BIT_2_133_slot_ETC___d2136 =
-	      slots_locks_0[2];
-      1'd1:
-	  SEL_ARR_slots_locks_0_read__107_BIT_2_133_slot_ETC___d2136 =
-	      slots_locks_1[2];
     endcase
   end
   always@*
   begin
     case (front_wordsRead)
       2'd0:
-	  SEL_ARR_front_result_read__443_BITS_147_TO_116_ETC___d2450 =
+	  SEL_ARR_front_result_read__275_BITS_147_TO_116_ETC___d2282 =
 	      front_result[147:116];
       2'd1:
-	  SEL_ARR_front_result_read__443_BITS_147_TO_116_ETC___d2450 =
+	  SEL_ARR_front_result_read__275_BITS_147_TO_116_ETC___d2282 =
 	      front_result[115:84];
       2'd2:
-	  SEL_ARR_front_result_read__443_BITS_147_TO_116_ETC___d2450 =
+	  SEL_ARR_front_result_read__275_BITS_147_TO_116_ETC___d2282 =
 	      front_result[83:52];
       2'd3:
-	  SEL_ARR_front_result_read__443_BITS_147_TO_116_ETC___d2450 =
+	  SEL_ARR_front_result_read__275_BITS_147_TO_116_ETC___d2282 =
 	      front_result[51:20];
     endcase
   end
@@ -4852,10 +4196,10 @@ module bluedael_aes_suite_apb(pclk,
   begin
     case (control[4])
       1'd0:
-	  CASE_control_BIT_4_0_NOT_slots_locks_0_BIT_1_1_ETC__q16 =
+	  CASE_control_BIT_4_0_NOT_slots_locks_0_BIT_1_1_ETC__q20 =
 	      !slots_locks_0[1];
       1'd1:
-	  CASE_control_BIT_4_0_NOT_slots_locks_0_BIT_1_1_ETC__q16 =
+	  CASE_control_BIT_4_0_NOT_slots_locks_0_BIT_1_1_ETC__q20 =
 	      !slots_locks_1[1];
     endcase
   end
@@ -4863,29 +4207,29 @@ module bluedael_aes_suite_apb(pclk,
   begin
     case (control[4])
       1'd0:
-	  SEL_ARR_NOT_slots_locks_0_read__107_BIT_0_533__ETC___d2721 =
+	  SEL_ARR_NOT_slots_locks_0_read__939_BIT_0_365__ETC___d2553 =
 	      !slots_locks_0[0];
       1'd1:
-	  SEL_ARR_NOT_slots_locks_0_read__107_BIT_0_533__ETC___d2721 =
+	  SEL_ARR_NOT_slots_locks_0_read__939_BIT_0_365__ETC___d2553 =
 	      !slots_locks_1[0];
     endcase
   end
   always@*
   begin
     case (control[1:0])
-      2'd0: CASE_control_BITS_1_TO_0_0_3_1_5_7__q17 = 3'd3;
-      2'd1: CASE_control_BITS_1_TO_0_0_3_1_5_7__q17 = 3'd5;
-      default: CASE_control_BITS_1_TO_0_0_3_1_5_7__q17 = 3'd7;
+      2'd0: CASE_control_BITS_1_TO_0_0_3_1_5_7__q21 = 3'd3;
+      2'd1: CASE_control_BITS_1_TO_0_0_3_1_5_7__q21 = 3'd5;
+      default: CASE_control_BITS_1_TO_0_0_3_1_5_7__q21 = 3'd7;
     endcase
   end
   always@*
   begin
     case (control[4])
       1'd0:
-	  CASE_control_BIT_4_0_slots_locks_0_BIT_1_1_slo_ETC__q18 =
+	  CASE_control_BIT_4_0_slots_locks_0_BIT_1_1_slo_ETC__q22 =
 	      slots_locks_0[1];
       1'd1:
-	  CASE_control_BIT_4_0_slots_locks_0_BIT_1_1_slo_ETC__q18 =
+	  CASE_control_BIT_4_0_slots_locks_0_BIT_1_1_slo_ETC__q22 =
 	      slots_locks_1[1];
     endcase
   end
@@ -4893,230 +4237,138 @@ module bluedael_aes_suite_apb(pclk,
   begin
     case (control[4])
       1'd0:
-	  CASE_control_BIT_4_0_slots_locks_0_BIT_0_1_slo_ETC__q19 =
+	  CASE_control_BIT_4_0_slots_locks_0_BIT_0_1_slo_ETC__q23 =
 	      slots_locks_0[0];
       1'd1:
-	  CASE_control_BIT_4_0_slots_locks_0_BIT_0_1_slo_ETC__q19 =
+	  CASE_control_BIT_4_0_slots_locks_0_BIT_0_1_slo_ETC__q23 =
 	      slots_locks_1[0];
-    endcase
-  end
-  always@*
-  begin
-    case (sequencer_place[63:62])
-      2'd0:
-	  IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1679 =
-	      step_retire_keep__h293240;
-      2'd1:
-	  IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1679 =
-	      (sequencer_declared[31:0] == 32'd0) ? 16'd0 : 16'd65535;
-      2'd2:
-	  IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1679 =
-	      step_retire_keep__h293314;
-      2'd3:
-	  IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1679 =
-	      step_retire_keep__h293688;
-    endcase
-  end
-  always@*
-  begin
-    case (sequencer_done)
-      3'd0, 3'd2, 3'd3:
-	  CASE_sequencer_done_0_0_1_65535_2_0_3_0_65535__q20 = 16'd0;
-      3'd1: CASE_sequencer_done_0_0_1_65535_2_0_3_0_65535__q20 = 16'd65535;
-      default: CASE_sequencer_done_0_0_1_65535_2_0_3_0_65535__q20 = 16'd65535;
-    endcase
-  end
-  always@*
-  begin
-    case (sequencer_place[63:62])
-      2'd0, 2'd1:
-	  CASE_sequencer_place_BITS_63_TO_62_0_0_1_0_2_s_ETC__q21 = 16'd0;
-      2'd2:
-	  CASE_sequencer_place_BITS_63_TO_62_0_0_1_0_2_s_ETC__q21 =
-	      step_retire_keep__h293688;
-      2'd3:
-	  CASE_sequencer_place_BITS_63_TO_62_0_0_1_0_2_s_ETC__q21 =
-	      (sequencer_done == 3'd0) ? 16'd0 : step_retire_keep__h293688;
-    endcase
-  end
-  always@*
-  begin
-    case (control[16:14])
-      3'd0:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1700 =
-	      step_retire_keep__h293688;
-      3'd3:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1700 =
-	      IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1679;
-      3'd4:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1700 =
-	      IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1684;
-      3'd5:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1700 =
-	      IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1692;
-      default: IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1700 =
-		   CASE_sequencer_place_BITS_63_TO_62_0_0_1_0_2_s_ETC__q21;
     endcase
   end
   always@*
   begin
     case (control[4])
       1'd0:
-	  SEL_ARR_slots_labels_0_read__91_BIT_0_496_slot_ETC___d2499 =
+	  SEL_ARR_slots_labels_0_read__522_BIT_0_328_slo_ETC___d2331 =
 	      slots_labels_0[0];
       1'd1:
-	  SEL_ARR_slots_labels_0_read__91_BIT_0_496_slot_ETC___d2499 =
+	  SEL_ARR_slots_labels_0_read__522_BIT_0_328_slo_ETC___d2331 =
 	      slots_labels_1[0];
     endcase
   end
   always@*
   begin
-    case (sequencer_place[63:62])
-      2'd0, 2'd1:
-	  CASE_sequencer_place_BITS_63_TO_62_0_0_1_0_2_1_ETC__q22 = 2'd0;
-      2'd2: CASE_sequencer_place_BITS_63_TO_62_0_0_1_0_2_1_ETC__q22 = 2'd1;
-      2'd3:
-	  CASE_sequencer_place_BITS_63_TO_62_0_0_1_0_2_1_ETC__q22 =
-	      (sequencer_done == 3'd0) ?
-		2'd0 :
-		IF_control_read__79_BIT_10_108_THEN_2_ELSE_1___d1623;
-    endcase
-  end
-  always@*
-  begin
-    case (control[16:14])
-      3'd0: IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1636 = 2'd1;
-      3'd3:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1636 =
-	      IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1626;
-      3'd4:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1636 =
-	      (sequencer_place[63:62] == 2'd3) ?
-		IF_control_read__79_BIT_10_108_THEN_2_ELSE_1___d1623 :
-		2'd0;
-      3'd5:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1636 =
-	      IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1628;
-      default: IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1636 =
-		   CASE_sequencer_place_BITS_63_TO_62_0_0_1_0_2_1_ETC__q22;
-    endcase
-  end
-  always@*
-  begin
-    case (sequencer_place[63:62])
-      2'd0:
-	  IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1589 =
-	      IF_sequencer_place_read__82_BITS_60_TO_0_063_E_ETC___d1585;
-      2'd1, 2'd2:
-	  IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1589 =
-	      IF_sequencer_shape_read__019_BITS_6_TO_2_024_E_ETC___d1582;
-      2'd3:
-	  IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1589 =
-	      (sequencer_done == 3'd0) ? 2'd3 : 2'd0;
-    endcase
-  end
-  always@*
-  begin
-    case (control[16:14])
-      3'd3:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_3_043__ETC___d1592 =
-	      (sequencer_place[63:62] == 2'd0) ?
-		IF_sequencer_done_read__114_EQ_0_115_THEN_1_EL_ETC___d1275 :
-		2'd0;
-      3'd4:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_3_043__ETC___d1592 =
-	      (sequencer_place[63:62] == 2'd3 || !sequencer_shape[0]) ?
-		2'd0 :
-		IF_sequencer_done_read__114_EQ_0_115_THEN_1_EL_ETC___d1275;
-      3'd5:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_3_043__ETC___d1592 =
-	      IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1581;
-      default: IF_control_read__79_BITS_16_TO_14_80_EQ_3_043__ETC___d1592 =
-		   IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1589;
-    endcase
-  end
-  always@*
-  begin
-    case (control[13:11])
-      3'd0:
-	  CASE_control_BITS_13_TO_11_0_control_BITS_13_T_ETC__q23 =
-	      control[13:11];
-      3'd1, 3'd2, 3'd3:
-	  CASE_control_BITS_13_TO_11_0_control_BITS_13_T_ETC__q23 = 3'd1;
-      default: CASE_control_BITS_13_TO_11_0_control_BITS_13_T_ETC__q23 = 3'd2;
-    endcase
-  end
-  always@*
-  begin
     case (control[16:14])
       3'd0:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1524 =
-	      (sequencer_shape[6:2] == 5'd0) ?
-		3'd0 :
-		CASE_control_BITS_13_TO_11_0_control_BITS_13_T_ETC__q23;
+	  IF_control_read__15_BITS_16_TO_14_19_EQ_0_20_T_ETC___d1021 =
+	      sequencer_shape[6] || sequencer_shape[6:2] == 5'd0 ||
+	      control[13:11] != 3'd0 && control[13:11] != 3'd1;
       3'd3:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1524 =
-	      IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1499;
+	  IF_control_read__15_BITS_16_TO_14_19_EQ_0_20_T_ETC___d1021 =
+	      IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d972;
       3'd4:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1524 =
-	      (sequencer_place[63:62] == 2'd3) ?
-		3'd0 :
-		IF_sequencer_shape_read__019_BIT_0_022_THEN_IF_ETC___d1506;
+	  IF_control_read__15_BITS_16_TO_14_19_EQ_0_20_T_ETC___d1021 =
+	      (!sequencer_shape[6] ||
+	       sequencer_place[60:4] != 57'h1FFFFFFFFFFFFFF) &&
+	      (sequencer_shape[6:2] != 5'd0 ||
+	       sequencer_place[60:0] == 61'd0);
       3'd5:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1524 =
-	      (sequencer_place[63:62] == 2'd0) ?
-		3'd1 :
-		IF_NOT_sequencer_shape_read__019_BIT_0_022_023_ETC___d1514;
-      default: IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1524 =
-		   IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1520;
+	  IF_control_read__15_BITS_16_TO_14_19_EQ_0_20_T_ETC___d1021 =
+	      IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1000;
+      default: IF_control_read__15_BITS_16_TO_14_19_EQ_0_20_T_ETC___d1021 =
+		   (sequencer_place[63:62] == 2'd2) ?
+		     sequencer_place[60:36] == 25'd0 &&
+		     (sequencer_place[35:5] != 31'h7FFFFFFF ||
+		      !sequencer_place[4] && sequencer_shape[6:2] == 5'd0) :
+		     (!sequencer_shape[6] ||
+		      sequencer_place[60:4] != 57'h1FFFFFFFFFFFFFF) &&
+		     (sequencer_place[63:62] == 2'd1 ||
+		      sequencer_shape[6:2] != 5'd0 ||
+		      sequencer_place[60:4] != 57'd0);
     endcase
   end
   always@*
   begin
-    case (wanted__h285219)
+    case (wanted__h29608)
       1'd0:
-	  CASE_wanted85219_0_slots_labels_0_BIT_1_1_slot_ETC__q24 =
+	  CASE_wanted9608_0_slots_labels_0_BIT_1_1_slots_ETC__q24 =
 	      slots_labels_0[1];
       1'd1:
-	  CASE_wanted85219_0_slots_labels_0_BIT_1_1_slot_ETC__q24 =
+	  CASE_wanted9608_0_slots_labels_0_BIT_1_1_slots_ETC__q24 =
 	      slots_labels_1[1];
     endcase
   end
   always@*
   begin
-    case (wanted__h285219)
+    case (wanted__h29608)
       1'd0:
-	  CASE_wanted85219_0_slots_labels_0_BITS_3_TO_2__ETC__q25 =
+	  CASE_wanted9608_0_slots_labels_0_BITS_3_TO_2_1_ETC__q25 =
 	      slots_labels_0[3:2];
       1'd1:
-	  CASE_wanted85219_0_slots_labels_0_BITS_3_TO_2__ETC__q25 =
+	  CASE_wanted9608_0_slots_labels_0_BITS_3_TO_2_1_ETC__q25 =
 	      slots_labels_1[3:2];
     endcase
   end
   always@*
   begin
-    case (x__h346055)
-      3'd0: word__h345615 = path_chain[127:96];
-      3'd1: word__h345615 = path_chain[95:64];
-      3'd2: word__h345615 = path_chain[63:32];
-      3'd3: word__h345615 = path_chain[31:0];
-      3'd4: word__h345615 = path_nonceBlock[127:96];
-      3'd5: word__h345615 = path_nonceBlock[95:64];
-      3'd6: word__h345615 = path_nonceBlock[63:32];
-      3'd7: word__h345615 = path_nonceBlock[31:0];
+    case (sequencer_step_wget[37:34])
+      4'd2, 4'd3, 4'd4:
+	  CASE_sequencer_stepwget_BITS_37_TO_34_2_34028_ETC__q26 =
+	      128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF;
+      default: CASE_sequencer_stepwget_BITS_37_TO_34_2_34028_ETC__q26 =
+		   128'd0;
+    endcase
+  end
+  always@*
+  begin
+    case (sequencer_step_wget[40:38])
+      3'd0:
+	  IF_sequencer_step_wget__543_BITS_40_TO_38_549__ETC___d1608 = 16'd0;
+      3'd4:
+	  IF_sequencer_step_wget__543_BITS_40_TO_38_549__ETC___d1608 =
+	      { ~(sequencer_shape[6:2] != 5'd0),
+		~NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1071,
+		~NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1074,
+		~NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1076,
+		~NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1079,
+		~NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1081,
+		~NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1084,
+		~NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1086,
+		~NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1089,
+		~NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1091,
+		~NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1094,
+		~NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1096,
+		~NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1099,
+		~NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1101,
+		~NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1104,
+		~NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1106 };
+      default: IF_sequencer_step_wget__543_BITS_40_TO_38_549__ETC___d1608 =
+		   16'd65535;
+    endcase
+  end
+  always@*
+  begin
+    case (x__h88495)
+      3'd0: word__h88055 = path_chain[127:96];
+      3'd1: word__h88055 = path_chain[95:64];
+      3'd2: word__h88055 = path_chain[63:32];
+      3'd3: word__h88055 = path_chain[31:0];
+      3'd4: word__h88055 = path_nonceBlock[127:96];
+      3'd5: word__h88055 = path_nonceBlock[95:64];
+      3'd6: word__h88055 = path_nonceBlock[63:32];
+      3'd7: word__h88055 = path_nonceBlock[31:0];
     endcase
   end
   always@*
   begin
     case (bus_requested_wget[31:30])
       2'd1:
-	  CASE_bus_requestedwget_BITS_31_TO_30_1_contro_ETC__q27 =
+	  CASE_bus_requestedwget_BITS_31_TO_30_1_contro_ETC__q30 =
 	      control[16:14] == 3'd1 || control[16:14] == 3'd2 ||
 	      control[16:14] == 3'd3;
       2'd2:
-	  CASE_bus_requestedwget_BITS_31_TO_30_1_contro_ETC__q27 =
+	  CASE_bus_requestedwget_BITS_31_TO_30_1_contro_ETC__q30 =
 	      control[16:14] != 3'd2 && control[16:14] != 3'd4;
-      default: CASE_bus_requestedwget_BITS_31_TO_30_1_contro_ETC__q27 =
+      default: CASE_bus_requestedwget_BITS_31_TO_30_1_contro_ETC__q30 =
 		   control[16:14] != 3'd5;
     endcase
   end
@@ -5124,20 +4376,20 @@ module bluedael_aes_suite_apb(pclk,
   begin
     case (bus_requested_wget[18:16])
       3'd1, 3'd2:
-	  CASE_bus_requestedwget_BITS_18_TO_16_1_bus_re_ETC__q28 =
+	  CASE_bus_requestedwget_BITS_18_TO_16_1_bus_re_ETC__q31 =
 	      bus_requested_wget[28:24] == 5'd4 ||
 	      bus_requested_wget[28:24] == 5'd8 ||
 	      bus_requested_wget[28:24] >= 5'd12 &&
-	      bus_requested_wget__086_BITS_28_TO_24_676_ULE_16___d2682;
+	      bus_requested_wget__918_BITS_28_TO_24_508_ULE_16___d2514;
       3'd3:
-	  CASE_bus_requestedwget_BITS_18_TO_16_1_bus_re_ETC__q28 =
+	  CASE_bus_requestedwget_BITS_18_TO_16_1_bus_re_ETC__q31 =
 	      bus_requested_wget[28:24] >= 5'd4 &&
-	      bus_requested_wget__086_BITS_28_TO_24_676_ULE_16___d2682 &&
+	      bus_requested_wget__918_BITS_28_TO_24_508_ULE_16___d2514 &&
 	      !bus_requested_wget[24];
-      default: CASE_bus_requestedwget_BITS_18_TO_16_1_bus_re_ETC__q28 =
+      default: CASE_bus_requestedwget_BITS_18_TO_16_1_bus_re_ETC__q31 =
 		   bus_requested_wget[18:16] != 3'd4 ||
 		   bus_requested_wget[28:24] != 5'd0 &&
-		   bus_requested_wget__086_BITS_28_TO_24_676_ULE_16___d2682;
+		   bus_requested_wget__918_BITS_28_TO_24_508_ULE_16___d2514;
     endcase
   end
 

@@ -256,6 +256,7 @@ module bluedael_aes_suite_axi(aclk,
   wire [63 : 0] sequencer_declared_written_wget,
 		sequencer_newLengths_wget,
 		sequencer_place_written_wget;
+  wire [44 : 0] sequencer_step_wget;
   wire [40 : 0] bus_requested_wget;
   wire [39 : 0] slots_typed_wget;
   wire [34 : 0] path_restored_wget;
@@ -276,7 +277,6 @@ module bluedael_aes_suite_axi(aclk,
        path_occupied_written_whas,
        path_restored_whas,
        path_retiring_whas,
-       sequencer_declared_written_whas,
        sequencer_done_written_whas,
        sequencer_entered_written_wget,
        sequencer_entry_written_whas,
@@ -285,6 +285,7 @@ module bluedael_aes_suite_axi(aclk,
        sequencer_newLengths_whas,
        sequencer_newPlace_whas,
        sequencer_place_written_whas,
+       sequencer_wellFormed_wget,
        slots_labels_0_written_whas,
        slots_labels_1_written_whas,
        words_what_written_whas;
@@ -496,7 +497,6 @@ module bluedael_aes_suite_axi(aclk,
        WILL_FIRE_RL_read_9,
        WILL_FIRE_RL_read_context,
        WILL_FIRE_RL_sequencer_hand_over,
-       WILL_FIRE_RL_sequencer_issue_without_call,
        WILL_FIRE_RL_write,
        WILL_FIRE_RL_write_1,
        WILL_FIRE_RL_write_10,
@@ -544,95 +544,71 @@ module bluedael_aes_suite_axi(aclk,
   wire MUX_bus_given_wset_1__SEL_13, MUX_demands_write_1__SEL_1;
 
   // remaining internal signals
-  reg [255 : 0] x_value__h285357;
-  reg [31 : 0] word__h342052;
-  reg [15 : 0] CASE_sequencer_done_0_0_1_65535_2_0_3_0_65535__q20,
-	       CASE_sequencer_place_BITS_63_TO_62_0_0_1_0_2_s_ETC__q21,
-	       IF_IF_control_read__79_BITS_16_TO_14_80_EQ_1_0_ETC___d1359,
-	       IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1700,
-	       IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1679,
-	       step_retire_keep__h293534;
-  reg [9 : 0] SEL_ARR_slots_locks_0_read__183_BITS_13_TO_4_1_ETC___d2190;
-  reg [2 : 0] CASE_control_BITS_13_TO_11_0_control_BITS_13_T_ETC__q23,
-	      CASE_control_BITS_1_TO_0_0_3_1_5_7__q17,
-	      CASE_sequencer_done_0_IF_sequencer_place_read__ETC__q10,
-	      CASE_sequencer_done_0_sequencer_done_1_4_2_0_1__q9,
-	      CASE_sequencer_place_BITS_63_TO_62_0_0_1_0_2_I_ETC__q2,
-	      CASE_sequencer_place_BITS_63_TO_62_0_IF_sequen_ETC__q3,
-	      IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1524,
-	      IF_control_read__79_BITS_16_TO_14_80_EQ_3_043__ETC___d1178,
-	      IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1499;
-  reg [1 : 0] CASE_control_BITS_13_TO_11_0_1_1_1_0__q5,
-	      CASE_sequencer_done_0_0_1_0_2_1_0__q4,
-	      CASE_sequencer_done_0_1_1_0_2_1_0__q12,
-	      CASE_sequencer_done_0_IF_sequencer_shape_read__ETC__q13,
-	      CASE_sequencer_place_BITS_63_TO_62_0_0_1_0_2_1_ETC__q22,
-	      CASE_sequencer_place_BITS_63_TO_62_0_sequencer_ETC__q6,
-	      CASE_wanted85220_0_slots_labels_0_BITS_3_TO_2__ETC__q25,
-	      IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1286,
-	      IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1636,
-	      IF_control_read__79_BITS_16_TO_14_80_EQ_3_043__ETC___d1592,
-	      IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1589,
-	      IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1626;
-  reg CASE_bus_requestedwget_BITS_18_TO_16_1_bus_re_ETC__q27,
-      CASE_bus_requestedwget_BITS_31_TO_30_1_contro_ETC__q26,
-      CASE_control_BITS_13_TO_11_1_NOT_control_BIT_1_ETC__q11,
-      CASE_control_BITS_16_TO_14_3_sequencer_place_B_ETC__q14,
-      CASE_control_BIT_4_0_NOT_slots_locks_0_BIT_1_1_ETC__q16,
-      CASE_control_BIT_4_0_slots_locks_0_BIT_0_1_slo_ETC__q19,
-      CASE_control_BIT_4_0_slots_locks_0_BIT_1_1_slo_ETC__q18,
-      CASE_sequencer_place_BITS_63_TO_62_0_sequencer_ETC__q8,
-      CASE_wanted85220_0_slots_labels_0_BIT_1_1_slot_ETC__q24,
-      IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1105,
-      IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1148,
-      IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1230,
-      IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1255,
-      IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1445,
-      IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1473,
-      IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1485,
-      IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1551,
-      IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1571,
-      IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1654,
-      IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1662,
-      IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1721,
-      IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1754,
-      IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1785,
-      IF_control_read__79_BITS_16_TO_14_80_EQ_3_043__ETC___d1104,
-      IF_control_read__79_BITS_16_TO_14_80_EQ_3_043__ETC___d1615,
-      IF_control_read__79_BITS_16_TO_14_80_EQ_3_043__ETC___d1945,
-      IF_control_read__79_BITS_16_TO_14_80_EQ_3_043__ETC___d1977,
-      IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1236,
-      IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1547,
-      IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1562,
-      IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1781,
-      IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1931,
-      IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1963,
-      SEL_ARR_NOT_slots_locks_0_read__183_BIT_0_413__ETC___d2611,
-      SEL_ARR_slots_labels_0_read__91_BIT_0_376_slot_ETC___d2379,
-      SEL_ARR_slots_labels_0_read__91_BIT_1_92_slots_ETC___d2180,
-      SEL_ARR_slots_locks_0_read__183_BIT_2_209_slot_ETC___d2212,
-      SEL_ARR_slots_locks_0_read__183_BIT_3_201_slot_ETC___d2204;
-  wire [255 : 0] slots_copiedwget_BITS_255_TO_0__q28,
+  reg [255 : 0] x_value__h63340;
+  reg [127 : 0] CASE_sequencer_stepwget_BITS_37_TO_34_2_34028_ETC__q26;
+  reg [44 : 0] CASE_control_BITS_16_TO_14_1_35184372088831_2__ETC__q8;
+  reg [31 : 0] word__h84474;
+  reg [15 : 0] CASE_sequencer_done_0_0_1_65535_2_0_3_0_65535__q1,
+	       IF_sequencer_step_wget__543_BITS_40_TO_38_549__ETC___d1608,
+	       step_retire_keep__h41518,
+	       step_retire_keep__h48461,
+	       step_retire_keep__h58167;
+  reg [9 : 0] SEL_ARR_slots_locks_0_read__015_BITS_13_TO_4_0_ETC___d2022;
+  reg [8 : 0] IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1256;
+  reg [6 : 0] IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1253;
+  reg [3 : 0] CASE_sequencer_done_0_0_1_0_2_9_1__q19,
+	      CASE_sequencer_done_0_IF_sequencer_shape_read__ETC__q3,
+	      CASE_sequencer_place_BITS_63_TO_62_0_IF_sequen_ETC__q5;
+  reg [2 : 0] CASE_control_BITS_13_TO_11_0_control_BITS_13_T_ETC__q9,
+	      CASE_control_BITS_1_TO_0_0_3_1_5_7__q21,
+	      CASE_sequencer_done_0_IF_sequencer_place_read__ETC__q15,
+	      CASE_sequencer_done_0_sequencer_done_1_4_2_0_1__q16,
+	      CASE_sequencer_place_BITS_63_TO_62_0_0_1_0_2_I_ETC__q4,
+	      CASE_sequencer_place_BITS_63_TO_62_0_1_1_IF_se_ETC__q14;
+  reg [1 : 0] CASE_control_BITS_13_TO_11_0_1_1_1_0__q11,
+	      CASE_sequencer_done_0_0_1_0_2_1_0__q18,
+	      CASE_sequencer_done_0_1_1_0_2_1_0__q17,
+	      CASE_sequencer_done_0_IF_sequencer_shape_read__ETC__q2,
+	      CASE_sequencer_place_BITS_63_TO_62_0_0_1_0_2_1_ETC__q6,
+	      CASE_sequencer_place_BITS_63_TO_62_0_0_1_0_2_I_ETC__q12,
+	      CASE_sequencer_place_BITS_63_TO_62_0_IF_sequen_ETC__q7,
+	      CASE_wanted9609_0_slots_labels_0_BITS_3_TO_2_1_ETC__q25;
+  reg CASE_bus_requestedwget_BITS_18_TO_16_1_bus_re_ETC__q30,
+      CASE_bus_requestedwget_BITS_31_TO_30_1_contro_ETC__q29,
+      CASE_control_BITS_13_TO_11_1_NOT_control_BIT_1_ETC__q10,
+      CASE_control_BIT_4_0_NOT_slots_locks_0_BIT_1_1_ETC__q20,
+      CASE_control_BIT_4_0_slots_locks_0_BIT_0_1_slo_ETC__q23,
+      CASE_control_BIT_4_0_slots_locks_0_BIT_1_1_slo_ETC__q22,
+      CASE_sequencer_place_BITS_63_TO_62_0_NOT_seque_ETC__q13,
+      CASE_wanted9609_0_slots_labels_0_BIT_1_1_slots_ETC__q24,
+      IF_control_read__15_BITS_16_TO_14_19_EQ_0_20_T_ETC___d1021,
+      IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1169,
+      IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1235,
+      IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1317,
+      SEL_ARR_NOT_slots_locks_0_read__015_BIT_0_245__ETC___d2461,
+      SEL_ARR_slots_labels_0_read__522_BIT_0_208_slo_ETC___d2211,
+      SEL_ARR_slots_labels_0_read__522_BIT_1_523_slo_ETC___d2012,
+      SEL_ARR_slots_locks_0_read__015_BIT_2_041_slot_ETC___d2044,
+      SEL_ARR_slots_locks_0_read__015_BIT_3_033_slot_ETC___d2036;
+  wire [255 : 0] slots_copiedwget_BITS_255_TO_0__q31,
 		 x_wget__h2891,
 		 x_wget__h3044;
-  wire [127 : 0] IF_NOT_control_read__79_BITS_16_TO_14_80_EQ_1__ETC___d1448,
-		 IF_NOT_control_read__79_BITS_16_TO_14_80_EQ_1__ETC__q15,
-		 IF_NOT_path_retiring_whas__52_41_OR_NOT_path_s_ETC___d915,
+  wire [127 : 0] IF_NOT_path_retiring_whas__52_41_OR_NOT_path_s_ETC___d838,
 		 IF_path_chain_read__96_BIT_127_23_THEN_3402823_ETC___d624,
 		 IF_path_chain_read__96_BIT_7_58_THEN_340282366_ETC___d659,
-		 IF_path_multiplicand_BIT_15_THEN_1701411834604_ETC__q1,
-		 IF_sequencer_shape_read__019_BITS_6_TO_2_024_E_ETC___d1805,
+		 IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1695,
+		 IF_sequencer_stepwget_BITS_37_TO_34_EQ_4_THEN_ETC__q27,
 		 bus__h12596,
 		 chainTerm__h12595,
-		 data__h334190,
-		 entry__h288635,
+		 data__h76629,
+		 entry__h63586,
 		 path_chain_read__96_AND_IF_path_step_read__43__ETC___d748,
-		 path_chain_read__96_AND_IF_path_step_read__43__ETC___d904,
+		 path_chain_read__96_AND_IF_path_step_read__43__ETC___d827,
 		 path_chain_read__96_BITS_6_TO_0_34_CONCAT_path_ETC___d664,
 		 path_chain_read__96_XOR_path_multiplier_apply__ETC___d539,
 		 path_chain_read__96_XOR_path_multiplier_apply__ETC___d611,
-		 path_nonceBlock_read__44_AND_SEXT_IF_IF_contro_ETC___d1400,
-		 path_nonceBlock_read__44_BITS_127_TO_96_45_AND_ETC___d901,
+		 path_nonceBlock_read__67_AND_SEXT_IF_sequencer_ETC___d1649,
+		 path_nonceBlock_read__67_BITS_127_TO_96_68_AND_ETC___d824,
 		 shown__h12597,
 		 x__h16463,
 		 x__h16478,
@@ -641,30 +617,33 @@ module bluedael_aes_suite_axi(aclk,
 		 x__h16513,
 		 x__h18834,
 		 x__h25786,
-		 x__h282835,
-		 x__h288652,
-		 x__h288666,
-		 x__h288668,
-		 x__h323381,
-		 x__h323401,
-		 x__h323403,
-		 x__h323405,
-		 x__h323407,
-		 x__h323409,
-		 x__h323411,
-		 x__h323413,
-		 x__h323415,
-		 x__h323417,
-		 x__h323419,
-		 x__h328266,
-		 x__h328268,
-		 x_data__h288604,
-		 x_data__h333577,
+		 x__h25811,
+		 x__h25813,
+		 x__h25815,
+		 x__h27120,
+		 x__h63603,
+		 x__h63617,
+		 x__h63619,
+		 x__h68128,
+		 x__h68148,
+		 x__h68150,
+		 x__h68152,
+		 x__h68154,
+		 x__h68156,
+		 x__h68158,
+		 x__h68160,
+		 x__h68162,
+		 x__h68164,
+		 x__h68166,
+		 x__h70705,
+		 x__h70707,
+		 x_data__h63555,
+		 x_data__h76016,
 		 x_wget__h11522,
 		 x_wget__h11692,
 		 x_wget__h11862,
 		 x_wget__h12032,
-		 x_wget__h282979,
+		 x_wget__h27264,
 		 y__h16464,
 		 y__h16465,
 		 y__h16479,
@@ -673,27 +652,46 @@ module bluedael_aes_suite_axi(aclk,
 		 y__h16514,
 		 y__h18835,
 		 y__h25787,
-		 y__h282836,
-		 y__h288653,
-		 y__h288654,
-		 y__h288667,
-		 y__h288669,
-		 y__h323402,
-		 y__h323404,
-		 y__h323406,
-		 y__h323408,
-		 y__h323410,
-		 y__h323412,
-		 y__h323414,
-		 y__h323416,
-		 y__h323418,
-		 y__h323420,
-		 y__h328269;
-  wire [61 : 0] _0_CONCAT_IF_sequencer_place_read__82_BITS_63_T_ETC___d1071,
-		_0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1067;
-  wire [60 : 0] IF_sequencer_shape_read__019_BIT_0_022_AND_NOT_ETC___d2007,
-		aadCount__h323390;
-  wire [32 : 0] path_nonceBlock_read__44_AND_SEXT_IF_IF_contro_ETC__q7;
+		 y__h25812,
+		 y__h25814,
+		 y__h25816,
+		 y__h27121,
+		 y__h63604,
+		 y__h63605,
+		 y__h63618,
+		 y__h63620,
+		 y__h68149,
+		 y__h68151,
+		 y__h68153,
+		 y__h68155,
+		 y__h68157,
+		 y__h68159,
+		 y__h68161,
+		 y__h68163,
+		 y__h68165,
+		 y__h68167,
+		 y__h70708;
+  wire [60 : 0] IF_sequencer_shape_read__04_BIT_0_08_AND_NOT_s_ETC___d1840,
+		IF_sequencer_wellFormed_wget__490_AND_NOT_sequ_ETC___d1839,
+		aadCount__h68137;
+  wire [56 : 0] sequencer_place_read__01_BITS_60_TO_4_75_PLUS__ETC___d1790;
+  wire [44 : 0] IF_control_read__15_BITS_16_TO_14_19_EQ_1_024__ETC___d1030,
+		NOT_sequencer_shape_read__04_BITS_6_TO_2_14_EQ_ETC___d1508,
+		NOT_sequencer_shape_read__04_BITS_6_TO_2_14_EQ_ETC___d1513,
+		proper__h30522,
+		x__h30565,
+		x__h30567,
+		x__h30569,
+		x__h30571,
+		y__h30566,
+		y__h30568,
+		y__h30570,
+		y__h30572;
+  wire [32 : 0] IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1309,
+		NOT_sequencer_place_read__01_BITS_63_TO_62_12__ETC___d1375,
+		NOT_sequencer_shape_read__04_BITS_6_TO_2_14_EQ_ETC___d1128,
+		path_nonceBlock_read__67_AND_SEXT_IF_sequencer_ETC__q28,
+		sequencer_place_read__01_BITS_63_TO_62_12_EQ_0_ETC___d1478;
   wire [31 : 0] IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d101,
 		IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d126,
 		IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d128,
@@ -718,39 +716,46 @@ module bluedael_aes_suite_axi(aclk,
 		IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d321,
 		IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d333,
 		IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d344,
-		added__h288639,
-		data__h342050,
+		added__h63590,
+		data__h84472,
 		path_chain_read__96_XOR_path_multiplier_apply__ETC___d567,
 		path_chain_read__96_XOR_path_multiplier_apply__ETC___d581,
 		path_chain_read__96_XOR_path_multiplier_apply__ETC___d594,
 		path_chain_read__96_XOR_path_multiplier_apply__ETC___d606,
-		path_nonceBlock_read__44_BITS_127_TO_96_45_AND_ETC___d859,
-		path_nonceBlock_read__44_BITS_31_TO_0_89_AND_I_ETC___d896,
-		path_nonceBlock_read__44_BITS_63_TO_32_77_AND__ETC___d884,
-		path_nonceBlock_read__44_BITS_95_TO_64_64_AND__ETC___d871,
-		x__h343412,
-		x_data__h348396;
-  wire [28 : 0] path_issued_whas__55_AND_path_issued_wget__57__ETC___d492;
-  wire [26 : 0] IF_zeroizePin_wget_OR_zeroizeCommand_whas_THEN_ETC___d405;
-  wire [23 : 0] NOT_zeroizePin_wget_5_AND_NOT_zeroizeCommand_w_ETC___d404,
-		path_issued_whas__55_AND_path_issued_wget__57__ETC___d490;
-  wire [17 : 0] IF_path_multiplicand_read__37_BIT_15_53_THEN_1_ETC___d824;
-  wire [15 : 0] IF_NOT_sequencer_shape_read__019_BIT_0_022_023_ETC___d1690,
-		IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1684,
-		IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1692,
-		IF_sequencer_place_read__82_BIT_61_018_OR_sequ_ETC___d1701,
-		IF_sequencer_shape_read__019_BITS_6_TO_2_024_E_ETC___d1689,
-		front_bytes_wget__227_AND_INV_front_bytes_wget_ETC___d2276,
-		keep__h328238,
-		keep__h339703,
-		modes__h333891,
-		path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d2053,
+		path_nonceBlock_read__67_BITS_127_TO_96_68_AND_ETC___d782,
+		path_nonceBlock_read__67_BITS_31_TO_0_12_AND_I_ETC___d819,
+		path_nonceBlock_read__67_BITS_63_TO_32_00_AND__ETC___d807,
+		path_nonceBlock_read__67_BITS_95_TO_64_87_AND__ETC___d794,
+		x__h30042,
+		x__h85834,
+		x_data__h90822;
+  wire [28 : 0] path_issued_whas__55_AND_path_issued_wget__57__ETC___d492,
+		sequencer_place_read__01_BITS_63_TO_62_12_EQ_0_ETC___d1308;
+  wire [27 : 0] y__h30046, y__h57669;
+  wire [26 : 0] IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1218,
+		IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1373,
+		IF_zeroizePin_wget_OR_zeroizeCommand_whas_THEN_ETC___d405;
+  wire [23 : 0] NOT_control_read__15_BITS_16_TO_14_19_EQ_0_20__ETC___d1503,
+		NOT_sequencer_place_read__01_BITS_63_TO_62_12__ETC___d1475,
+		NOT_zeroizePin_wget_5_AND_NOT_zeroizeCommand_w_ETC___d404,
+		path_issued_whas__55_AND_path_issued_wget__57__ETC___d490,
+		sequencer_place_read__01_BITS_63_TO_62_12_EQ_3_ETC___d1217,
+		sequencer_place_read__01_BITS_63_TO_62_12_EQ_3_ETC___d1306,
+		sequencer_place_read__01_BITS_63_TO_62_12_EQ_3_ETC___d1372;
+  wire [15 : 0] IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1460,
+		IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1459,
+		front_bytes_wget__059_AND_INV_front_bytes_wget_ETC___d2108,
+		keep__h70677,
+		keep__h82142,
+		modes__h76330,
+		path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d1885,
 		path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d702,
-		step_retire_keep__h293241,
-		step_retire_keep__h293315,
-		step_retire_keep__h293476,
-		step_retire_keep__h293689,
-		step_retire_keep__h293729,
+		step_retire_keep__h41484,
+		step_retire_keep__h48340,
+		step_retire_keep__h48414,
+		step_retire_keep__h55125,
+		step_retire_keep__h58109,
+		step_retire_keep__h58215,
 		x__h15050,
 		x__h15061,
 		x__h15072,
@@ -758,10 +763,10 @@ module bluedael_aes_suite_axi(aclk,
 		x__h15570,
 		x__h15581,
 		x__h15736,
-		x__h339720,
+		x__h82159,
 		x_keep__h10786,
 		x_keep__h13260,
-		x_keep__h333579,
+		x_keep__h76018,
 		y__h15051,
 		y__h15062,
 		y__h15073,
@@ -769,166 +774,138 @@ module bluedael_aes_suite_axi(aclk,
 		y__h15571,
 		y__h15582,
 		y__h15737,
-		y__h339721,
-		y__h339881;
-  wire [13 : 0] IF_path_multiplicand_read__37_BIT_15_53_THEN_1_ETC___d807,
-		slots_locks_0_read__183_OR_slots_locks_1_read__ETC___d2185;
-  wire [9 : 0] IF_path_multiplicand_read__37_BIT_15_53_THEN_1_ETC___d789,
-	       x__h333937,
-	       x_modes__h346350;
-  wire [7 : 0] access_address__h348206,
-	       flags__h288641,
-	       path_nonceBlock_read__44_AND_SEXT_IF_IF_contro_ETC___d1409,
+		y__h82160,
+		y__h82320;
+  wire [13 : 0] slots_locks_0_read__015_OR_slots_locks_1_read__ETC___d2017;
+  wire [9 : 0] NOT_sequencer_place_read__01_BITS_63_TO_62_12__ETC___d1349,
+	       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_EQ_ETC___d1052,
+	       _0_CONCAT_IF_sequencer_place_read__01_BITS_63_T_ETC___d1155,
+	       x__h76376,
+	       x_modes__h88772;
+  wire [8 : 0] IF_sequencer_declared_read__37_BITS_31_TO_0_51_ETC___d1249;
+  wire [7 : 0] access_address__h90632,
+	       flags__h63592,
+	       path_nonceBlock_read__67_AND_SEXT_IF_sequencer_ETC___d1658,
 	       x_wget__h12205;
-  wire [5 : 0] IF_path_multiplicand_read__37_BIT_15_53_THEN_1_ETC___d772;
-  wire [4 : 0] bytes__h339737,
-	       bytes__h339743,
-	       bytes__h339749,
-	       bytes__h339755,
-	       bytes__h339761,
-	       bytes__h339767,
-	       bytes__h339773,
-	       bytes__h339779,
-	       bytes__h339785,
-	       bytes__h339791,
-	       bytes__h339797,
-	       bytes__h339803,
-	       bytes__h339809,
-	       bytes__h339815,
-	       bytes__h339821,
-	       bytes__h339827,
-	       x__h324240;
-  wire [3 : 0] SEL_ARR_slots_locks_0_read__183_BIT_3_201_slot_ETC___d2418,
-	       x__h334119,
-	       x__h347409,
+  wire [6 : 0] IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1417;
+  wire [4 : 0] IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1787,
+	       bytes__h82176,
+	       bytes__h82182,
+	       bytes__h82188,
+	       bytes__h82194,
+	       bytes__h82200,
+	       bytes__h82206,
+	       bytes__h82212,
+	       bytes__h82218,
+	       bytes__h82224,
+	       bytes__h82230,
+	       bytes__h82236,
+	       bytes__h82242,
+	       bytes__h82248,
+	       bytes__h82254,
+	       bytes__h82260,
+	       bytes__h82266,
+	       x__h68987;
+  wire [3 : 0] IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1415,
+	       IF_sequencer_place_read__01_BITS_60_TO_0_80_EQ_ETC___d1149,
+	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1347,
+	       IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1050,
+	       SEL_ARR_slots_locks_0_read__015_BIT_3_033_slot_ETC___d2250,
+	       x__h76558,
+	       x__h89835,
 	       x_wget__h983,
-	       y__h347410,
-	       y__h347412;
-  wire [2 : 0] IF_NOT_sequencer_shape_read__019_BIT_0_022_023_ETC___d1513,
-	       IF_NOT_sequencer_shape_read__019_BIT_0_022_023_ETC___d1514,
-	       IF_control_read__79_BITS_16_TO_14_80_EQ_1_012__ETC___d1179,
-	       IF_control_read__79_BITS_16_TO_14_80_EQ_1_012__ETC___d1526,
-	       IF_sequencer_done_read__114_EQ_0_115_THEN_IF_s_ETC___d1518,
-	       IF_sequencer_place_read__82_BITS_60_TO_0_063_E_ETC___d1500,
-	       IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1169,
-	       IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1520,
-	       IF_sequencer_place_read__82_BIT_61_018_OR_sequ_ETC___d1525,
-	       IF_sequencer_shape_read__019_BIT_0_022_THEN_IF_ETC___d1506,
+	       y__h89836,
+	       y__h89838;
+  wire [2 : 0] IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1424,
+	       IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1425,
+	       IF_sequencer_done_read__133_EQ_0_134_THEN_IF_s_ETC___d1163,
+	       IF_sequencer_place_read__01_BITS_60_TO_0_80_EQ_ETC___d1161,
+	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1165,
+	       IF_sequencer_shape_read__04_BIT_0_08_THEN_IF_s_ETC___d1356,
 	       b__h2635,
-	       b__h283787,
-	       words_counted_read__616_PLUS_1___d2626,
-	       x__h342492,
-	       x__h347166,
-	       y__h347167,
-	       y__h347169;
-  wire [1 : 0] IF_NOT_sequencer_shape_read__019_BIT_0_022_023_ETC___d1280,
-	       IF_NOT_sequencer_shape_read__019_BIT_0_022_023_ETC___d1579,
-	       IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1993,
-	       IF_control_read__79_BITS_16_TO_14_80_EQ_1_012__ETC___d1287,
-	       IF_control_read__79_BITS_16_TO_14_80_EQ_1_012__ETC___d1594,
-	       IF_control_read__79_BITS_16_TO_14_80_EQ_1_012__ETC___d1638,
-	       IF_control_read__79_BIT_10_108_THEN_2_ELSE_1___d1623,
-	       IF_sequencer_declared_read__050_BITS_31_TO_0_0_ETC___d1270,
-	       IF_sequencer_done_read__114_EQ_0_115_THEN_1_EL_ETC___d1275,
-	       IF_sequencer_place_read__82_BITS_60_TO_0_063_E_ETC___d1585,
-	       IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1282,
-	       IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1581,
-	       IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1628,
-	       IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1991,
-	       IF_sequencer_place_read__82_BITS_63_TO_62_83_U_ETC___d1990,
-	       IF_sequencer_place_read__82_BIT_61_018_OR_sequ_ETC___d1637,
-	       IF_sequencer_shape_read__019_BITS_6_TO_2_024_E_ETC___d1582,
-	       IF_sequencer_shape_read__019_BIT_0_022_AND_con_ETC___d1994,
-	       x_wget__h284922;
-  wire IF_NOT_sequencer_shape_read__019_BIT_0_022_023_ETC___d1142,
-       IF_NOT_sequencer_shape_read__019_BIT_0_022_023_ETC___d1143,
-       IF_NOT_sequencer_shape_read__019_BIT_0_022_023_ETC___d1183,
-       IF_NOT_sequencer_shape_read__019_BIT_0_022_023_ETC___d1244,
-       IF_NOT_sequencer_shape_read__019_BIT_0_022_023_ETC___d1245,
-       IF_NOT_sequencer_shape_read__019_BIT_0_022_023_ETC___d1916,
-       IF_NOT_sequencer_shape_read__019_BIT_0_022_023_ETC___d1937,
-       IF_NOT_sequencer_shape_read__019_BIT_0_022_023_ETC___d1967,
-       IF_control_read__79_BITS_16_TO_14_80_EQ_5_81_T_ETC___d2181,
-       IF_control_read__79_BITS_16_TO_14_80_EQ_5_81_T_ETC___d2478,
-       IF_control_read__79_BIT_10_108_THEN_IF_control_ETC___d2215,
-       IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1078,
-       IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1093,
-       IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1101,
-       IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1106,
-       IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1118,
-       IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1212,
-       IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1222,
-       IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1226,
-       IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1231,
-       IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1434,
-       IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1533,
-       IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1605,
-       IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1641,
-       IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1648,
-       IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1707,
-       IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1905,
-       IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1942,
-       IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1974,
-       IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1998,
-       IF_sequencer_place_read__82_BIT_61_018_OR_sequ_ETC___d1609,
-       IF_sequencer_place_read__82_BIT_61_018_OR_sequ_ETC___d1617,
-       IF_sequencer_place_read__82_BIT_61_018_OR_sequ_ETC___d1722,
-       IF_sequencer_place_read__82_BIT_61_018_OR_sequ_ETC___d1755,
-       NOT_bus_requested_wget__341_BIT_14_599_EQ_cont_ETC___d2601,
-       NOT_control_read__79_BITS_16_TO_14_80_EQ_0_034_ETC___d1608,
-       NOT_control_read__79_BITS_16_TO_14_80_EQ_0_034_ETC___d2000,
-       NOT_control_read__79_BITS_16_TO_14_80_EQ_1_012_ETC___d1773,
-       NOT_control_read__79_BITS_16_TO_14_80_EQ_1_012_ETC___d1793,
-       NOT_control_read__79_BITS_16_TO_14_80_EQ_1_012_ETC___d1801,
-       NOT_control_read__79_BITS_16_TO_14_80_EQ_4_079_ETC___d1797,
-       NOT_demands_read__329_BIT_0_330_331_OR_NOT_pro_ETC___d2429,
-       NOT_demands_read__329_BIT_0_330_331_OR_NOT_pro_ETC___d2435,
-       NOT_demands_read__329_BIT_0_330_331_OR_NOT_pro_ETC___d2441,
-       NOT_demands_read__329_BIT_0_330_331_OR_NOT_pro_ETC___d2448,
-       NOT_demands_read__329_BIT_0_330_331_OR_NOT_pro_ETC___d2481,
-       NOT_demands_read__329_BIT_0_330_331_OR_NOT_pro_ETC___d2487,
-       NOT_demands_read__329_BIT_0_330_331_OR_NOT_pro_ETC___d2493,
-       NOT_demands_read__329_BIT_0_330_331_OR_NOT_pro_ETC___d2506,
-       NOT_demands_read__329_BIT_0_330_331_OR_NOT_pro_ETC___d2520,
-       NOT_demands_read__329_BIT_0_330_331_OR_NOT_pro_ETC___d2593,
-       NOT_demands_read__329_BIT_0_330_331_OR_NOT_pro_ETC___d2614,
-       NOT_demands_read__329_BIT_0_330_331_OR_NOT_pro_ETC___d2634,
-       NOT_demands_read__329_BIT_0_330_331_OR_NOT_pro_ETC___d2641,
-       NOT_demands_read__329_BIT_0_330_331_OR_NOT_pro_ETC___d2679,
-       NOT_demands_read__329_BIT_0_330_331_OR_NOT_pro_ETC___d2686,
-       NOT_path_occupied_read__39_010_OR_path_retirin_ETC___d1190,
-       NOT_path_occupied_read__39_010_OR_path_retirin_ETC___d1455,
-       NOT_path_occupied_read__39_010_OR_path_retirin_ETC___d1456,
+	       b__h28072,
+	       words_counted_read__466_PLUS_1___d2476,
+	       x__h84914,
+	       x__h89592,
+	       y__h89593,
+	       y__h89595;
+  wire [1 : 0] IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1404,
+	       IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1438,
+	       IF_control_read__15_BITS_16_TO_14_19_EQ_0_20_T_ETC___d1827,
+	       IF_control_read__15_BIT_10_042_THEN_2_ELSE_1___d1184,
+	       IF_sequencer_declared_read__37_BITS_31_TO_0_51_ETC___d1246,
+	       IF_sequencer_done_read__133_EQ_0_134_THEN_1_EL_ETC___d1274,
+	       IF_sequencer_place_read__01_BITS_60_TO_0_80_EQ_ETC___d1175,
+	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1406,
+	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1440,
+	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1825,
+	       IF_sequencer_place_read__01_BITS_63_TO_62_12_U_ETC___d1824,
+	       IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1172,
+	       IF_sequencer_shape_read__04_BIT_0_08_AND_contr_ETC___d1828,
+	       x_wget__h29207;
+  wire IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1396,
+       IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1397,
+       IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1482,
+       IF_control_read__15_BITS_16_TO_14_19_EQ_5_84_T_ETC___d2013,
+       IF_control_read__15_BITS_16_TO_14_19_EQ_5_84_T_ETC___d2309,
+       IF_control_read__15_BITS_16_TO_14_19_EQ_5_84_T_ETC___d2328,
+       IF_control_read__15_BIT_10_042_THEN_IF_control_ETC___d2047,
+       IF_control_read__15_BIT_10_042_THEN_IF_control_ETC___d2313,
+       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1000,
+       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1022,
+       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1183,
+       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1191,
+       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1211,
+       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1226,
+       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1238,
+       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1267,
+       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1281,
+       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1294,
+       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1300,
+       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d956,
+       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d972,
+       IF_sequencer_shape_read__04_BIT_0_08_THEN_sequ_ETC___d971,
+       NOT_IF_sequencer_place_read__01_BITS_63_TO_62__ETC___d996,
+       NOT_bus_requested_wget__173_BIT_14_449_EQ_cont_ETC___d2451,
+       NOT_demands_read__161_BIT_0_162_163_OR_NOT_pro_ETC___d2261,
+       NOT_demands_read__161_BIT_0_162_163_OR_NOT_pro_ETC___d2267,
+       NOT_demands_read__161_BIT_0_162_163_OR_NOT_pro_ETC___d2273,
+       NOT_demands_read__161_BIT_0_162_163_OR_NOT_pro_ETC___d2280,
+       NOT_demands_read__161_BIT_0_162_163_OR_NOT_pro_ETC___d2331,
+       NOT_demands_read__161_BIT_0_162_163_OR_NOT_pro_ETC___d2337,
+       NOT_demands_read__161_BIT_0_162_163_OR_NOT_pro_ETC___d2343,
+       NOT_demands_read__161_BIT_0_162_163_OR_NOT_pro_ETC___d2356,
+       NOT_demands_read__161_BIT_0_162_163_OR_NOT_pro_ETC___d2370,
+       NOT_demands_read__161_BIT_0_162_163_OR_NOT_pro_ETC___d2443,
+       NOT_demands_read__161_BIT_0_162_163_OR_NOT_pro_ETC___d2464,
+       NOT_demands_read__161_BIT_0_162_163_OR_NOT_pro_ETC___d2488,
+       NOT_demands_read__161_BIT_0_162_163_OR_NOT_pro_ETC___d2495,
+       NOT_demands_read__161_BIT_0_162_163_OR_NOT_pro_ETC___d2533,
+       NOT_demands_read__161_BIT_0_162_163_OR_NOT_pro_ETC___d2540,
+       NOT_path_occupied_read__39_541_OR_path_retirin_ETC___d1548,
        NOT_path_retiring_whas__52_41_OR_NOT_path_step_ETC___d562,
        NOT_path_retiring_whas__52_41_OR_NOT_path_step_ETC___d578,
        NOT_path_retiring_whas__52_41_OR_NOT_path_step_ETC___d591,
        NOT_path_retiring_whas__52_41_OR_NOT_path_step_ETC___d603,
-       NOT_sequencer_issuing_whas__477_951_OR_control_ETC___d1953,
-       NOT_sequencer_place_read__82_BITS_63_TO_62_83__ETC___d1243,
-       NOT_sequencer_place_read__82_BITS_63_TO_62_83__ETC___d1733,
-       NOT_sequencer_place_read__82_BITS_63_TO_62_83__ETC___d1939,
-       NOT_sequencer_place_read__82_BIT_61_018_192_AN_ETC___d1770,
-       NOT_sequencer_place_read__82_BIT_61_018_192_AN_ETC___d1789,
-       NOT_sequencer_place_read__82_BIT_61_018_192_AN_ETC___d1864,
-       NOT_sequencer_place_read__82_BIT_61_018_192_AN_ETC___d1872,
-       NOT_sequencer_place_read__82_BIT_61_018_192_AN_ETC___d1887,
-       NOT_sequencer_place_read__82_BIT_61_018_192_AN_ETC___d1947,
-       NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1306,
-       NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1310,
-       NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1313,
-       NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1317,
-       NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1320,
-       NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1324,
-       NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1327,
-       NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1331,
-       NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1334,
-       NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1338,
-       NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1341,
-       NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1345,
-       NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1348,
-       NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1352,
-       NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1355,
-       NOT_sequencer_shape_read__019_BIT_0_022_023_AN_ETC___d1138,
+       NOT_sequencer_place_read__01_BITS_63_TO_62_12__ETC___d1121,
+       NOT_sequencer_place_read__01_BITS_63_TO_62_12__ETC___d1332,
+       NOT_sequencer_place_read__01_BITS_63_TO_62_12__ETC___d1484,
+       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1071,
+       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1074,
+       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1076,
+       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1079,
+       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1081,
+       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1084,
+       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1086,
+       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1089,
+       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1091,
+       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1094,
+       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1096,
+       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1099,
+       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1101,
+       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1104,
+       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1106,
+       NOT_sequencer_shape_read__04_BIT_0_08_323_AND__ETC___d1394,
        NOT_slots_copied_whas__2_17_OR_NOT_slots_copie_ETC___d272,
        NOT_slots_copied_whas__2_17_OR_NOT_slots_copie_ETC___d284,
        NOT_slots_copied_whas__2_17_OR_NOT_slots_copie_ETC___d295,
@@ -943,76 +920,42 @@ module bluedael_aes_suite_axi(aclk,
        NOT_slots_copied_whas__2_17_OR_slots_copied_wg_ETC___d200,
        NOT_slots_copied_whas__2_17_OR_slots_copied_wg_ETC___d216,
        NOT_slots_copied_whas__2_17_OR_slots_copied_wg_ETC___d231,
-       _0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1072,
-       _0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1074,
-       _0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1095,
-       _0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1135,
-       bus_requested_wget__341_BITS_28_TO_24_567_ULE_16___d2573,
-       bus_requested_wget__341_BITS_39_TO_36_510_CONC_ETC___d2514,
-       control_read__79_BITS_16_TO_14_80_EQ_1_012_OR__ETC___d1152,
-       control_read__79_BITS_16_TO_14_80_EQ_1_012_OR__ETC___d1264,
-       control_read__79_BITS_16_TO_14_80_EQ_5_81_AND__ETC___d1918,
-       control_read__79_BITS_16_TO_14_80_EQ_5_81_AND__ETC___d2142,
-       lite_writeAddressValid_wget__752_AND_lite_writ_ETC___d2764,
-       path_occupied_read__39_AND_path_turn_read__40__ETC___d2024,
-       sequencer_declared_read__050_BITS_31_TO_0_069__ETC___d1267,
-       sequencer_declared_read__050_BITS_63_TO_32_051_ETC___d1052,
-       sequencer_declared_read__050_BITS_63_TO_32_051_ETC___d1058,
-       sequencer_declared_read__050_BITS_63_TO_32_051_ETC___d1086,
-       sequencer_declared_read__050_BITS_63_TO_32_051_ETC___d1088,
-       sequencer_issuing_whas__477_AND_NOT_control_re_ETC___d1981,
-       sequencer_issuing_whas__477_AND_sequencer_hash_ETC___d2015,
-       sequencer_issuing_whas__477_AND_sequencer_hash_ETC___d2017,
-       sequencer_loaded_read__78_BIT_IF_control_read__ETC___d989,
-       sequencer_place_read__82_BITS_63_TO_62_83_EQ_0_ETC___d1565,
-       sequencer_place_read__82_BITS_63_TO_62_83_EQ_0_ETC___d1969,
-       sequencer_place_read__82_BITS_63_TO_62_83_EQ_3_ETC___d1464,
-       sequencer_place_read__82_BITS_63_TO_62_83_ULT_2___d1727,
-       sequencer_place_read__82_BIT_61_018_OR_sequenc_ETC___d1149,
-       sequencer_place_read__82_BIT_61_018_OR_sequenc_ETC___d1154,
-       sequencer_place_read__82_BIT_61_018_OR_sequenc_ETC___d1186,
-       sequencer_place_read__82_BIT_61_018_OR_sequenc_ETC___d1757,
-       sequencer_place_read__82_BIT_61_018_OR_sequenc_ETC___d1979,
-       sequencer_shape_read__019_BITS_6_TO_2_024_EQ_c_ETC___d1031,
-       sequencer_shape_read__019_BITS_6_TO_2_024_ULE__ETC___d1925,
-       sequencer_shape_read__019_BITS_6_TO_2_024_ULT_12___d1046,
-       sequencer_shape_read__019_BITS_6_TO_2_024_ULT_7___d1044,
-       sequencer_shape_read__019_BIT_0_022_OR_sequenc_ETC___d1601,
-       slots_keys_0_read__15_BITS_127_TO_0_045_EQ_slo_ETC___d2047,
-       slots_keys_0_read__15_BITS_255_TO_128_039_EQ_s_ETC___d2041,
-       wanted__h285220,
-       words_counted_read__616_EQ_IF_control_read__79_ETC___d2621,
-       words_what_read__169_EQ_0_170_AND_NOT_paused_r_ETC___d2217,
-       words_what_read__169_EQ_0_170_AND_NOT_sequence_ETC___d2370,
-       words_what_read__169_EQ_0_170_AND_NOT_sequence_ETC___d2471,
-       words_what_read__169_EQ_0_170_AND_NOT_sequence_ETC___d2479,
-       words_what_read__169_EQ_0_170_AND_NOT_sequence_ETC___d2505,
-       x__h30973,
-       x__h32381,
-       x__h33567,
-       x__h34796,
-       x__h36068,
-       x__h37383,
-       x__h37388,
-       x__h39242,
-       x__h39247,
-       x__h40867,
-       x__h40872,
-       x__h42523,
-       x__h42528,
-       x__h44210,
-       x__h44215,
-       x__h45928,
-       x__h45933,
-       x__h47677,
-       x__h47682,
-       x__h49457,
-       x__h49462,
-       x__h51268,
-       x__h51273,
-       x__h53105,
-       x__h53110,
-       x__h54961;
+       _0_CONCAT_IF_control_read__15_BITS_16_TO_14_19__ETC___d2029,
+       _0b0_CONCAT_sequencer_place_read__01_BITS_31_TO_ETC___d1392,
+       _0b0_CONCAT_sequencer_place_read__01_BITS_31_TO_ETC___d965,
+       bus_requested_wget__173_BITS_28_TO_24_417_ULE_16___d2423,
+       bus_requested_wget__173_BITS_39_TO_36_360_CONC_ETC___d2364,
+       bus_requested_wget__173_BITS_4_TO_0_512_EQ_0b1_ETC___d2539,
+       control_read__15_BITS_16_TO_14_19_EQ_0_20_OR_N_ETC___d1466,
+       control_read__15_BITS_16_TO_14_19_EQ_5_84_AND__ETC___d1974,
+       lite_writeAddressValid_wget__607_AND_lite_writ_ETC___d2619,
+       path_occupied_read__39_AND_path_turn_read__40__ETC___d1856,
+       paused_read__003_OR_IF_control_read__15_BITS_1_ETC___d2319,
+       paused_read__003_OR_IF_control_read__15_BITS_1_ETC___d2483,
+       sequencer_declared_read__37_BITS_31_TO_0_51_UL_ETC___d1243,
+       sequencer_done_read__133_EQ_0_134_AND_sequence_ETC___d1314,
+       sequencer_entered_read__539_AND_sequencer_load_ETC___d1558,
+       sequencer_issuing_whas__682_AND_NOT_sequencer__ETC___d1845,
+       sequencer_issuing_whas__682_AND_NOT_sequencer__ETC___d1849,
+       sequencer_loaded_read__515_BIT_IF_control_read_ETC___d1520,
+       sequencer_place_read__01_BITS_31_TO_4_58_EQ_IF_ETC___d966,
+       sequencer_place_read__01_BITS_60_TO_32_48_EQ_0_ETC___d968,
+       sequencer_place_read__01_BITS_63_TO_62_12_EQ_0_ETC___d1435,
+       sequencer_place_read__01_BITS_63_TO_62_12_ULT_2___d1115,
+       sequencer_shape_read__04_BIT_0_08_AND_control__ETC___d1206,
+       sequencer_shape_read__04_BIT_0_08_AND_control__ETC___d1208,
+       sequencer_shape_read__04_BIT_0_08_OR_sequencer_ETC___d1445,
+       slots_keys_0_read__15_BITS_127_TO_0_877_EQ_slo_ETC___d1879,
+       slots_keys_0_read__15_BITS_255_TO_128_871_EQ_s_ETC___d1873,
+       slots_labels_0_read__522_BITS_3_TO_2_529_EQ_sl_ETC___d2007,
+       wanted__h29609,
+       words_counted_read__466_EQ_IF_control_read__15_ETC___d2471,
+       words_what_read__001_EQ_0_002_AND_NOT_paused_r_ETC___d2049,
+       words_what_read__001_EQ_0_002_AND_NOT_sequence_ETC___d2202,
+       words_what_read__001_EQ_0_002_AND_NOT_sequence_ETC___d2321,
+       words_what_read__001_EQ_0_002_AND_NOT_sequence_ETC___d2329,
+       words_what_read__001_EQ_0_002_AND_NOT_sequence_ETC___d2355,
+       words_what_read__001_EQ_0_002_AND_NOT_sequence_ETC___d2485;
 
   // value method s_axil_awready
   assign s_axil_awready = lite_turn == 2'd1 ;
@@ -1040,10 +983,10 @@ module bluedael_aes_suite_axi(aclk,
 
   // value method s_axis_tready
   assign s_axis_tready =
-	     words_what_read__169_EQ_0_170_AND_NOT_paused_r_ETC___d2217 &&
+	     words_what_read__001_EQ_0_002_AND_NOT_paused_r_ETC___d2049 &&
 	     (control[16:14] != 3'd0 || control[13:11] == 3'd0 || ivValid) &&
 	     (!sequencer_entered ||
-	      sequencer_issuing_whas__477_AND_NOT_control_re_ETC___d1981) ;
+	      WILL_FIRE_RL_sequencer_hand_over && !sequencer_step_wget[0]) ;
 
   // value method m_axis_tvalid
   assign m_axis_tvalid = front_out_offering ;
@@ -1116,21 +1059,10 @@ module bluedael_aes_suite_axi(aclk,
 				 .v(path_multiplier_v),
 				 .y(path_multiplier_y));
 
-  // rule RL_sequencer_issue_without_call
-  assign WILL_FIRE_RL_sequencer_issue_without_call =
-	     sequencer_entered &&
-	     sequencer_loaded_read__78_BIT_IF_control_read__ETC___d989 &&
-	     NOT_path_occupied_read__39_010_OR_path_retirin_ETC___d1456 &&
-	     (control[16:14] != 3'd1 && control[16:14] != 3'd2 ||
-	      sequencer_hashKeyMade) &&
-	     (sequencer_place[61] || sequencer_shape[1] ||
-	      !sequencer_shape[0] && sequencer_shape[6:2] != 5'd16 ||
-	      IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1106 ||
-	      IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1473) ;
-
   // rule RL_sequencer_hand_over
   assign WILL_FIRE_RL_sequencer_hand_over =
-	     WILL_FIRE_RL_sequencer_issue_without_call ||
+	     sequencer_entered_read__539_AND_sequencer_load_ETC___d1558 &&
+	     !sequencer_step_wget[44] ||
 	     blockSide_requests_given_whas && engine_in_ready ;
 
   // rule RL_read
@@ -1199,22 +1131,22 @@ module bluedael_aes_suite_axi(aclk,
   // rule RL_read_9
   assign WILL_FIRE_RL_read_9 =
 	     bus_requested_whas &&
-	     NOT_demands_read__329_BIT_0_330_331_OR_NOT_pro_ETC___d2429 ;
+	     NOT_demands_read__161_BIT_0_162_163_OR_NOT_pro_ETC___d2261 ;
 
   // rule RL_read_10
   assign WILL_FIRE_RL_read_10 =
 	     bus_requested_whas &&
-	     NOT_demands_read__329_BIT_0_330_331_OR_NOT_pro_ETC___d2435 ;
+	     NOT_demands_read__161_BIT_0_162_163_OR_NOT_pro_ETC___d2267 ;
 
   // rule RL_read_11
   assign WILL_FIRE_RL_read_11 =
 	     bus_requested_whas &&
-	     NOT_demands_read__329_BIT_0_330_331_OR_NOT_pro_ETC___d2441 ;
+	     NOT_demands_read__161_BIT_0_162_163_OR_NOT_pro_ETC___d2273 ;
 
   // rule RL_read_12
   assign WILL_FIRE_RL_read_12 =
 	     bus_requested_whas &&
-	     NOT_demands_read__329_BIT_0_330_331_OR_NOT_pro_ETC___d2448 ;
+	     NOT_demands_read__161_BIT_0_162_163_OR_NOT_pro_ETC___d2280 ;
 
   // rule RL_write
   assign WILL_FIRE_RL_write =
@@ -1247,27 +1179,27 @@ module bluedael_aes_suite_axi(aclk,
   // rule RL_write_4
   assign WILL_FIRE_RL_write_4 =
 	     bus_requested_whas &&
-	     NOT_demands_read__329_BIT_0_330_331_OR_NOT_pro_ETC___d2481 ;
+	     NOT_demands_read__161_BIT_0_162_163_OR_NOT_pro_ETC___d2331 ;
 
   // rule RL_write_5
   assign WILL_FIRE_RL_write_5 =
 	     bus_requested_whas &&
-	     NOT_demands_read__329_BIT_0_330_331_OR_NOT_pro_ETC___d2487 ;
+	     NOT_demands_read__161_BIT_0_162_163_OR_NOT_pro_ETC___d2337 ;
 
   // rule RL_write_6
   assign WILL_FIRE_RL_write_6 =
 	     bus_requested_whas &&
-	     NOT_demands_read__329_BIT_0_330_331_OR_NOT_pro_ETC___d2493 ;
+	     NOT_demands_read__161_BIT_0_162_163_OR_NOT_pro_ETC___d2343 ;
 
   // rule RL_write_7
   assign WILL_FIRE_RL_write_7 =
 	     bus_requested_whas &&
-	     NOT_demands_read__329_BIT_0_330_331_OR_NOT_pro_ETC___d2506 ;
+	     NOT_demands_read__161_BIT_0_162_163_OR_NOT_pro_ETC___d2356 ;
 
   // rule RL_read_context
   assign WILL_FIRE_RL_read_context =
 	     bus_requested_whas &&
-	     NOT_demands_read__329_BIT_0_330_331_OR_NOT_pro_ETC___d2520 ;
+	     NOT_demands_read__161_BIT_0_162_163_OR_NOT_pro_ETC___d2370 ;
 
   // rule RL_write_context
   assign WILL_FIRE_RL_write_context =
@@ -1276,28 +1208,28 @@ module bluedael_aes_suite_axi(aclk,
 	     bus_requested_wget[40] &&
 	     { bus_requested_wget[39:37], 3'd0, bus_requested_wget[33:32] } ==
 	     8'd96 &&
-	     words_what_read__169_EQ_0_170_AND_NOT_sequence_ETC___d2479 &&
+	     words_what_read__001_EQ_0_002_AND_NOT_sequence_ETC___d2329 &&
 	     control[16:14] != 3'd0 ;
 
   // rule RL_write_8
   assign WILL_FIRE_RL_write_8 =
 	     bus_requested_whas &&
-	     NOT_demands_read__329_BIT_0_330_331_OR_NOT_pro_ETC___d2593 ;
+	     NOT_demands_read__161_BIT_0_162_163_OR_NOT_pro_ETC___d2443 ;
 
   // rule RL_write_9
   assign WILL_FIRE_RL_write_9 =
 	     bus_requested_whas &&
-	     NOT_demands_read__329_BIT_0_330_331_OR_NOT_pro_ETC___d2614 ;
+	     NOT_demands_read__161_BIT_0_162_163_OR_NOT_pro_ETC___d2464 ;
 
   // rule RL_write_10
   assign WILL_FIRE_RL_write_10 =
 	     bus_requested_whas &&
-	     NOT_demands_read__329_BIT_0_330_331_OR_NOT_pro_ETC___d2634 ;
+	     NOT_demands_read__161_BIT_0_162_163_OR_NOT_pro_ETC___d2488 ;
 
   // rule RL_write_11
   assign WILL_FIRE_RL_write_11 =
 	     bus_requested_whas &&
-	     NOT_demands_read__329_BIT_0_330_331_OR_NOT_pro_ETC___d2641 ;
+	     NOT_demands_read__161_BIT_0_162_163_OR_NOT_pro_ETC___d2495 ;
 
   // rule RL_write_12
   assign WILL_FIRE_RL_write_12 =
@@ -1327,12 +1259,12 @@ module bluedael_aes_suite_axi(aclk,
   // rule RL_write_15
   assign WILL_FIRE_RL_write_15 =
 	     bus_requested_whas &&
-	     NOT_demands_read__329_BIT_0_330_331_OR_NOT_pro_ETC___d2679 ;
+	     NOT_demands_read__161_BIT_0_162_163_OR_NOT_pro_ETC___d2533 ;
 
   // rule RL_write_16
   assign WILL_FIRE_RL_write_16 =
 	     bus_requested_whas &&
-	     NOT_demands_read__329_BIT_0_330_331_OR_NOT_pro_ETC___d2686 ;
+	     NOT_demands_read__161_BIT_0_162_163_OR_NOT_pro_ETC___d2540 ;
 
   // inputs to muxes for submodule ports
   assign MUX_bus_given_wset_1__SEL_13 =
@@ -1355,7 +1287,7 @@ module bluedael_aes_suite_axi(aclk,
 	     WILL_FIRE_RL_write ;
   assign MUX_demands_write_1__SEL_1 =
 	     WILL_FIRE_RL_write_11 && bus_requested_wget[0] &&
-	     SEL_ARR_slots_labels_0_read__91_BIT_0_376_slot_ETC___d2379 ;
+	     SEL_ARR_slots_labels_0_read__522_BIT_0_208_slo_ETC___d2211 ;
   assign MUX_bus_given_wset_1__VAL_1 =
 	     { 5'd8,
 	       control[9:5],
@@ -1371,17 +1303,17 @@ module bluedael_aes_suite_axi(aclk,
 	       control[13:11] } ;
   assign MUX_bus_given_wset_1__VAL_2 =
 	     { 26'd16777216,
-	       words_what_read__169_EQ_0_170_AND_NOT_sequence_ETC___d2370 &&
+	       words_what_read__001_EQ_0_002_AND_NOT_sequence_ETC___d2202 &&
 	       !front_out_offering &&
 	       paused,
-	       words_what_read__169_EQ_0_170_AND_NOT_paused_r_ETC___d2217 &&
+	       words_what_read__001_EQ_0_002_AND_NOT_paused_r_ETC___d2049 &&
 	       (control[16:14] != 3'd0 || control[13:11] == 3'd0 || ivValid),
 	       sequencer_entered || path_occupied || path_turn != 8'd0,
-	       SEL_ARR_slots_labels_0_read__91_BIT_0_376_slot_ETC___d2379,
+	       SEL_ARR_slots_labels_0_read__522_BIT_0_208_slo_ETC___d2211,
 	       1'd0,
 	       ivValid,
-	       SEL_ARR_slots_labels_0_read__91_BIT_1_92_slots_ETC___d2180,
-	       words_what_read__169_EQ_0_170_AND_NOT_sequence_ETC___d2370 &&
+	       SEL_ARR_slots_labels_0_read__522_BIT_1_523_slo_ETC___d2012,
+	       words_what_read__001_EQ_0_002_AND_NOT_sequence_ETC___d2202 &&
 	       !front_out_offering &&
 	       sequencer_place[63:62] == 2'd0 &&
 	       !sequencer_place[61] &&
@@ -1391,20 +1323,20 @@ module bluedael_aes_suite_axi(aclk,
   assign MUX_bus_given_wset_1__VAL_5 = { 30'd268435456, outcome } ;
   assign MUX_bus_given_wset_1__VAL_6 =
 	     { 16'd16384,
-	       SEL_ARR_slots_locks_0_read__183_BITS_13_TO_4_1_ETC___d2190,
+	       SEL_ARR_slots_locks_0_read__015_BITS_13_TO_4_0_ETC___d2022,
 	       4'b0,
-	       SEL_ARR_slots_locks_0_read__183_BIT_3_201_slot_ETC___d2418 } ;
+	       SEL_ARR_slots_locks_0_read__015_BIT_3_033_slot_ETC___d2250 } ;
   assign MUX_bus_given_wset_1__VAL_7 = { 31'd536870912, demands } ;
   assign MUX_bus_given_wset_1__VAL_8 = { 2'd1, sequencer_declared[31:0] } ;
   assign MUX_bus_given_wset_1__VAL_9 = { 2'd1, sequencer_declared[63:32] } ;
   assign MUX_bus_given_wset_1__VAL_10 = { 2'd1, sequencer_place[31:0] } ;
   assign MUX_bus_given_wset_1__VAL_11 = { 2'd1, sequencer_place[63:32] } ;
-  assign MUX_bus_given_wset_1__VAL_12 = { 2'd1, data__h342050 } ;
+  assign MUX_bus_given_wset_1__VAL_12 = { 2'd1, data__h84472 } ;
   assign MUX_demands_write_1__VAL_1 = { 1'd1, demands[1:0] } ;
   assign MUX_demands_write_1__VAL_2 = demands | bus_requested_wget[2:0] ;
-  assign MUX_path_restored_wset_1__VAL_1 = { words_counted, x__h343412 } ;
+  assign MUX_path_restored_wset_1__VAL_1 = { words_counted, x__h85834 } ;
   assign MUX_path_restored_wset_1__VAL_2 =
-	     { bus_requested_wget[36:34], x__h343412 } ;
+	     { bus_requested_wget[36:34], x__h85834 } ;
   assign MUX_sequencer_newLengths_wset_1__VAL_1 =
 	     { sequencer_declared[63:32], bus_requested_wget[31:0] } ;
   assign MUX_sequencer_newLengths_wset_1__VAL_2 =
@@ -1414,15 +1346,15 @@ module bluedael_aes_suite_axi(aclk,
   assign MUX_sequencer_newPlace_wset_1__VAL_2 =
 	     { bus_requested_wget[31:0], sequencer_place[31:0] } ;
   assign MUX_words_counted_written_wset_1__VAL_1 =
-	     words_counted_read__616_EQ_IF_control_read__79_ETC___d2621 ?
+	     words_counted_read__466_EQ_IF_control_read__15_ETC___d2471 ?
 	       3'd0 :
-	       words_counted_read__616_PLUS_1___d2626 ;
+	       words_counted_read__466_PLUS_1___d2476 ;
   assign MUX_words_counted_written_wset_1__VAL_2 =
 	     (words_counted == 3'd3) ?
 	       3'd0 :
-	       words_counted_read__616_PLUS_1___d2626 ;
+	       words_counted_read__466_PLUS_1___d2476 ;
   assign MUX_words_what_written_wset_1__VAL_1 =
-	     words_counted_read__616_EQ_IF_control_read__79_ETC___d2621 ?
+	     words_counted_read__466_EQ_IF_control_read__15_ETC___d2471 ?
 	       2'd0 :
 	       2'd1 ;
   assign MUX_words_what_written_wset_1__VAL_2 =
@@ -1430,28 +1362,21 @@ module bluedael_aes_suite_axi(aclk,
 
   // inlined wires
   assign keySide_keys_given_wget =
-	     { CASE_wanted85220_0_slots_labels_0_BITS_3_TO_2__ETC__q25,
+	     { CASE_wanted9609_0_slots_labels_0_BITS_3_TO_2_1_ETC__q25,
 	       2'd0,
-	       x_value__h285357 } ;
+	       x_value__h63340 } ;
   assign keySide_keys_given_whas =
-	     !sequencer_loaded_read__78_BIT_IF_control_read__ETC___d989 &&
-	     CASE_wanted85220_0_slots_labels_0_BIT_1_1_slot_ETC__q24 ;
+	     !sequencer_loaded_read__515_BIT_IF_control_read_ETC___d1520 &&
+	     CASE_wanted9609_0_slots_labels_0_BIT_1_1_slots_ETC__q24 ;
   assign blockSide_requests_given_wget =
 	     { ((control[16:14] == 3'd0) ?
 		  control[13:11] == 3'd0 || control[13:11] == 3'd1 :
 		  control[16:14] == 3'd5 && sequencer_place[63:62] != 2'd0) &&
 	       control[10],
-	       x_data__h288604 } ;
+	       x_data__h63555 } ;
   assign blockSide_requests_given_whas =
-	     sequencer_entered &&
-	     sequencer_loaded_read__78_BIT_IF_control_read__ETC___d989 &&
-	     NOT_path_occupied_read__39_010_OR_path_retirin_ETC___d1190 &&
-	     ((control[16:14] == 3'd1 || control[16:14] == 3'd2) &&
-	      !sequencer_hashKeyMade ||
-	      !sequencer_place[61] && !sequencer_shape[1] &&
-	      (sequencer_shape[0] || sequencer_shape[6:2] == 5'd16) &&
-	      IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1231 &&
-	      IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1255) ;
+	     sequencer_entered_read__539_AND_sequencer_load_ETC___d1558 &&
+	     sequencer_step_wget[44] ;
   assign words_what_written_wget =
 	     WILL_FIRE_RL_write_9 ?
 	       MUX_words_what_written_wset_1__VAL_1 :
@@ -1483,10 +1408,10 @@ module bluedael_aes_suite_axi(aclk,
   assign slots_typed_wget =
 	     { control[4],
 	       control[1:0],
-	       words_counted_read__616_EQ_IF_control_read__79_ETC___d2621,
+	       words_counted_read__466_EQ_IF_control_read__15_ETC___d2471,
 	       1'd0,
 	       words_counted,
-	       x__h343412 } ;
+	       x__h85834 } ;
   assign slots_copied_wget = { control[4], sideload_len, sideload_key } ;
   assign path_occupied_written_whas =
 	     WILL_FIRE_RL_sequencer_hand_over || path_retiring_whas ;
@@ -1496,60 +1421,7 @@ module bluedael_aes_suite_axi(aclk,
 		 path_issued_wget[159:157] :
 		 3'd0,
 	       path_issued_whas__55_AND_path_issued_wget__57__ETC___d492 } ;
-  assign path_issued_wget =
-	     { (control[16:14] == 3'd1 || control[16:14] == 3'd2) &&
-	       !sequencer_hashKeyMade ||
-	       !sequencer_place[61] && !sequencer_shape[1] &&
-	       (sequencer_shape[0] || sequencer_shape[6:2] == 5'd16) &&
-	       IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1231 &&
-	       IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1485,
-	       IF_control_read__79_BITS_16_TO_14_80_EQ_1_012__ETC___d1526,
-	       (control[16:14] != 3'd1 && control[16:14] != 3'd2 ||
-		sequencer_hashKeyMade) &&
-	       !sequencer_place[61] &&
-	       !sequencer_shape[1] &&
-	       (sequencer_shape[0] || sequencer_shape[6:2] == 5'd16) &&
-	       IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1231 &&
-	       IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1551,
-	       (control[16:14] == 3'd1 || control[16:14] == 3'd2) &&
-	       !sequencer_hashKeyMade ||
-	       !sequencer_place[61] && !sequencer_shape[1] &&
-	       (sequencer_shape[0] || sequencer_shape[6:2] == 5'd16) &&
-	       IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1231 &&
-	       IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1571,
-	       IF_control_read__79_BITS_16_TO_14_80_EQ_1_012__ETC___d1594,
-	       (control[16:14] != 3'd1 && control[16:14] != 3'd2 ||
-		sequencer_hashKeyMade) &&
-	       IF_sequencer_place_read__82_BIT_61_018_OR_sequ_ETC___d1609,
-	       (control[16:14] != 3'd1 && control[16:14] != 3'd2 ||
-		sequencer_hashKeyMade) &&
-	       IF_sequencer_place_read__82_BIT_61_018_OR_sequ_ETC___d1617,
-	       IF_control_read__79_BITS_16_TO_14_80_EQ_1_012__ETC___d1638,
-	       (control[16:14] != 3'd1 && control[16:14] != 3'd2 ||
-		sequencer_hashKeyMade) &&
-	       !sequencer_place[61] &&
-	       !sequencer_shape[1] &&
-	       (sequencer_shape[0] || sequencer_shape[6:2] == 5'd16) &&
-	       IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1231 &&
-	       IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1654,
-	       (control[16:14] != 3'd1 && control[16:14] != 3'd2 ||
-		sequencer_hashKeyMade) &&
-	       !sequencer_place[61] &&
-	       !sequencer_shape[1] &&
-	       (sequencer_shape[0] || sequencer_shape[6:2] == 5'd16) &&
-	       IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1231 &&
-	       IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1662,
-	       step_retire_keep__h293729,
-	       (control[16:14] != 3'd1 && control[16:14] != 3'd2 ||
-		sequencer_hashKeyMade) &&
-	       IF_sequencer_place_read__82_BIT_61_018_OR_sequ_ETC___d1722,
-	       (control[16:14] != 3'd1 && control[16:14] != 3'd2 ||
-		sequencer_hashKeyMade) &&
-	       IF_sequencer_place_read__82_BIT_61_018_OR_sequ_ETC___d1755,
-	       (control[16:14] != 3'd1 && control[16:14] != 3'd2 ||
-		sequencer_hashKeyMade) &&
-	       sequencer_place_read__82_BIT_61_018_OR_sequenc_ETC___d1757,
-	       x__h323381 } ;
+  assign path_issued_wget = { sequencer_step_wget[33:1], x__h68128 } ;
   assign path_restored_wget =
 	     WILL_FIRE_RL_write_10 ?
 	       MUX_path_restored_wset_1__VAL_1 :
@@ -1558,39 +1430,40 @@ module bluedael_aes_suite_axi(aclk,
 	     WILL_FIRE_RL_write_10 || WILL_FIRE_RL_write_context ;
   assign sequencer_entry_written_whas = s_axis_tvalid && s_axis_tready ;
   assign sequencer_shape_written_wget =
-	     { ((x__h339720 & y__h339721) == 16'd0) ? bytes__h339827 : 5'd0,
-	       (x__h339720 & y__h339721) != 16'd0,
+	     { ((x__h82159 & y__h82160) == 16'd0) ? bytes__h82266 : 5'd0,
+	       (x__h82159 & y__h82160) != 16'd0,
 	       s_axis_tlast } ;
   assign sequencer_entered_written_wget =
 	     sequencer_entry_written_whas ||
 	     sequencer_entered &&
-	     NOT_sequencer_issuing_whas__477_951_OR_control_ETC___d1953 ;
+	     (!WILL_FIRE_RL_sequencer_hand_over || sequencer_step_wget[0]) ;
   assign sequencer_done_written_whas =
 	     WILL_FIRE_RL_sequencer_hand_over &&
 	     (control[16:14] != 3'd1 && control[16:14] != 3'd2 ||
 	      sequencer_hashKeyMade) ;
   assign sequencer_place_written_wget =
-	     sequencer_issuing_whas__477_AND_NOT_control_re_ETC___d1981 ?
-	       { IF_sequencer_shape_read__019_BIT_0_022_AND_con_ETC___d1994,
+	     (WILL_FIRE_RL_sequencer_hand_over && !sequencer_step_wget[0]) ?
+	       { IF_sequencer_shape_read__04_BIT_0_08_AND_contr_ETC___d1828,
 		 (!sequencer_shape[0] ||
-		  sequencer_place_read__82_BITS_63_TO_62_83_ULT_2___d1727 &&
+		  sequencer_place_read__01_BITS_63_TO_62_12_ULT_2___d1115 &&
 		  control[16:14] != 3'd2 &&
 		  control[16:14] != 3'd4 ||
 		  sequencer_place[63:62] != 2'd3 && control[16:14] != 3'd5) &&
-		 NOT_control_read__79_BITS_16_TO_14_80_EQ_0_034_ETC___d2000,
-		 IF_sequencer_shape_read__019_BIT_0_022_AND_NOT_ETC___d2007 } :
+		 control[16:14] != 3'd0 &&
+		 !sequencer_wellFormed_wget,
+		 IF_sequencer_shape_read__04_BIT_0_08_AND_NOT_s_ETC___d1840 } :
 	       sequencer_newPlace_wget ;
   assign sequencer_place_written_whas =
-	     sequencer_issuing_whas__477_AND_NOT_control_re_ETC___d1981 ||
+	     WILL_FIRE_RL_sequencer_hand_over && !sequencer_step_wget[0] ||
 	     sequencer_newPlace_whas ;
   assign sequencer_declared_written_wget =
-	     sequencer_issuing_whas__477_AND_sequencer_hash_ETC___d2017 ?
+	     (sequencer_issuing_whas__682_AND_NOT_sequencer__ETC___d1845 &&
+	      sequencer_shape[0] &&
+	      sequencer_wellFormed_wget) ?
 	       { 3'b0,
-		 _0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1067[60:0] } :
+		 sequencer_place_read__01_BITS_60_TO_4_75_PLUS__ETC___d1790,
+		 IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1787[3:0] } :
 	       sequencer_newLengths_wget ;
-  assign sequencer_declared_written_whas =
-	     sequencer_issuing_whas__477_AND_sequencer_hash_ETC___d2017 ||
-	     sequencer_newLengths_whas ;
   assign sequencer_hashKeyMade_written_whas =
 	     WILL_FIRE_RL_sequencer_hand_over &&
 	     (control[16:14] == 3'd1 || control[16:14] == 3'd2) &&
@@ -1618,7 +1491,7 @@ module bluedael_aes_suite_axi(aclk,
   assign sequencer_newLengths_whas =
 	     WILL_FIRE_RL_write_4 || WILL_FIRE_RL_write_5 ;
   assign bus_requested_wget =
-	     { lite_turn == 2'd1, access_address__h348206, s_axil_wdata } ;
+	     { lite_turn == 2'd1, access_address__h90632, s_axil_wdata } ;
   assign bus_requested_whas =
 	     lite_turn != 2'd0 &&
 	     (lite_turn != 2'd1 || s_axil_wstrb == 4'd15) ;
@@ -1678,27 +1551,27 @@ module bluedael_aes_suite_axi(aclk,
 	     WILL_FIRE_RL_read ;
   assign front_out_fetched_wget =
 	     { shown__h12597 &
-	       { {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d2053[15]}},
-		 {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d2053[14]}},
-		 {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d2053[13]}},
-		 {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d2053[12]}},
-		 {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d2053[11]}},
-		 {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d2053[10]}},
-		 {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d2053[9]}},
-		 {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d2053[8]}},
-		 {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d2053[7]}},
-		 {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d2053[6]}},
-		 {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d2053[5]}},
-		 {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d2053[4]}},
-		 {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d2053[3]}},
-		 {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d2053[2]}},
-		 {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d2053[1]}},
-		 {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d2053[0]}} },
-	       control_read__79_BITS_16_TO_14_80_EQ_5_81_AND__ETC___d2142,
-	       keep__h328238,
+	       { {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d1885[15]}},
+		 {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d1885[14]}},
+		 {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d1885[13]}},
+		 {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d1885[12]}},
+		 {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d1885[11]}},
+		 {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d1885[10]}},
+		 {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d1885[9]}},
+		 {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d1885[8]}},
+		 {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d1885[7]}},
+		 {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d1885[6]}},
+		 {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d1885[5]}},
+		 {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d1885[4]}},
+		 {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d1885[3]}},
+		 {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d1885[2]}},
+		 {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d1885[1]}},
+		 {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d1885[0]}} },
+	       control_read__15_BITS_16_TO_14_19_EQ_5_84_AND__ETC___d1974,
+	       keep__h70677,
 	       path_step[2:0] } ;
   assign front_out_fetched_whas =
-	     path_occupied_read__39_AND_path_turn_read__40__ETC___d2024 &&
+	     path_occupied_read__39_AND_path_turn_read__40__ETC___d1856 &&
 	     !front_out_offering ;
   assign ivSpent_whas =
 	     WILL_FIRE_RL_write_8 && bus_requested_wget[18:16] != 3'd0 ||
@@ -1711,18 +1584,35 @@ module bluedael_aes_suite_axi(aclk,
   assign blockSide_leaving_whas =
 	     engine_out_valid && path_retiring_whas && path_step[32] ;
   assign path_retiring_whas =
-	     path_occupied_read__39_AND_path_turn_read__40__ETC___d2024 &&
+	     path_occupied_read__39_AND_path_turn_read__40__ETC___d1856 &&
 	     !front_out_offering ||
 	     path_occupied && path_turn == 8'd0 &&
 	     (!path_step[32] || engine_out_valid) &&
 	     path_step[22:21] == 2'd0 ;
   assign path_hashKeyDropped_whas =
 	     WILL_FIRE_RL_write_8 &&
-	     NOT_bus_requested_wget__341_BIT_14_599_EQ_cont_ETC___d2601 ||
+	     NOT_bus_requested_wget__173_BIT_14_449_EQ_cont_ETC___d2451 ||
 	     WILL_FIRE_RL_write_15 ||
 	     WILL_FIRE_RL_write_9 ;
   assign protectionBits_wget =
 	     (lite_turn == 2'd1) ? s_axil_awprot : s_axil_arprot ;
+  assign sequencer_wellFormed_wget =
+	     !sequencer_place[61] && !sequencer_shape[1] &&
+	     (sequencer_shape[0] || sequencer_shape[6]) &&
+	     IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1022 ;
+  assign sequencer_step_wget =
+	     { IF_control_read__15_BITS_16_TO_14_19_EQ_1_024__ETC___d1030[44],
+	       10'd0,
+	       IF_control_read__15_BITS_16_TO_14_19_EQ_1_024__ETC___d1030[33],
+	       2'd0,
+	       IF_control_read__15_BITS_16_TO_14_19_EQ_1_024__ETC___d1030[30],
+	       1'd0,
+	       IF_control_read__15_BITS_16_TO_14_19_EQ_1_024__ETC___d1030[28:27],
+	       7'd0,
+	       IF_control_read__15_BITS_16_TO_14_19_EQ_1_024__ETC___d1030[19:4],
+	       3'd0,
+	       IF_control_read__15_BITS_16_TO_14_19_EQ_1_024__ETC___d1030[0] } |
+	     NOT_sequencer_shape_read__04_BITS_6_TO_2_14_EQ_ETC___d1513 ;
 
   // register control
   assign control_D_IN =
@@ -1741,15 +1631,15 @@ module bluedael_aes_suite_axi(aclk,
 	       MUX_demands_write_1__VAL_2 ;
   assign demands_EN =
 	     WILL_FIRE_RL_write_11 && bus_requested_wget[0] &&
-	     SEL_ARR_slots_labels_0_read__91_BIT_0_376_slot_ETC___d2379 ||
+	     SEL_ARR_slots_labels_0_read__522_BIT_0_208_slo_ETC___d2211 ||
 	     WILL_FIRE_RL_write_3 ;
 
   // register front_out_offered
   assign front_out_offered_D_IN =
-	     { x_data__h333577,
+	     { x_data__h76016,
 	       !zeroize && !WILL_FIRE_RL_write_12 && front_out_fetched_whas &&
 	       front_out_fetched_wget[19],
-	       x_keep__h333579,
+	       x_keep__h76018,
 	       !zeroize && !WILL_FIRE_RL_write_12 && front_out_fetched_whas &&
 	       front_out_fetched_wget[2],
 	       !zeroize && !WILL_FIRE_RL_write_12 && front_out_fetched_whas &&
@@ -1768,7 +1658,7 @@ module bluedael_aes_suite_axi(aclk,
   assign irqEnable_EN = WILL_FIRE_RL_write ;
 
   // register irqStatus
-  assign irqStatus_D_IN = x__h347166 | y__h347167 ;
+  assign irqStatus_D_IN = x__h89592 | y__h89593 ;
   assign irqStatus_EN = 1'd1 ;
 
   // register ivValid
@@ -1786,7 +1676,7 @@ module bluedael_aes_suite_axi(aclk,
 	     (lite_turn == 2'd2) ?
 	       { 1'd1,
 		 (bus_given_whas ? bus_given_wget[33:32] : 2'd2) != 2'd1,
-		 x_data__h348396 } :
+		 x_data__h90822 } :
 	       34'd0 ;
   assign lite_readResponse_EN = lite_turn == 2'd2 || s_axil_rready ;
 
@@ -1798,7 +1688,7 @@ module bluedael_aes_suite_axi(aclk,
 		  2'd2) :
 	       2'd0 ;
   assign lite_turn_EN =
-	     lite_writeAddressValid_wget__752_AND_lite_writ_ETC___d2764 ||
+	     lite_writeAddressValid_wget__607_AND_lite_writ_ETC___d2619 ||
 	     lite_turn != 2'd0 ;
 
   // register lite_writeResponse
@@ -1886,11 +1776,11 @@ module bluedael_aes_suite_axi(aclk,
 	       sequencer_declared_written_wget ;
   assign sequencer_declared_EN =
 	     zeroize || WILL_FIRE_RL_write_12 ||
-	     sequencer_declared_written_whas ;
+	     sequencer_issuing_whas__682_AND_NOT_sequencer__ETC___d1849 ;
 
   // register sequencer_done
   assign sequencer_done_D_IN =
-	     (zeroize || WILL_FIRE_RL_write_12) ? 3'd0 : b__h283787 ;
+	     (zeroize || WILL_FIRE_RL_write_12) ? 3'd0 : b__h28072 ;
   assign sequencer_done_EN =
 	     zeroize || WILL_FIRE_RL_write_12 || sequencer_done_written_whas ;
 
@@ -1902,7 +1792,7 @@ module bluedael_aes_suite_axi(aclk,
 
   // register sequencer_entry
   assign sequencer_entry_D_IN =
-	     (zeroize || WILL_FIRE_RL_write_12) ? 128'd0 : x_wget__h282979 ;
+	     (zeroize || WILL_FIRE_RL_write_12) ? 128'd0 : x_wget__h27264 ;
   assign sequencer_entry_EN =
 	     zeroize || WILL_FIRE_RL_write_12 ||
 	     sequencer_entry_written_whas ;
@@ -1918,7 +1808,7 @@ module bluedael_aes_suite_axi(aclk,
   assign sequencer_loaded_D_IN =
 	     (zeroize || WILL_FIRE_RL_write_12 || path_hashKeyDropped_whas) ?
 	       2'd0 :
-	       x_wget__h284922 ;
+	       x_wget__h29207 ;
   assign sequencer_loaded_EN =
 	     zeroize || WILL_FIRE_RL_write_12 || path_hashKeyDropped_whas ||
 	     sequencer_loaded_written_whas ;
@@ -1986,15 +1876,15 @@ module bluedael_aes_suite_axi(aclk,
 
   // register slots_locks_0
   assign slots_locks_0_D_IN =
-	     { x_modes__h346350,
-	       SEL_ARR_slots_locks_0_read__183_BIT_3_201_slot_ETC___d2418 |
+	     { x_modes__h88772,
+	       SEL_ARR_slots_locks_0_read__015_BIT_3_033_slot_ETC___d2250 |
 	       bus_requested_wget[3:0] } ;
   assign slots_locks_0_EN = WILL_FIRE_RL_write_11 && control[4] == 1'd0 ;
 
   // register slots_locks_1
   assign slots_locks_1_D_IN =
-	     { x_modes__h346350,
-	       SEL_ARR_slots_locks_0_read__183_BIT_3_201_slot_ETC___d2418 |
+	     { x_modes__h88772,
+	       SEL_ARR_slots_locks_0_read__015_BIT_3_033_slot_ETC___d2250 |
 	       bus_requested_wget[3:0] } ;
   assign slots_locks_1_EN = WILL_FIRE_RL_write_11 && control[4] == 1'd1 ;
 
@@ -2027,361 +1917,188 @@ module bluedael_aes_suite_axi(aclk,
   assign path_multiplier_v = path_multiplicand ;
 
   // remaining internal signals
-  assign IF_NOT_control_read__79_BITS_16_TO_14_80_EQ_1__ETC___d1448 =
-	     ((control[16:14] != 3'd1 && control[16:14] != 3'd2 ||
-	       sequencer_hashKeyMade) &&
-	      !sequencer_place[61] &&
-	      !sequencer_shape[1] &&
-	      (sequencer_shape[0] || sequencer_shape[6:2] == 5'd16) &&
-	      IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1231 &&
-	      IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1445) ?
-	       128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
-	       128'd0 ;
-  assign IF_NOT_control_read__79_BITS_16_TO_14_80_EQ_1__ETC__q15 =
-	     (NOT_control_read__79_BITS_16_TO_14_80_EQ_1_012_ETC___d1793 &&
-	      control[16:14] != 3'd0 &&
-	      control[16:14] != 3'd3 &&
-	      NOT_control_read__79_BITS_16_TO_14_80_EQ_4_079_ETC___d1797) ?
-	       128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
-	       128'd0 ;
-  assign IF_NOT_path_retiring_whas__52_41_OR_NOT_path_s_ETC___d915 =
+  assign IF_NOT_path_retiring_whas__52_41_OR_NOT_path_s_ETC___d838 =
 	     ((!path_retiring_whas || path_step[26:25] != 2'd2) &&
 	      !path_hashKeyDropped_whas) ?
 	       128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
 	       128'd0 ;
-  assign IF_NOT_sequencer_shape_read__019_BIT_0_022_023_ETC___d1142 =
+  assign IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1396 =
 	     (!sequencer_shape[0] && sequencer_declared[35:32] != 4'd0 &&
-	      _0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1135) ?
-	       sequencer_done != 3'd2 :
-	       sequencer_shape[6:2] != 5'd16 && sequencer_done != 3'd0 ;
-  assign IF_NOT_sequencer_shape_read__019_BIT_0_022_023_ETC___d1143 =
-	     NOT_sequencer_shape_read__019_BIT_0_022_023_AN_ETC___d1138 ?
-	       sequencer_done != 3'd0 :
-	       IF_NOT_sequencer_shape_read__019_BIT_0_022_023_ETC___d1142 ;
-  assign IF_NOT_sequencer_shape_read__019_BIT_0_022_023_ETC___d1183 =
-	     (!sequencer_shape[0] && sequencer_declared[35:32] != 4'd0 &&
-	      _0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1135) ?
-	       sequencer_done != 3'd2 :
-	       sequencer_shape[6:2] == 5'd16 || sequencer_done == 3'd0 ;
-  assign IF_NOT_sequencer_shape_read__019_BIT_0_022_023_ETC___d1244 =
-	     (!sequencer_shape[0] && sequencer_declared[35:32] != 4'd0 &&
-	      _0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1135) ?
+	      _0b0_CONCAT_sequencer_place_read__01_BITS_31_TO_ETC___d1392) ?
 	       sequencer_done == 3'd2 :
 	       sequencer_shape[6:2] == 5'd16 || sequencer_done == 3'd0 ;
-  assign IF_NOT_sequencer_shape_read__019_BIT_0_022_023_ETC___d1245 =
-	     NOT_sequencer_shape_read__019_BIT_0_022_023_AN_ETC___d1138 ?
+  assign IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1397 =
+	     NOT_sequencer_shape_read__04_BIT_0_08_323_AND__ETC___d1394 ?
 	       sequencer_done == 3'd0 :
-	       IF_NOT_sequencer_shape_read__019_BIT_0_022_023_ETC___d1244 ;
-  assign IF_NOT_sequencer_shape_read__019_BIT_0_022_023_ETC___d1280 =
+	       IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1396 ;
+  assign IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1404 =
 	     (!sequencer_shape[0] && sequencer_declared[35:32] != 4'd0 &&
-	      _0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1135) ?
-	       CASE_sequencer_done_0_0_1_0_2_1_0__q4 :
+	      _0b0_CONCAT_sequencer_place_read__01_BITS_31_TO_ETC___d1392) ?
+	       CASE_sequencer_done_0_0_1_0_2_1_0__q18 :
 	       ((sequencer_shape[6:2] == 5'd16 || sequencer_done == 3'd0) ?
 		  2'd1 :
 		  2'd0) ;
-  assign IF_NOT_sequencer_shape_read__019_BIT_0_022_023_ETC___d1513 =
+  assign IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1415 =
 	     (!sequencer_shape[0] && sequencer_declared[35:32] != 4'd0 &&
-	      _0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1135) ?
-	       CASE_sequencer_done_0_sequencer_done_1_4_2_0_1__q9 :
+	      _0b0_CONCAT_sequencer_place_read__01_BITS_31_TO_ETC___d1392) ?
+	       CASE_sequencer_done_0_0_1_0_2_9_1__q19 :
+	       ((sequencer_shape[6:2] == 5'd16 || sequencer_done == 3'd0) ?
+		  4'd0 :
+		  4'd9) ;
+  assign IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1424 =
+	     (!sequencer_shape[0] && sequencer_declared[35:32] != 4'd0 &&
+	      _0b0_CONCAT_sequencer_place_read__01_BITS_31_TO_ETC___d1392) ?
+	       CASE_sequencer_done_0_sequencer_done_1_4_2_0_1__q16 :
 	       ((sequencer_shape[6:2] == 5'd16) ? 3'd4 : 3'd0) ;
-  assign IF_NOT_sequencer_shape_read__019_BIT_0_022_023_ETC___d1514 =
-	     NOT_sequencer_shape_read__019_BIT_0_022_023_AN_ETC___d1138 ?
+  assign IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1425 =
+	     NOT_sequencer_shape_read__04_BIT_0_08_323_AND__ETC___d1394 ?
 	       ((sequencer_done == 3'd0) ? sequencer_done : 3'd4) :
-	       IF_NOT_sequencer_shape_read__019_BIT_0_022_023_ETC___d1513 ;
-  assign IF_NOT_sequencer_shape_read__019_BIT_0_022_023_ETC___d1579 =
+	       IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1424 ;
+  assign IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1438 =
 	     (!sequencer_shape[0] && sequencer_declared[35:32] != 4'd0 &&
-	      _0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1135) ?
-	       CASE_sequencer_done_0_1_1_0_2_1_0__q12 :
+	      _0b0_CONCAT_sequencer_place_read__01_BITS_31_TO_ETC___d1392) ?
+	       CASE_sequencer_done_0_1_1_0_2_1_0__q17 :
 	       2'd0 ;
-  assign IF_NOT_sequencer_shape_read__019_BIT_0_022_023_ETC___d1690 =
+  assign IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1460 =
 	     (!sequencer_shape[0] && sequencer_declared[35:32] != 4'd0 &&
-	      _0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1135) ?
-	       step_retire_keep__h293534 :
-	       IF_sequencer_shape_read__019_BITS_6_TO_2_024_E_ETC___d1689 ;
-  assign IF_NOT_sequencer_shape_read__019_BIT_0_022_023_ETC___d1916 =
+	      _0b0_CONCAT_sequencer_place_read__01_BITS_31_TO_ETC___d1392) ?
+	       step_retire_keep__h58167 :
+	       IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1459 ;
+  assign IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1482 =
 	     (!sequencer_shape[0] && sequencer_declared[35:32] != 4'd0 &&
-	      _0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1135) ?
-	       sequencer_done == 3'd2 :
-	       sequencer_shape[6:2] != 5'd16 && sequencer_done != 3'd0 ;
-  assign IF_NOT_sequencer_shape_read__019_BIT_0_022_023_ETC___d1937 =
-	     (!sequencer_shape[0] && sequencer_declared[35:32] != 4'd0 &&
-	      _0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1135) ?
+	      _0b0_CONCAT_sequencer_place_read__01_BITS_31_TO_ETC___d1392) ?
 	       sequencer_done == 3'd0 || sequencer_done == 3'd1 ||
 	       sequencer_done == 3'd2 :
 	       sequencer_shape[6:2] != 5'd16 && sequencer_done == 3'd0 ;
-  assign IF_NOT_sequencer_shape_read__019_BIT_0_022_023_ETC___d1967 =
-	     (!sequencer_shape[0] && sequencer_declared[35:32] != 4'd0 &&
-	      _0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1135) ?
-	       sequencer_done != 3'd0 && sequencer_done != 3'd1 &&
-	       sequencer_done != 3'd2 :
-	       sequencer_shape[6:2] == 5'd16 || sequencer_done != 3'd0 ;
-  assign IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1993 =
+  assign IF_control_read__15_BITS_16_TO_14_19_EQ_0_20_T_ETC___d1827 =
 	     (control[16:14] == 3'd0) ?
 	       2'd2 :
 	       (sequencer_shape[0] ?
-		  IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1991 :
+		  IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1825 :
 		  sequencer_place[63:62]) ;
-  assign IF_control_read__79_BITS_16_TO_14_80_EQ_1_012__ETC___d1179 =
-	     ((control[16:14] == 3'd1 || control[16:14] == 3'd2) &&
-	      !sequencer_hashKeyMade ||
-	      sequencer_place_read__82_BIT_61_018_OR_sequenc_ETC___d1154) ?
-	       3'd0 :
-	       IF_control_read__79_BITS_16_TO_14_80_EQ_3_043__ETC___d1178 ;
-  assign IF_control_read__79_BITS_16_TO_14_80_EQ_1_012__ETC___d1287 =
-	     control_read__79_BITS_16_TO_14_80_EQ_1_012_OR__ETC___d1264 ?
-	       2'd0 :
-	       IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1286 ;
-  assign IF_control_read__79_BITS_16_TO_14_80_EQ_1_012__ETC___d1526 =
+  assign IF_control_read__15_BITS_16_TO_14_19_EQ_1_024__ETC___d1030 =
 	     ((control[16:14] == 3'd1 || control[16:14] == 3'd2) &&
 	      !sequencer_hashKeyMade) ?
-	       3'd1 :
-	       IF_sequencer_place_read__82_BIT_61_018_OR_sequ_ETC___d1525 ;
-  assign IF_control_read__79_BITS_16_TO_14_80_EQ_1_012__ETC___d1594 =
-	     ((control[16:14] == 3'd1 || control[16:14] == 3'd2) &&
-	      !sequencer_hashKeyMade) ?
-	       2'd2 :
-	       (sequencer_place_read__82_BIT_61_018_OR_sequenc_ETC___d1154 ?
-		  2'd0 :
-		  IF_control_read__79_BITS_16_TO_14_80_EQ_3_043__ETC___d1592) ;
-  assign IF_control_read__79_BITS_16_TO_14_80_EQ_1_012__ETC___d1638 =
-	     ((control[16:14] == 3'd1 || control[16:14] == 3'd2) &&
-	      !sequencer_hashKeyMade) ?
-	       2'd0 :
-	       IF_sequencer_place_read__82_BIT_61_018_OR_sequ_ETC___d1637 ;
-  assign IF_control_read__79_BITS_16_TO_14_80_EQ_5_81_T_ETC___d2181 =
+	       45'h1FFFFFFFFFFF :
+	       45'd0 ;
+  assign IF_control_read__15_BITS_16_TO_14_19_EQ_5_84_T_ETC___d2013 =
 	     (control[16:14] == 3'd5) ?
 	       slots_labels_0[1] && slots_labels_1[1] &&
-	       slots_labels_0[3:2] == slots_labels_1[3:2] &&
+	       slots_labels_0_read__522_BITS_3_TO_2_529_EQ_sl_ETC___d2007 &&
 	       slots_labels_0[3:2] != 2'd1 :
-	       SEL_ARR_slots_labels_0_read__91_BIT_1_92_slots_ETC___d2180 ;
-  assign IF_control_read__79_BITS_16_TO_14_80_EQ_5_81_T_ETC___d2478 =
+	       SEL_ARR_slots_labels_0_read__522_BIT_1_523_slo_ETC___d2012 ;
+  assign IF_control_read__15_BITS_16_TO_14_19_EQ_5_84_T_ETC___d2309 =
 	     (control[16:14] == 3'd5) ?
-	       !slots_locks_0_read__183_OR_slots_locks_1_read__ETC___d2185[1] :
-	       CASE_control_BIT_4_0_NOT_slots_locks_0_BIT_1_1_ETC__q16 ;
-  assign IF_control_read__79_BIT_10_108_THEN_2_ELSE_1___d1623 =
+	       !slots_labels_0[1] || !slots_labels_1[1] ||
+	       !slots_labels_0_read__522_BITS_3_TO_2_529_EQ_sl_ETC___d2007 ||
+	       slots_labels_0[3:2] == 2'd1 :
+	       !SEL_ARR_slots_labels_0_read__522_BIT_1_523_slo_ETC___d2012 ;
+  assign IF_control_read__15_BITS_16_TO_14_19_EQ_5_84_T_ETC___d2328 =
+	     (control[16:14] == 3'd5) ?
+	       !slots_locks_0_read__015_OR_slots_locks_1_read__ETC___d2017[1] :
+	       CASE_control_BIT_4_0_NOT_slots_locks_0_BIT_1_1_ETC__q20 ;
+  assign IF_control_read__15_BIT_10_042_THEN_2_ELSE_1___d1184 =
 	     control[10] ? 2'd2 : 2'd1 ;
-  assign IF_control_read__79_BIT_10_108_THEN_IF_control_ETC___d2215 =
+  assign IF_control_read__15_BIT_10_042_THEN_IF_control_ETC___d2047 =
 	     control[10] ?
 	       ((control[16:14] == 3'd5) ?
-		  !slots_locks_0_read__183_OR_slots_locks_1_read__ETC___d2185[3] :
-		  !SEL_ARR_slots_locks_0_read__183_BIT_3_201_slot_ETC___d2204) :
+		  !slots_locks_0_read__015_OR_slots_locks_1_read__ETC___d2017[3] :
+		  !SEL_ARR_slots_locks_0_read__015_BIT_3_033_slot_ETC___d2036) :
 	       ((control[16:14] == 3'd5) ?
-		  !slots_locks_0_read__183_OR_slots_locks_1_read__ETC___d2185[2] :
-		  !SEL_ARR_slots_locks_0_read__183_BIT_2_209_slot_ETC___d2212) ;
+		  !slots_locks_0_read__015_OR_slots_locks_1_read__ETC___d2017[2] :
+		  !SEL_ARR_slots_locks_0_read__015_BIT_2_041_slot_ETC___d2044) ;
+  assign IF_control_read__15_BIT_10_042_THEN_IF_control_ETC___d2313 =
+	     control[10] ?
+	       ((control[16:14] == 3'd5) ?
+		  slots_locks_0_read__015_OR_slots_locks_1_read__ETC___d2017[3] :
+		  SEL_ARR_slots_locks_0_read__015_BIT_3_033_slot_ETC___d2036) :
+	       ((control[16:14] == 3'd5) ?
+		  slots_locks_0_read__015_OR_slots_locks_1_read__ETC___d2017[2] :
+		  SEL_ARR_slots_locks_0_read__015_BIT_2_041_slot_ETC___d2044) ;
   assign IF_path_chain_read__96_BIT_127_23_THEN_3402823_ETC___d624 =
 	     path_chain[127] ?
 	       128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
 	       128'd0 ;
   assign IF_path_chain_read__96_BIT_7_58_THEN_340282366_ETC___d659 =
 	     path_chain[7] ? 128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF : 128'd0 ;
-  assign IF_path_multiplicand_BIT_15_THEN_1701411834604_ETC__q1 =
-	     path_multiplicand[15] ?
-	       128'h80000000000000000000000000000000 :
-	       128'd0 ;
-  assign IF_path_multiplicand_read__37_BIT_15_53_THEN_1_ETC___d772 =
-	     { IF_path_multiplicand_BIT_15_THEN_1701411834604_ETC__q1[127],
-	       path_multiplicand[14] ^ path_multiplicand[15],
-	       x__h30973 ^ path_multiplicand[15],
-	       x__h32381 ^ path_multiplicand[14],
-	       x__h33567 ^ path_multiplicand[13],
-	       x__h34796 ^ path_multiplicand[12] } ;
-  assign IF_path_multiplicand_read__37_BIT_15_53_THEN_1_ETC___d789 =
-	     { IF_path_multiplicand_read__37_BIT_15_53_THEN_1_ETC___d772,
-	       x__h36068 ^ path_multiplicand[11],
-	       x__h37388 ^ path_multiplicand[15],
-	       x__h39247 ^ path_multiplicand[14],
-	       x__h40872 ^ path_multiplicand[13] } ;
-  assign IF_path_multiplicand_read__37_BIT_15_53_THEN_1_ETC___d807 =
-	     { IF_path_multiplicand_read__37_BIT_15_53_THEN_1_ETC___d789,
-	       x__h42528 ^ path_multiplicand[12],
-	       x__h44215 ^ path_multiplicand[11],
-	       x__h45933 ^ path_multiplicand[10],
-	       x__h47682 ^ path_multiplicand[9] } ;
-  assign IF_path_multiplicand_read__37_BIT_15_53_THEN_1_ETC___d824 =
-	     { IF_path_multiplicand_read__37_BIT_15_53_THEN_1_ETC___d807,
-	       x__h49462 ^ path_multiplicand[8],
-	       x__h51273 ^ path_multiplicand[7],
-	       x__h53110 ^ path_multiplicand[6],
-	       x__h54961 ^ path_multiplicand[5] } ;
-  assign IF_sequencer_declared_read__050_BITS_31_TO_0_0_ETC___d1270 =
+  assign IF_sequencer_declared_read__37_BITS_31_TO_0_51_ETC___d1246 =
 	     (sequencer_declared[31:0] == 32'd0) ?
 	       2'd0 :
 	       ((sequencer_done == 3'd0) ?
-		  (sequencer_declared_read__050_BITS_31_TO_0_069__ETC___d1267 ?
+		  (sequencer_declared_read__37_BITS_31_TO_0_51_UL_ETC___d1243 ?
 		     2'd2 :
 		     2'd3) :
 		  2'd0) ;
-  assign IF_sequencer_done_read__114_EQ_0_115_THEN_1_EL_ETC___d1275 =
+  assign IF_sequencer_declared_read__37_BITS_31_TO_0_51_ETC___d1249 =
+	     { IF_sequencer_declared_read__37_BITS_31_TO_0_51_ETC___d1246,
+	       3'd0,
+	       (sequencer_declared[31:0] == 32'd0) ?
+		 4'd0 :
+		 ((sequencer_done == 3'd0) ? 4'd7 : 4'd0) } ;
+  assign IF_sequencer_done_read__133_EQ_0_134_THEN_1_EL_ETC___d1274 =
 	     (sequencer_done == 3'd0) ? 2'd1 : 2'd0 ;
-  assign IF_sequencer_done_read__114_EQ_0_115_THEN_IF_s_ETC___d1518 =
+  assign IF_sequencer_done_read__133_EQ_0_134_THEN_IF_s_ETC___d1163 =
 	     (sequencer_done == 3'd0) ?
 	       ((sequencer_shape[6:2] == 5'd0) ?
 		  3'd0 :
-		  IF_sequencer_place_read__82_BITS_60_TO_0_063_E_ETC___d1500) :
+		  IF_sequencer_place_read__01_BITS_60_TO_0_80_EQ_ETC___d1161) :
 	       3'd0 ;
-  assign IF_sequencer_place_read__82_BITS_60_TO_0_063_E_ETC___d1500 =
+  assign IF_sequencer_place_read__01_BITS_60_TO_0_80_EQ_ETC___d1149 =
+	     (sequencer_place[60:0] == 61'd0 &&
+	      sequencer_shape[6:2] == 5'd12) ?
+	       4'd4 :
+	       CASE_sequencer_done_0_IF_sequencer_shape_read__ETC__q3 ;
+  assign IF_sequencer_place_read__01_BITS_60_TO_0_80_EQ_ETC___d1161 =
 	     (sequencer_place[60:0] == 61'd0) ? 3'd1 : 3'd0 ;
-  assign IF_sequencer_place_read__82_BITS_60_TO_0_063_E_ETC___d1585 =
+  assign IF_sequencer_place_read__01_BITS_60_TO_0_80_EQ_ETC___d1175 =
 	     (sequencer_place[60:0] == 61'd0 &&
 	      sequencer_shape[6:2] == 5'd12) ?
 	       2'd1 :
-	       CASE_sequencer_done_0_IF_sequencer_shape_read__ETC__q13 ;
-  assign IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1078 =
+	       CASE_sequencer_done_0_IF_sequencer_shape_read__ETC__q2 ;
+  assign IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1000 =
 	     (sequencer_place[63:62] == 2'd0) ?
-	       !sequencer_shape[0] ||
-	       sequencer_shape_read__019_BITS_6_TO_2_024_ULT_7___d1044 ||
-	       !sequencer_shape_read__019_BITS_6_TO_2_024_ULT_12___d1046 &&
-	       (sequencer_shape[6:2] != 5'd12 ||
-		!sequencer_declared_read__050_BITS_63_TO_32_051_ETC___d1052) &&
-	       (sequencer_shape[6:2] != 5'd13 ||
-		!sequencer_declared_read__050_BITS_63_TO_32_051_ETC___d1058) :
-	       !_0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1072 &&
-	       (sequencer_shape[0] ||
-		!_0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1074) ;
-  assign IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1093 =
-	     (sequencer_place[63:62] == 2'd0) ?
-	       !sequencer_shape[0] || sequencer_shape[6:2] != 5'd16 ||
-	       sequencer_declared_read__050_BITS_63_TO_32_051_ETC___d1086 ||
-	       !sequencer_declared_read__050_BITS_63_TO_32_051_ETC___d1088 :
-	       sequencer_shape[6:2] == 5'd0 ||
-	       (sequencer_shape[0] ?
-		  !_0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1072 :
-		  !_0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1074) ;
-  assign IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1101 =
-	     (sequencer_place[63:62] == 2'd2) ?
-	       !_0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1095 :
-	       _0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1067[61] ||
-	       sequencer_place[63:62] != 2'd1 &&
-	       sequencer_shape[6:2] == 5'd0 &&
-	       sequencer_place[60:0] == 61'd0 ;
-  assign IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1106 =
-	     (sequencer_place[63:62] == 2'd3) ?
-	       !sequencer_shape[0] ||
-	       !sequencer_shape_read__019_BITS_6_TO_2_024_EQ_c_ETC___d1031 :
-	       IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1105 ;
-  assign IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1118 =
-	     (sequencer_place[63:62] == 2'd1) ?
-	       sequencer_declared[31:0] == 32'd0 :
-	       sequencer_place[63:62] != 2'd2 ||
-	       sequencer_shape[6:2] == 5'd0 ||
-	       sequencer_done == 3'd0 ;
-  assign IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1169 =
-	     (sequencer_place[63:62] == 2'd0 ||
-	      !sequencer_shape[0] && sequencer_declared[35:32] != 4'd0 &&
-	      _0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1135 ||
-	      sequencer_shape[6:2] == 5'd16) ?
-	       3'd0 :
-	       ((sequencer_done == 3'd0) ? 3'd4 : 3'd0) ;
-  assign IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1212 =
-	     (sequencer_place[63:62] == 2'd0) ?
-	       sequencer_shape[0] &&
-	       !sequencer_shape_read__019_BITS_6_TO_2_024_ULT_7___d1044 &&
-	       (sequencer_shape_read__019_BITS_6_TO_2_024_ULT_12___d1046 ||
-		sequencer_shape[6:2] == 5'd12 &&
-		sequencer_declared_read__050_BITS_63_TO_32_051_ETC___d1052 ||
-		sequencer_shape[6:2] == 5'd13 &&
-		sequencer_declared_read__050_BITS_63_TO_32_051_ETC___d1058) :
-	       _0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1072 ||
-	       !sequencer_shape[0] &&
-	       _0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1074 ;
-  assign IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1222 =
-	     (sequencer_place[63:62] == 2'd0) ?
-	       sequencer_shape[0] && sequencer_shape[6:2] == 5'd16 &&
-	       !sequencer_declared_read__050_BITS_63_TO_32_051_ETC___d1086 &&
-	       sequencer_declared_read__050_BITS_63_TO_32_051_ETC___d1088 :
+	       sequencer_shape[0] && sequencer_shape[6] &&
+	       ((sequencer_declared[63:56] == 8'd0) ?
+		  sequencer_declared[55:36] != 20'd0 :
+		  sequencer_declared[63:32] == 32'd16777216) :
 	       sequencer_shape[6:2] != 5'd0 &&
 	       (sequencer_shape[0] ?
-		  _0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1072 :
-		  _0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1074) ;
-  assign IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1226 =
-	     (sequencer_place[63:62] == 2'd2) ?
-	       _0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1095 :
-	       !_0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1067[61] &&
-	       (sequencer_place[63:62] == 2'd1 ||
-		sequencer_shape[6:2] != 5'd0 ||
-		sequencer_place[60:0] != 61'd0) ;
-  assign IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1231 =
+		  sequencer_place_read__01_BITS_60_TO_32_48_EQ_0_ETC___d968 :
+		  sequencer_place[60:32] == 29'd0 &&
+		  sequencer_place[31:4] < x__h30042[31:4] &&
+		  NOT_IF_sequencer_place_read__01_BITS_63_TO_62__ETC___d996) ;
+  assign IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1022 =
 	     (sequencer_place[63:62] == 2'd3) ?
-	       sequencer_shape[0] &&
-	       sequencer_shape_read__019_BITS_6_TO_2_024_EQ_c_ETC___d1031 :
-	       IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1230 ;
-  assign IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1282 =
-	     (sequencer_place[63:62] == 2'd0) ?
-	       2'd1 :
-	       (NOT_sequencer_shape_read__019_BIT_0_022_023_AN_ETC___d1138 ?
-		  IF_sequencer_done_read__114_EQ_0_115_THEN_1_EL_ETC___d1275 :
-		  IF_NOT_sequencer_shape_read__019_BIT_0_022_023_ETC___d1280) ;
-  assign IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1434 =
-	     (sequencer_place[63:62] == 2'd1) ?
-	       sequencer_declared[31:0] != 32'd0 :
-	       sequencer_place[63:62] == 2'd2 &&
-	       sequencer_shape[6:2] != 5'd0 &&
-	       sequencer_done != 3'd0 ;
-  assign IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1520 =
+	       sequencer_shape[0] && sequencer_shape[6:2] == control[9:5] :
+	       IF_control_read__15_BITS_16_TO_14_19_EQ_0_20_T_ETC___d1021 ;
+  assign IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1165 =
 	     (sequencer_place[63:62] == 2'd0) ?
 	       ((sequencer_place[60:0] == 61'd0 &&
 		 sequencer_shape[6:2] == 5'd12) ?
 		  3'd1 :
-		  IF_sequencer_done_read__114_EQ_0_115_THEN_IF_s_ETC___d1518) :
+		  IF_sequencer_done_read__133_EQ_0_134_THEN_IF_s_ETC___d1163) :
 	       3'd0 ;
-  assign IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1533 =
-	     (sequencer_place[63:62] == 2'd1) ?
-	       sequencer_declared[31:0] != 32'd0 && sequencer_done == 3'd0 :
-	       sequencer_place[63:62] == 2'd2 &&
-	       sequencer_shape[6:2] != 5'd0 &&
-	       sequencer_done == 3'd0 ;
-  assign IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1581 =
-	     (sequencer_place[63:62] == 2'd0) ?
-	       sequencer_place[63:62] :
-	       (NOT_sequencer_shape_read__019_BIT_0_022_023_AN_ETC___d1138 ?
-		  IF_sequencer_done_read__114_EQ_0_115_THEN_1_EL_ETC___d1275 :
-		  IF_NOT_sequencer_shape_read__019_BIT_0_022_023_ETC___d1579) ;
-  assign IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1605 =
+  assign IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1183 =
 	     (sequencer_place[63:62] == 2'd0) ?
 	       sequencer_place[60:0] == 61'd0 &&
 	       sequencer_shape[6:2] == 5'd12 ||
 	       sequencer_done != 3'd0 && sequencer_done != 3'd1 :
 	       sequencer_place[63:62] == 2'd3 && sequencer_done != 3'd0 ;
-  assign IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1628 =
-	     (sequencer_place[63:62] == 2'd0 ||
-	      !sequencer_shape[0] && sequencer_declared[35:32] != 4'd0 &&
-	      _0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1135) ?
-	       2'd0 :
-	       2'd1 ;
-  assign IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1641 =
-	     (sequencer_place[63:62] == 2'd2) ?
-	       sequencer_shape[6:2] != 5'd0 && sequencer_done == 3'd0 :
-	       sequencer_place[63:62] == 2'd3 && control[10] ;
-  assign IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1648 =
+  assign IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1191 =
 	     (sequencer_place[63:62] == 2'd2) ?
 	       sequencer_shape[6:2] != 5'd0 :
 	       sequencer_place[63:62] == 2'd3 && sequencer_done != 3'd0 &&
 	       control[10] ;
-  assign IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1684 =
-	     (sequencer_place[63:62] == 2'd3) ?
-	       step_retire_keep__h293689 :
-	       (sequencer_shape[0] ?
-		  CASE_sequencer_done_0_0_1_65535_2_0_3_0_65535__q20 :
-		  16'd65535) ;
-  assign IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1692 =
-	     (sequencer_place[63:62] == 2'd0) ?
-	       16'd65535 :
-	       (NOT_sequencer_shape_read__019_BIT_0_022_023_AN_ETC___d1138 ?
-		  step_retire_keep__h293476 :
-		  IF_NOT_sequencer_shape_read__019_BIT_0_022_023_ETC___d1690) ;
-  assign IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1707 =
+  assign IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1211 =
 	     (sequencer_place[63:62] == 2'd2) ?
-	       ((sequencer_shape[6:2] == 5'd0) ?
-		  sequencer_shape[0] :
-		  sequencer_done == 3'd0 && sequencer_shape[0]) :
-	       sequencer_place[63:62] == 2'd3 && sequencer_shape[0] ;
-  assign IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1905 =
-	     (sequencer_place[63:62] == 2'd0) ?
-	       (sequencer_place[60:0] != 61'd0 ||
-		sequencer_shape[6:2] != 5'd12) &&
-	       sequencer_done == 3'd1 :
-	       sequencer_place[63:62] == 2'd3 && sequencer_done == 3'd0 ;
-  assign IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1942 =
+	       sequencer_shape_read__04_BIT_0_08_AND_control__ETC___d1206 :
+	       sequencer_place[63:62] == 2'd3 && sequencer_done != 3'd0 &&
+	       sequencer_shape_read__04_BIT_0_08_AND_control__ETC___d1208 ;
+  assign IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1218 =
+	     { CASE_sequencer_place_BITS_63_TO_62_0_IF_sequen_ETC__q7,
+	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1183,
+	       sequencer_place_read__01_BITS_63_TO_62_12_EQ_3_ETC___d1217 } ;
+  assign IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1226 =
 	     (sequencer_place[63:62] == 2'd0) ?
 	       (sequencer_place[60:0] != 61'd0 ||
 		sequencer_shape[6:2] != 5'd12) &&
@@ -2389,121 +2106,152 @@ module bluedael_aes_suite_axi(aclk,
 		  sequencer_shape[0] :
 		  sequencer_done == 3'd1) :
 	       sequencer_place[63:62] == 2'd3 && sequencer_done == 3'd0 ;
-  assign IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1974 =
+  assign IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1238 =
+	     (sequencer_place[63:62] == 2'd1) ?
+	       sequencer_declared[31:0] != 32'd0 :
+	       sequencer_place[63:62] == 2'd2 &&
+	       sequencer_shape[6:2] != 5'd0 &&
+	       sequencer_done != 3'd0 ;
+  assign IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1267 =
+	     (sequencer_place[63:62] == 2'd1) ?
+	       sequencer_declared[31:0] != 32'd0 && sequencer_done == 3'd0 :
+	       sequencer_place[63:62] == 2'd2 &&
+	       sequencer_shape[6:2] != 5'd0 &&
+	       sequencer_done == 3'd0 ;
+  assign IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1281 =
+	     (sequencer_place[63:62] == 2'd2) ?
+	       sequencer_shape[6:2] != 5'd0 && sequencer_done == 3'd0 :
+	       sequencer_place[63:62] == 2'd3 && control[10] ;
+  assign IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1294 =
+	     (sequencer_place[63:62] == 2'd2) ?
+	       ((sequencer_shape[6:2] == 5'd0) ?
+		  sequencer_shape[0] :
+		  sequencer_done == 3'd0 && sequencer_shape[0]) :
+	       sequencer_place[63:62] == 2'd3 && sequencer_shape[0] ;
+  assign IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1300 =
+	     (sequencer_place[63:62] == 2'd2) ?
+	       ((sequencer_shape[6:2] == 5'd0) ?
+		  sequencer_shape_read__04_BIT_0_08_AND_control__ETC___d1206 :
+		  sequencer_done == 3'd0 &&
+		  sequencer_shape_read__04_BIT_0_08_AND_control__ETC___d1206) :
+	       sequencer_place[63:62] == 2'd3 &&
+	       sequencer_shape_read__04_BIT_0_08_AND_control__ETC___d1208 ;
+  assign IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1309 =
+	     { IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1235,
+	       CASE_sequencer_place_BITS_63_TO_62_0_1_1_IF_se_ETC__q14,
+	       sequencer_place_read__01_BITS_63_TO_62_12_EQ_0_ETC___d1308 } ;
+  assign IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1347 =
+	     (sequencer_place[63:62] == 2'd3) ?
+	       4'd2 :
+	       (sequencer_shape[0] ?
+		  ((sequencer_done == 3'd0) ? 4'd3 : 4'd0) :
+		  4'd0) ;
+  assign IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1373 =
+	     { (sequencer_place[63:62] == 2'd3 || !sequencer_shape[0]) ?
+		 2'd0 :
+		 IF_sequencer_done_read__133_EQ_0_134_THEN_1_EL_ETC___d1274,
+	       sequencer_place[63:62] == 2'd3,
+	       sequencer_place_read__01_BITS_63_TO_62_12_EQ_3_ETC___d1372 } ;
+  assign IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1406 =
 	     (sequencer_place[63:62] == 2'd0) ?
-	       sequencer_place[60:0] == 61'd0 &&
-	       sequencer_shape[6:2] == 5'd12 ||
-	       ((sequencer_done == 3'd0) ?
-		  !sequencer_shape[0] :
-		  sequencer_done != 3'd1) :
-	       sequencer_place[63:62] != 2'd3 || sequencer_done != 3'd0 ;
-  assign IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1991 =
+	       2'd1 :
+	       (NOT_sequencer_shape_read__04_BIT_0_08_323_AND__ETC___d1394 ?
+		  IF_sequencer_done_read__133_EQ_0_134_THEN_1_EL_ETC___d1274 :
+		  IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1404) ;
+  assign IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1417 =
+	     { (sequencer_place[63:62] == 2'd0 ||
+		!sequencer_shape[0] && sequencer_declared[35:32] != 4'd0 &&
+		_0b0_CONCAT_sequencer_place_read__01_BITS_31_TO_ETC___d1392 ||
+		sequencer_shape[6:2] == 5'd16) ?
+		 3'd0 :
+		 ((sequencer_done == 3'd0) ? 3'd4 : 3'd0),
+	       (sequencer_place[63:62] == 2'd0 ||
+		NOT_sequencer_shape_read__04_BIT_0_08_323_AND__ETC___d1394) ?
+		 4'd0 :
+		 IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1415 } ;
+  assign IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1440 =
+	     (sequencer_place[63:62] == 2'd0) ?
+	       sequencer_place[63:62] :
+	       (NOT_sequencer_shape_read__04_BIT_0_08_323_AND__ETC___d1394 ?
+		  IF_sequencer_done_read__133_EQ_0_134_THEN_1_EL_ETC___d1274 :
+		  IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1438) ;
+  assign IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1787 =
+	     (sequencer_place[63:62] == 2'd3) ?
+	       { 1'd0, sequencer_place[3:0] } :
+	       sequencer_shape[6:2] ;
+  assign IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1825 =
 	     (sequencer_place[63:62] == 2'd0 &&
 	      (control[16:14] == 3'd1 || control[16:14] == 3'd2 ||
 	       control[16:14] == 3'd3)) ?
 	       2'd1 :
-	       IF_sequencer_place_read__82_BITS_63_TO_62_83_U_ETC___d1990 ;
-  assign IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1998 =
-	     (sequencer_place[63:62] == 2'd3) ?
-	       !sequencer_shape[0] ||
-	       !sequencer_shape_read__019_BITS_6_TO_2_024_EQ_c_ETC___d1031 :
-	       IF_control_read__79_BITS_16_TO_14_80_EQ_3_043__ETC___d1104 ;
-  assign IF_sequencer_place_read__82_BITS_63_TO_62_83_U_ETC___d1990 =
-	     (sequencer_place_read__82_BITS_63_TO_62_83_ULT_2___d1727 &&
+	       IF_sequencer_place_read__01_BITS_63_TO_62_12_U_ETC___d1824 ;
+  assign IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d956 =
+	     x__h30042[3:0] == sequencer_shape[5:2] ;
+  assign IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d972 =
+	     (sequencer_place[63:62] == 2'd0) ?
+	       sequencer_shape[0] && sequencer_shape[6:2] >= 5'd7 &&
+	       (sequencer_shape[6:2] < 5'd12 ||
+		sequencer_shape[6:2] == 5'd12 &&
+		sequencer_declared[63:56] == 8'd0 ||
+		sequencer_shape[6:2] == 5'd13 &&
+		sequencer_declared[63:48] == 16'd0) :
+	       IF_sequencer_shape_read__04_BIT_0_08_THEN_sequ_ETC___d971 ;
+  assign IF_sequencer_place_read__01_BITS_63_TO_62_12_U_ETC___d1824 =
+	     (sequencer_place_read__01_BITS_63_TO_62_12_ULT_2___d1115 &&
 	      control[16:14] != 3'd2 &&
 	      control[16:14] != 3'd4) ?
 	       2'd2 :
 	       ((sequencer_place[63:62] != 2'd3 && control[16:14] != 3'd5) ?
 		  2'd3 :
 		  2'd0) ;
-  assign IF_sequencer_place_read__82_BIT_61_018_OR_sequ_ETC___d1525 =
-	     (sequencer_place[61] || sequencer_shape[1] ||
-	      !sequencer_shape[0] && sequencer_shape[6:2] != 5'd16 ||
-	      IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1106) ?
-	       3'd0 :
-	       IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1524 ;
-  assign IF_sequencer_place_read__82_BIT_61_018_OR_sequ_ETC___d1609 =
-	     (sequencer_place[61] || sequencer_shape[1] ||
-	      !sequencer_shape[0] && sequencer_shape[6:2] != 5'd16 ||
-	      IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1106) ?
-	       control[16:14] != 3'd0 :
-	       NOT_control_read__79_BITS_16_TO_14_80_EQ_0_034_ETC___d1608 ;
-  assign IF_sequencer_place_read__82_BIT_61_018_OR_sequ_ETC___d1617 =
-	     (sequencer_place[61] || sequencer_shape[1] ||
-	      !sequencer_shape[0] && sequencer_shape[6:2] != 5'd16 ||
-	      IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1106) ?
-	       control[16:14] != 3'd0 :
-	       control[16:14] != 3'd0 &&
-	       IF_control_read__79_BITS_16_TO_14_80_EQ_3_043__ETC___d1615 ;
-  assign IF_sequencer_place_read__82_BIT_61_018_OR_sequ_ETC___d1637 =
-	     (sequencer_place[61] || sequencer_shape[1] ||
-	      !sequencer_shape[0] && sequencer_shape[6:2] != 5'd16 ||
-	      IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1106) ?
-	       ((control[16:14] == 3'd0 || sequencer_place[63:62] == 2'd2 ||
-		 sequencer_place[63:62] == 2'd3) ?
-		  2'd1 :
-		  2'd0) :
-	       IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1636 ;
-  assign IF_sequencer_place_read__82_BIT_61_018_OR_sequ_ETC___d1701 =
-	     (sequencer_place[61] || sequencer_shape[1] ||
-	      !sequencer_shape[0] && sequencer_shape[6:2] != 5'd16 ||
-	      IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1106) ?
-	       16'd0 :
-	       IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1700 ;
-  assign IF_sequencer_place_read__82_BIT_61_018_OR_sequ_ETC___d1722 =
-	     (sequencer_place[61] || sequencer_shape[1] ||
-	      !sequencer_shape[0] && sequencer_shape[6:2] != 5'd16 ||
-	      IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1106) ?
-	       (control[16:14] == 3'd0 || sequencer_place[63:62] == 2'd2 ||
-		sequencer_place[63:62] == 2'd3) &&
-	       sequencer_shape[0] :
-	       IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1721 ;
-  assign IF_sequencer_place_read__82_BIT_61_018_OR_sequ_ETC___d1755 =
-	     (sequencer_place[61] || sequencer_shape[1] ||
-	      !sequencer_shape[0] && sequencer_shape[6:2] != 5'd16 ||
-	      IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1106) ?
-	       (control[16:14] == 3'd0 || sequencer_place[63:62] == 2'd2 ||
-		sequencer_place[63:62] == 2'd3) &&
-	       sequencer_shape[0] &&
-	       (control[16:14] == 3'd0 ||
-		NOT_sequencer_place_read__82_BITS_63_TO_62_83__ETC___d1733) :
-	       IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1754 ;
-  assign IF_sequencer_shape_read__019_BITS_6_TO_2_024_E_ETC___d1582 =
+  assign IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1050 =
+	     (sequencer_shape[6:2] == 5'd0) ? 4'd0 : 4'd2 ;
+  assign IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1172 =
 	     (sequencer_shape[6:2] == 5'd0) ? 2'd0 : 2'd3 ;
-  assign IF_sequencer_shape_read__019_BITS_6_TO_2_024_E_ETC___d1689 =
+  assign IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1459 =
 	     (sequencer_shape[6:2] == 5'd16) ?
-	       step_retire_keep__h293689 :
+	       step_retire_keep__h41484 :
 	       ((sequencer_done == 3'd0) ?
 		  16'd65535 :
-		  step_retire_keep__h293689) ;
-  assign IF_sequencer_shape_read__019_BITS_6_TO_2_024_E_ETC___d1805 =
+		  step_retire_keep__h41484) ;
+  assign IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1695 =
 	     (sequencer_shape[6:2] == 5'd0) ?
 	       128'h80000000000000000000000000000000 :
 	       128'd0 ;
-  assign IF_sequencer_shape_read__019_BIT_0_022_AND_NOT_ETC___d2007 =
+  assign IF_sequencer_shape_read__04_BIT_0_08_AND_NOT_s_ETC___d1840 =
 	     (sequencer_shape[0] &&
-	      NOT_sequencer_place_read__82_BITS_63_TO_62_83__ETC___d1733 ||
+	      NOT_sequencer_place_read__01_BITS_63_TO_62_12__ETC___d1121 ||
 	      control[16:14] == 3'd0) ?
 	       61'd0 :
-	       ((!sequencer_place[61] && !sequencer_shape[1] &&
-		 (sequencer_shape[0] || sequencer_shape[6:2] == 5'd16) &&
-		 IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1231 &&
-		 (!sequencer_shape[0] || sequencer_place[63:62] == 2'd2)) ?
-		  _0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1067[60:0] :
-		  61'd0) ;
-  assign IF_sequencer_shape_read__019_BIT_0_022_AND_con_ETC___d1994 =
+	       IF_sequencer_wellFormed_wget__490_AND_NOT_sequ_ETC___d1839 ;
+  assign IF_sequencer_shape_read__04_BIT_0_08_AND_contr_ETC___d1828 =
 	     (sequencer_shape[0] &&
 	      (control[16:14] == 3'd0 ||
-	       NOT_sequencer_place_read__82_BITS_63_TO_62_83__ETC___d1733)) ?
+	       NOT_sequencer_place_read__01_BITS_63_TO_62_12__ETC___d1121)) ?
 	       2'd0 :
-	       IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1993 ;
-  assign IF_sequencer_shape_read__019_BIT_0_022_THEN_IF_ETC___d1506 =
+	       IF_control_read__15_BITS_16_TO_14_19_EQ_0_20_T_ETC___d1827 ;
+  assign IF_sequencer_shape_read__04_BIT_0_08_THEN_IF_s_ETC___d1356 =
 	     sequencer_shape[0] ?
-	       CASE_sequencer_done_0_IF_sequencer_place_read__ETC__q10 :
+	       CASE_sequencer_done_0_IF_sequencer_place_read__ETC__q15 :
 	       3'd1 ;
+  assign IF_sequencer_shape_read__04_BIT_0_08_THEN_sequ_ETC___d971 =
+	     sequencer_shape[0] ?
+	       sequencer_place_read__01_BITS_60_TO_32_48_EQ_0_ETC___d968 :
+	       sequencer_place[60:32] == 29'd0 &&
+	       sequencer_place[31:4] < x__h30042[31:4] ;
+  assign IF_sequencer_stepwget_BITS_37_TO_34_EQ_4_THEN_ETC__q27 =
+	     (sequencer_step_wget[37:34] == 4'd4) ?
+	       128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
+	       128'd0 ;
+  assign IF_sequencer_wellFormed_wget__490_AND_NOT_sequ_ETC___d1839 =
+	     (sequencer_wellFormed_wget &&
+	      (!sequencer_shape[0] || sequencer_place[63:62] == 2'd2)) ?
+	       { sequencer_place_read__01_BITS_60_TO_4_75_PLUS__ETC___d1790,
+		 IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1787[3:0] } :
+	       61'd0 ;
   assign IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d101 =
 	     WILL_FIRE_RL_write_15 ?
-	       slots_copiedwget_BITS_255_TO_0__q28[255:224] :
+	       slots_copiedwget_BITS_255_TO_0__q31[255:224] :
 	       slots_typed_wget[31:0] ;
   assign IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d126 =
 	     IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d101 &
@@ -2520,7 +2268,7 @@ module bluedael_aes_suite_axi(aclk,
 		32'd0) ;
   assign IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d128 =
 	     WILL_FIRE_RL_write_15 ?
-	       slots_copiedwget_BITS_255_TO_0__q28[223:192] :
+	       slots_copiedwget_BITS_255_TO_0__q31[223:192] :
 	       slots_typed_wget[31:0] ;
   assign IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d141 =
 	     IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d128 &
@@ -2535,7 +2283,7 @@ module bluedael_aes_suite_axi(aclk,
 		32'd0) ;
   assign IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d144 =
 	     WILL_FIRE_RL_write_15 ?
-	       slots_copiedwget_BITS_255_TO_0__q28[191:160] :
+	       slots_copiedwget_BITS_255_TO_0__q31[191:160] :
 	       slots_typed_wget[31:0] ;
   assign IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d157 =
 	     IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d144 &
@@ -2550,7 +2298,7 @@ module bluedael_aes_suite_axi(aclk,
 		32'd0) ;
   assign IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d159 =
 	     WILL_FIRE_RL_write_15 ?
-	       slots_copiedwget_BITS_255_TO_0__q28[159:128] :
+	       slots_copiedwget_BITS_255_TO_0__q31[159:128] :
 	       slots_typed_wget[31:0] ;
   assign IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d172 =
 	     IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d159 &
@@ -2565,7 +2313,7 @@ module bluedael_aes_suite_axi(aclk,
 		32'd0) ;
   assign IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d175 =
 	     WILL_FIRE_RL_write_15 ?
-	       slots_copiedwget_BITS_255_TO_0__q28[127:96] :
+	       slots_copiedwget_BITS_255_TO_0__q31[127:96] :
 	       slots_typed_wget[31:0] ;
   assign IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d188 =
 	     IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d175 &
@@ -2580,7 +2328,7 @@ module bluedael_aes_suite_axi(aclk,
 		32'd0) ;
   assign IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d190 =
 	     WILL_FIRE_RL_write_15 ?
-	       slots_copiedwget_BITS_255_TO_0__q28[95:64] :
+	       slots_copiedwget_BITS_255_TO_0__q31[95:64] :
 	       slots_typed_wget[31:0] ;
   assign IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d203 =
 	     IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d190 &
@@ -2595,7 +2343,7 @@ module bluedael_aes_suite_axi(aclk,
 		32'd0) ;
   assign IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d206 =
 	     WILL_FIRE_RL_write_15 ?
-	       slots_copiedwget_BITS_255_TO_0__q28[63:32] :
+	       slots_copiedwget_BITS_255_TO_0__q31[63:32] :
 	       slots_typed_wget[31:0] ;
   assign IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d219 =
 	     IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d206 &
@@ -2610,7 +2358,7 @@ module bluedael_aes_suite_axi(aclk,
 		32'd0) ;
   assign IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d221 =
 	     WILL_FIRE_RL_write_15 ?
-	       slots_copiedwget_BITS_255_TO_0__q28[31:0] :
+	       slots_copiedwget_BITS_255_TO_0__q31[31:0] :
 	       slots_typed_wget[31:0] ;
   assign IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d234 =
 	     IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d221 &
@@ -2720,177 +2468,148 @@ module bluedael_aes_suite_axi(aclk,
 	       !zeroize && !WILL_FIRE_RL_write_12 &&
 	       path_step_written_wget[24],
 	       NOT_zeroizePin_wget_5_AND_NOT_zeroizeCommand_w_ETC___d404 } ;
-  assign NOT_bus_requested_wget__341_BIT_14_599_EQ_cont_ETC___d2601 =
+  assign NOT_IF_sequencer_place_read__01_BITS_63_TO_62__ETC___d996 =
+	     !IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d956 ||
+	     (sequencer_shape[6] ?
+		!_0b0_CONCAT_sequencer_place_read__01_BITS_31_TO_ETC___d965 :
+		!sequencer_place_read__01_BITS_31_TO_4_58_EQ_IF_ETC___d966) ;
+  assign NOT_bus_requested_wget__173_BIT_14_449_EQ_cont_ETC___d2451 =
 	     bus_requested_wget[14] != control[4] ;
-  assign NOT_control_read__79_BITS_16_TO_14_80_EQ_0_034_ETC___d1608 =
-	     control[16:14] != 3'd0 &&
-	     CASE_control_BITS_16_TO_14_3_sequencer_place_B_ETC__q14 ;
-  assign NOT_control_read__79_BITS_16_TO_14_80_EQ_0_034_ETC___d2000 =
-	     control[16:14] != 3'd0 &&
-	     (sequencer_place[61] || sequencer_shape[1] ||
-	      !sequencer_shape[0] && sequencer_shape[6:2] != 5'd16 ||
-	      IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1998) ;
-  assign NOT_control_read__79_BITS_16_TO_14_80_EQ_1_012_ETC___d1773 =
-	     (control[16:14] != 3'd1 && control[16:14] != 3'd2 ||
-	      sequencer_hashKeyMade) &&
-	     !sequencer_place[61] &&
-	     !sequencer_shape[1] &&
-	     (sequencer_shape[0] || sequencer_shape[6:2] == 5'd16) &&
-	     IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1231 ;
-  assign NOT_control_read__79_BITS_16_TO_14_80_EQ_1_012_ETC___d1793 =
-	     (control[16:14] != 3'd1 && control[16:14] != 3'd2 ||
-	      sequencer_hashKeyMade) &&
-	     !sequencer_place[61] &&
-	     !sequencer_shape[1] &&
-	     sequencer_shape[0] &&
-	     IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1231 ;
-  assign NOT_control_read__79_BITS_16_TO_14_80_EQ_1_012_ETC___d1801 =
-	     NOT_control_read__79_BITS_16_TO_14_80_EQ_1_012_ETC___d1773 &&
-	     IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1785 ||
-	     NOT_sequencer_place_read__82_BIT_61_018_192_AN_ETC___d1789 ||
-	     NOT_control_read__79_BITS_16_TO_14_80_EQ_1_012_ETC___d1793 &&
-	     control[16:14] != 3'd0 &&
-	     control[16:14] != 3'd3 &&
-	     NOT_control_read__79_BITS_16_TO_14_80_EQ_4_079_ETC___d1797 ;
-  assign NOT_control_read__79_BITS_16_TO_14_80_EQ_4_079_ETC___d1797 =
-	     control[16:14] != 3'd4 && control[16:14] != 3'd5 &&
-	     sequencer_place[63:62] == 2'd0 &&
-	     sequencer_place[60:0] == 61'd0 &&
-	     sequencer_shape[6:2] == 5'd12 ;
-  assign NOT_demands_read__329_BIT_0_330_331_OR_NOT_pro_ETC___d2429 =
+  assign NOT_control_read__15_BITS_16_TO_14_19_EQ_0_20__ETC___d1503 =
+	     { control[16:14] != 3'd0,
+	       (control[16:14] == 3'd0 || sequencer_place[63:62] == 2'd2 ||
+		sequencer_place[63:62] == 2'd3) ?
+		 2'd1 :
+		 2'd0,
+	       18'd0,
+	       (control[16:14] == 3'd0 || sequencer_place[63:62] == 2'd2 ||
+		sequencer_place[63:62] == 2'd3) &&
+	       sequencer_shape[0],
+	       (control[16:14] == 3'd0 || sequencer_place[63:62] == 2'd2 ||
+		sequencer_place[63:62] == 2'd3) &&
+	       sequencer_shape[0] &&
+	       (control[16:14] == 3'd0 ||
+		NOT_sequencer_place_read__01_BITS_63_TO_62_12__ETC___d1121),
+	       control[16:14] == 3'd0 || sequencer_place[63:62] == 2'd2 ||
+	       sequencer_place[63:62] == 2'd3 } ;
+  assign NOT_demands_read__161_BIT_0_162_163_OR_NOT_pro_ETC___d2261 =
 	     (!demands[0] || !protectionBits_wget[1]) &&
 	     (!demands[1] || protectionBits_wget[0]) &&
 	     !bus_requested_wget[40] &&
 	     bus_requested_wget[39:32] == 8'd80 &&
-	     words_what_read__169_EQ_0_170_AND_NOT_sequence_ETC___d2370 &&
+	     words_what_read__001_EQ_0_002_AND_NOT_sequence_ETC___d2202 &&
 	     !front_out_offering ;
-  assign NOT_demands_read__329_BIT_0_330_331_OR_NOT_pro_ETC___d2435 =
+  assign NOT_demands_read__161_BIT_0_162_163_OR_NOT_pro_ETC___d2267 =
 	     (!demands[0] || !protectionBits_wget[1]) &&
 	     (!demands[1] || protectionBits_wget[0]) &&
 	     !bus_requested_wget[40] &&
 	     bus_requested_wget[39:32] == 8'd84 &&
-	     words_what_read__169_EQ_0_170_AND_NOT_sequence_ETC___d2370 &&
+	     words_what_read__001_EQ_0_002_AND_NOT_sequence_ETC___d2202 &&
 	     !front_out_offering ;
-  assign NOT_demands_read__329_BIT_0_330_331_OR_NOT_pro_ETC___d2441 =
+  assign NOT_demands_read__161_BIT_0_162_163_OR_NOT_pro_ETC___d2273 =
 	     (!demands[0] || !protectionBits_wget[1]) &&
 	     (!demands[1] || protectionBits_wget[0]) &&
 	     !bus_requested_wget[40] &&
 	     bus_requested_wget[39:32] == 8'd88 &&
-	     words_what_read__169_EQ_0_170_AND_NOT_sequence_ETC___d2370 &&
+	     words_what_read__001_EQ_0_002_AND_NOT_sequence_ETC___d2202 &&
 	     !front_out_offering ;
-  assign NOT_demands_read__329_BIT_0_330_331_OR_NOT_pro_ETC___d2448 =
+  assign NOT_demands_read__161_BIT_0_162_163_OR_NOT_pro_ETC___d2280 =
 	     (!demands[0] || !protectionBits_wget[1]) &&
 	     (!demands[1] || protectionBits_wget[0]) &&
 	     !bus_requested_wget[40] &&
 	     bus_requested_wget[39:32] == 8'd92 &&
-	     words_what_read__169_EQ_0_170_AND_NOT_sequence_ETC___d2370 &&
+	     words_what_read__001_EQ_0_002_AND_NOT_sequence_ETC___d2202 &&
 	     !front_out_offering ;
-  assign NOT_demands_read__329_BIT_0_330_331_OR_NOT_pro_ETC___d2481 =
+  assign NOT_demands_read__161_BIT_0_162_163_OR_NOT_pro_ETC___d2331 =
 	     (!demands[0] || !protectionBits_wget[1]) &&
 	     (!demands[1] || protectionBits_wget[0]) &&
 	     bus_requested_wget[40] &&
 	     bus_requested_wget[39:32] == 8'd80 &&
-	     (words_what_read__169_EQ_0_170_AND_NOT_sequence_ETC___d2471 ||
-	      words_what_read__169_EQ_0_170_AND_NOT_sequence_ETC___d2479) ;
-  assign NOT_demands_read__329_BIT_0_330_331_OR_NOT_pro_ETC___d2487 =
+	     (words_what_read__001_EQ_0_002_AND_NOT_sequence_ETC___d2321 ||
+	      words_what_read__001_EQ_0_002_AND_NOT_sequence_ETC___d2329) ;
+  assign NOT_demands_read__161_BIT_0_162_163_OR_NOT_pro_ETC___d2337 =
 	     (!demands[0] || !protectionBits_wget[1]) &&
 	     (!demands[1] || protectionBits_wget[0]) &&
 	     bus_requested_wget[40] &&
 	     bus_requested_wget[39:32] == 8'd84 &&
-	     (words_what_read__169_EQ_0_170_AND_NOT_sequence_ETC___d2471 ||
-	      words_what_read__169_EQ_0_170_AND_NOT_sequence_ETC___d2479) ;
-  assign NOT_demands_read__329_BIT_0_330_331_OR_NOT_pro_ETC___d2493 =
+	     (words_what_read__001_EQ_0_002_AND_NOT_sequence_ETC___d2321 ||
+	      words_what_read__001_EQ_0_002_AND_NOT_sequence_ETC___d2329) ;
+  assign NOT_demands_read__161_BIT_0_162_163_OR_NOT_pro_ETC___d2343 =
 	     (!demands[0] || !protectionBits_wget[1]) &&
 	     (!demands[1] || protectionBits_wget[0]) &&
 	     bus_requested_wget[40] &&
 	     bus_requested_wget[39:32] == 8'd88 &&
-	     words_what_read__169_EQ_0_170_AND_NOT_sequence_ETC___d2479 &&
+	     words_what_read__001_EQ_0_002_AND_NOT_sequence_ETC___d2329 &&
 	     control[16:14] != 3'd0 ;
-  assign NOT_demands_read__329_BIT_0_330_331_OR_NOT_pro_ETC___d2506 =
+  assign NOT_demands_read__161_BIT_0_162_163_OR_NOT_pro_ETC___d2356 =
 	     (!demands[0] || !protectionBits_wget[1]) &&
 	     (!demands[1] || protectionBits_wget[0]) &&
 	     bus_requested_wget[40] &&
 	     bus_requested_wget[39:32] == 8'd92 &&
-	     words_what_read__169_EQ_0_170_AND_NOT_sequence_ETC___d2505 ;
-  assign NOT_demands_read__329_BIT_0_330_331_OR_NOT_pro_ETC___d2520 =
+	     words_what_read__001_EQ_0_002_AND_NOT_sequence_ETC___d2355 ;
+  assign NOT_demands_read__161_BIT_0_162_163_OR_NOT_pro_ETC___d2370 =
 	     (!demands[0] || !protectionBits_wget[1]) &&
 	     (!demands[1] || protectionBits_wget[0]) &&
 	     !bus_requested_wget[40] &&
-	     (bus_requested_wget__341_BITS_39_TO_36_510_CONC_ETC___d2514 ||
+	     (bus_requested_wget__173_BITS_39_TO_36_360_CONC_ETC___d2364 ||
 	      { bus_requested_wget[39:37],
 		3'd0,
 		bus_requested_wget[33:32] } ==
 	      8'd96 &&
-	      words_what_read__169_EQ_0_170_AND_NOT_sequence_ETC___d2479) ;
-  assign NOT_demands_read__329_BIT_0_330_331_OR_NOT_pro_ETC___d2593 =
+	      words_what_read__001_EQ_0_002_AND_NOT_sequence_ETC___d2329) ;
+  assign NOT_demands_read__161_BIT_0_162_163_OR_NOT_pro_ETC___d2443 =
 	     (!demands[0] || !protectionBits_wget[1]) &&
 	     (!demands[1] || protectionBits_wget[0]) &&
 	     bus_requested_wget[40] &&
 	     bus_requested_wget[39:32] == 8'd8 &&
-	     words_what_read__169_EQ_0_170_AND_NOT_sequence_ETC___d2471 &&
+	     words_what_read__001_EQ_0_002_AND_NOT_sequence_ETC___d2321 &&
 	     bus_requested_wget[2:0] <= 3'd4 &&
 	     bus_requested_wget[9:8] != 2'd3 &&
 	     bus_requested_wget[18:16] <= 3'd5 &&
-	     CASE_bus_requestedwget_BITS_18_TO_16_1_bus_re_ETC__q27 ;
-  assign NOT_demands_read__329_BIT_0_330_331_OR_NOT_pro_ETC___d2614 =
+	     CASE_bus_requestedwget_BITS_18_TO_16_1_bus_re_ETC__q30 ;
+  assign NOT_demands_read__161_BIT_0_162_163_OR_NOT_pro_ETC___d2464 =
 	     (!demands[0] || !protectionBits_wget[1]) &&
 	     (!demands[1] || protectionBits_wget[0]) &&
 	     bus_requested_wget[40] &&
 	     bus_requested_wget[39:32] == 8'd20 &&
 	     (words_what == 2'd1 ||
-	      words_what_read__169_EQ_0_170_AND_NOT_sequence_ETC___d2471 &&
-	      SEL_ARR_NOT_slots_locks_0_read__183_BIT_0_413__ETC___d2611) ;
-  assign NOT_demands_read__329_BIT_0_330_331_OR_NOT_pro_ETC___d2634 =
+	      words_what_read__001_EQ_0_002_AND_NOT_sequence_ETC___d2321 &&
+	      SEL_ARR_NOT_slots_locks_0_read__015_BIT_0_245__ETC___d2461) ;
+  assign NOT_demands_read__161_BIT_0_162_163_OR_NOT_pro_ETC___d2488 =
 	     (!demands[0] || !protectionBits_wget[1]) &&
 	     (!demands[1] || protectionBits_wget[0]) &&
 	     bus_requested_wget[40] &&
 	     bus_requested_wget[39:32] == 8'd24 &&
 	     (words_what == 2'd2 ||
-	      words_what_read__169_EQ_0_170_AND_NOT_sequence_ETC___d2471 &&
+	      words_what_read__001_EQ_0_002_AND_NOT_sequence_ETC___d2485 &&
 	      control[16:14] == 3'd0) ;
-  assign NOT_demands_read__329_BIT_0_330_331_OR_NOT_pro_ETC___d2641 =
+  assign NOT_demands_read__161_BIT_0_162_163_OR_NOT_pro_ETC___d2495 =
 	     (!demands[0] || !protectionBits_wget[1]) &&
 	     (!demands[1] || protectionBits_wget[0]) &&
 	     bus_requested_wget[40] &&
 	     bus_requested_wget[39:32] == 8'd68 &&
-	     words_what_read__169_EQ_0_170_AND_NOT_sequence_ETC___d2471 ;
-  assign NOT_demands_read__329_BIT_0_330_331_OR_NOT_pro_ETC___d2679 =
+	     words_what_read__001_EQ_0_002_AND_NOT_sequence_ETC___d2321 ;
+  assign NOT_demands_read__161_BIT_0_162_163_OR_NOT_pro_ETC___d2533 =
 	     (!demands[0] || !protectionBits_wget[1]) &&
 	     (!demands[1] || protectionBits_wget[0]) &&
 	     bus_requested_wget[40] &&
 	     bus_requested_wget[39:32] == 8'd16 &&
 	     bus_requested_wget[4:0] == 5'b00010 &&
-	     words_what_read__169_EQ_0_170_AND_NOT_sequence_ETC___d2471 &&
+	     words_what_read__001_EQ_0_002_AND_NOT_sequence_ETC___d2321 &&
 	     sideload_valid &&
 	     sideload_len != 2'd3 &&
-	     SEL_ARR_NOT_slots_locks_0_read__183_BIT_0_413__ETC___d2611 &&
+	     SEL_ARR_NOT_slots_locks_0_read__015_BIT_0_245__ETC___d2461 &&
 	     !demands[2] ;
-  assign NOT_demands_read__329_BIT_0_330_331_OR_NOT_pro_ETC___d2686 =
+  assign NOT_demands_read__161_BIT_0_162_163_OR_NOT_pro_ETC___d2540 =
 	     (!demands[0] || !protectionBits_wget[1]) &&
 	     (!demands[1] || protectionBits_wget[0]) &&
 	     bus_requested_wget[40] &&
 	     bus_requested_wget[39:32] == 8'd16 &&
-	     bus_requested_wget[4:0] == 5'b10000 &&
-	     words_what_read__169_EQ_0_170_AND_NOT_sequence_ETC___d2370 &&
-	     !front_out_offering &&
-	     !sequencer_entry_written_whas ;
-  assign NOT_path_occupied_read__39_010_OR_path_retirin_ETC___d1190 =
+	     bus_requested_wget__173_BITS_4_TO_0_512_EQ_0b1_ETC___d2539 ;
+  assign NOT_path_occupied_read__39_541_OR_path_retirin_ETC___d1548 =
 	     (!path_occupied || path_retiring_whas) &&
-	     control_read__79_BITS_16_TO_14_80_EQ_1_012_OR__ETC___d1152 &&
-	     (IF_control_read__79_BITS_16_TO_14_80_EQ_1_012__ETC___d1179 ==
-	      3'd0 &&
-	      sequencer_place_read__82_BIT_61_018_OR_sequenc_ETC___d1186 ||
-	      path_step[26:25] != 2'd1 && !path_step[23]) ;
-  assign NOT_path_occupied_read__39_010_OR_path_retirin_ETC___d1455 =
-	     (!path_occupied || path_retiring_whas) &&
-	     (sequencer_place_read__82_BIT_61_018_OR_sequenc_ETC___d1149 ||
+	     (!sequencer_step_wget[43] ||
 	      path_step[26:25] == 2'd0 && !path_step[24]) ;
-  assign NOT_path_occupied_read__39_010_OR_path_retirin_ETC___d1456 =
-	     NOT_path_occupied_read__39_010_OR_path_retirin_ETC___d1455 &&
-	     (IF_control_read__79_BITS_16_TO_14_80_EQ_1_012__ETC___d1179 ==
-	      3'd0 &&
-	      sequencer_place_read__82_BIT_61_018_OR_sequenc_ETC___d1186 ||
-	      path_step[26:25] != 2'd1 && !path_step[23]) ;
   assign NOT_path_retiring_whas__52_41_OR_NOT_path_step_ETC___d562 =
 	     (!path_retiring_whas || path_step[26:25] != 2'd0) &&
 	     (!path_retiring_whas || path_step[26:25] != 2'd3) &&
@@ -2911,107 +2630,156 @@ module bluedael_aes_suite_axi(aclk,
 	     (!path_retiring_whas || path_step[26:25] != 2'd3) &&
 	     (!path_retiring_whas || !path_step[24]) &&
 	     (!path_restored_whas || path_restored_wget[34:32] != 3'd3) ;
-  assign NOT_sequencer_issuing_whas__477_951_OR_control_ETC___d1953 =
-	     !WILL_FIRE_RL_sequencer_hand_over ||
-	     (control[16:14] == 3'd1 || control[16:14] == 3'd2) &&
-	     !sequencer_hashKeyMade ||
-	     NOT_sequencer_place_read__82_BIT_61_018_192_AN_ETC___d1947 ;
-  assign NOT_sequencer_place_read__82_BITS_63_TO_62_83__ETC___d1243 =
+  assign NOT_sequencer_place_read__01_BITS_63_TO_62_12__ETC___d1121 =
+	     (!sequencer_place_read__01_BITS_63_TO_62_12_ULT_2___d1115 ||
+	      control[16:14] == 3'd2 ||
+	      control[16:14] == 3'd4) &&
+	     (sequencer_place[63:62] == 2'd3 || control[16:14] == 3'd5) ;
+  assign NOT_sequencer_place_read__01_BITS_63_TO_62_12__ETC___d1332 =
 	     sequencer_place[63:62] != 2'd3 &&
 	     (!sequencer_shape[0] ||
 	      sequencer_done != 3'd0 && sequencer_done != 3'd2 &&
 	      sequencer_done != 3'd3) ;
-  assign NOT_sequencer_place_read__82_BITS_63_TO_62_83__ETC___d1733 =
-	     (!sequencer_place_read__82_BITS_63_TO_62_83_ULT_2___d1727 ||
-	      control[16:14] == 3'd2 ||
-	      control[16:14] == 3'd4) &&
-	     (sequencer_place[63:62] == 2'd3 || control[16:14] == 3'd5) ;
-  assign NOT_sequencer_place_read__82_BITS_63_TO_62_83__ETC___d1939 =
+  assign NOT_sequencer_place_read__01_BITS_63_TO_62_12__ETC___d1349 =
+	     { sequencer_place[63:62] != 2'd3 &&
+	       (sequencer_shape[0] ?
+		  sequencer_done != 3'd0 && sequencer_done != 3'd1 &&
+		  sequencer_done != 3'd2 &&
+		  sequencer_done != 3'd3 :
+		  sequencer_place[60:0] != 61'd0),
+	       (sequencer_place[63:62] == 2'd3 || sequencer_shape[0]) ?
+		 2'd0 :
+		 2'd1,
+	       (sequencer_place[63:62] == 2'd3 || !sequencer_shape[0] ||
+		sequencer_done == 3'd0 ||
+		sequencer_done == 3'd1 ||
+		sequencer_done == 3'd2 ||
+		sequencer_done == 3'd3) ?
+		 3'd0 :
+		 3'd1,
+	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1347 } ;
+  assign NOT_sequencer_place_read__01_BITS_63_TO_62_12__ETC___d1375 =
+	     { NOT_sequencer_place_read__01_BITS_63_TO_62_12__ETC___d1332,
+	       (sequencer_place[63:62] == 2'd3) ?
+		 3'd0 :
+		 IF_sequencer_shape_read__04_BIT_0_08_THEN_IF_s_ETC___d1356,
+	       sequencer_place[63:62] != 2'd3 && sequencer_shape[0] &&
+	       sequencer_done == 3'd0,
+	       NOT_sequencer_place_read__01_BITS_63_TO_62_12__ETC___d1332,
+	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1373 } ;
+  assign NOT_sequencer_place_read__01_BITS_63_TO_62_12__ETC___d1475 =
+	     { sequencer_place[63:62] != 2'd0 &&
+	       sequencer_shape_read__04_BIT_0_08_OR_sequencer_ETC___d1445,
+	       (sequencer_place[63:62] == 2'd0 ||
+		!sequencer_shape[0] && sequencer_declared[35:32] != 4'd0 &&
+		_0b0_CONCAT_sequencer_place_read__01_BITS_31_TO_ETC___d1392) ?
+		 2'd0 :
+		 2'd1,
+	       sequencer_place[63:62] != 2'd0 &&
+	       (sequencer_shape[0] || sequencer_declared[35:32] == 4'd0 ||
+		!_0b0_CONCAT_sequencer_place_read__01_BITS_31_TO_ETC___d1392) &&
+	       sequencer_shape[6:2] != 5'd16 &&
+	       sequencer_done != 3'd0,
+	       sequencer_place[63:62] != 2'd0 &&
+	       (sequencer_shape[0] || sequencer_declared[35:32] == 4'd0 ||
+		!_0b0_CONCAT_sequencer_place_read__01_BITS_31_TO_ETC___d1392) &&
+	       (sequencer_shape[6:2] == 5'd16 || sequencer_done == 3'd0),
+	       step_retire_keep__h58215,
+	       sequencer_place[63:62] != 2'd0 &&
+	       ((sequencer_shape[6:2] == 5'd16) ?
+		  sequencer_shape[0] :
+		  sequencer_done != 3'd0 && sequencer_shape[0]),
+	       sequencer_place[63:62] != 2'd0 &&
+	       ((sequencer_shape[6:2] == 5'd16) ?
+		  sequencer_shape[0] &&
+		  control_read__15_BITS_16_TO_14_19_EQ_0_20_OR_N_ETC___d1466 :
+		  sequencer_done != 3'd0 && sequencer_shape[0] &&
+		  control_read__15_BITS_16_TO_14_19_EQ_0_20_OR_N_ETC___d1466),
+	       1'd0 } ;
+  assign NOT_sequencer_place_read__01_BITS_63_TO_62_12__ETC___d1484 =
 	     sequencer_place[63:62] != 2'd0 &&
-	     (NOT_sequencer_shape_read__019_BIT_0_022_023_AN_ETC___d1138 ?
+	     (NOT_sequencer_shape_read__04_BIT_0_08_323_AND__ETC___d1394 ?
 		sequencer_done == 3'd0 :
-		IF_NOT_sequencer_shape_read__019_BIT_0_022_023_ETC___d1937) ;
-  assign NOT_sequencer_place_read__82_BIT_61_018_192_AN_ETC___d1770 =
-	     !sequencer_place[61] && !sequencer_shape[1] &&
-	     (sequencer_shape[0] || sequencer_shape[6:2] == 5'd16) &&
-	     IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1231 &&
-	     control[16:14] == 3'd5 &&
-	     sequencer_place[63:62] != 2'd0 &&
-	     control[10] &&
-	     !sequencer_shape[0] &&
-	     sequencer_declared[35:32] != 4'd0 &&
-	     _0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1135 &&
-	     sequencer_done != 3'd0 &&
-	     sequencer_done != 3'd1 &&
-	     sequencer_done != 3'd2 ;
-  assign NOT_sequencer_place_read__82_BIT_61_018_192_AN_ETC___d1789 =
-	     !sequencer_place[61] && !sequencer_shape[1] &&
-	     IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1231 &&
-	     control[16:14] == 3'd4 &&
-	     sequencer_place[63:62] != 2'd3 &&
-	     sequencer_shape[0] &&
-	     sequencer_done == 3'd0 ;
-  assign NOT_sequencer_place_read__82_BIT_61_018_192_AN_ETC___d1864 =
-	     !sequencer_place[61] && !sequencer_shape[1] &&
-	     (sequencer_shape[0] || sequencer_shape[6:2] == 5'd16) &&
-	     IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1231 &&
-	     control[16:14] == 3'd3 &&
-	     sequencer_place[63:62] == 2'd0 &&
-	     sequencer_done == 3'd0 ;
-  assign NOT_sequencer_place_read__82_BIT_61_018_192_AN_ETC___d1872 =
-	     !sequencer_place[61] && !sequencer_shape[1] &&
-	     (sequencer_shape[0] || sequencer_shape[6:2] == 5'd16) &&
-	     IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1231 &&
-	     control[16:14] == 3'd3 &&
-	     sequencer_place[63:62] == 2'd0 &&
-	     sequencer_done != 3'd0 ;
-  assign NOT_sequencer_place_read__82_BIT_61_018_192_AN_ETC___d1887 =
-	     !sequencer_place[61] && !sequencer_shape[1] &&
-	     (sequencer_shape[0] || sequencer_shape[6:2] == 5'd16) &&
-	     IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1231 &&
-	     control[16:14] == 3'd3 &&
-	     sequencer_place[63:62] == 2'd1 &&
-	     sequencer_declared[31:0] != 32'd0 &&
-	     sequencer_done == 3'd0 ;
-  assign NOT_sequencer_place_read__82_BIT_61_018_192_AN_ETC___d1947 =
-	     !sequencer_place[61] && !sequencer_shape[1] &&
-	     (sequencer_shape[0] || sequencer_shape[6:2] == 5'd16) &&
-	     IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1231 &&
-	     control[16:14] != 3'd0 &&
-	     IF_control_read__79_BITS_16_TO_14_80_EQ_3_043__ETC___d1945 ;
-  assign NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1306 =
+		IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1482) ;
+  assign NOT_sequencer_shape_read__04_BITS_6_TO_2_14_EQ_ETC___d1052 =
+	     { sequencer_shape[6:2] != 5'd0 && control[13:11] != 3'd0 &&
+	       (control[13:11] != 3'd1 || !control[10]),
+	       (sequencer_shape[6:2] == 5'd0) ?
+		 2'd0 :
+		 CASE_control_BITS_13_TO_11_0_1_1_1_0__q11,
+	       3'd0,
+	       IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1050 } ;
+  assign NOT_sequencer_shape_read__04_BITS_6_TO_2_14_EQ_ETC___d1128 =
+	     { sequencer_shape[6:2] != 5'd0,
+	       (sequencer_shape[6:2] == 5'd0) ?
+		 3'd0 :
+		 CASE_control_BITS_13_TO_11_0_control_BITS_13_T_ETC__q9,
+	       sequencer_shape[6:2] != 5'd0 &&
+	       ((control[13:11] == 3'd1) ?
+		  control[10] :
+		  control[13:11] == 3'd2),
+	       sequencer_shape[6:2] != 5'd0 &&
+	       CASE_control_BITS_13_TO_11_1_NOT_control_BIT_1_ETC__q10,
+	       6'd1,
+	       sequencer_shape[6:2] != 5'd0 && control[13:11] != 3'd0 &&
+	       control[13:11] != 3'd1,
+	       sequencer_shape[6:2] != 5'd0 && control[13:11] == 3'd1 &&
+	       control[10],
+	       step_retire_keep__h41484,
+	       sequencer_shape[0],
+	       sequencer_shape[0] &&
+	       (control[16:14] == 3'd0 ||
+		NOT_sequencer_place_read__01_BITS_63_TO_62_12__ETC___d1121),
+	       1'd0 } ;
+  assign NOT_sequencer_shape_read__04_BITS_6_TO_2_14_EQ_ETC___d1508 =
+	     proper__h30522 &
+	     (sequencer_wellFormed_wget ? 45'h1FFFFFFFFFFF : 45'd0) |
+	     { 19'd0,
+	       control[16:14] != 3'd0,
+	       NOT_control_read__15_BITS_16_TO_14_19_EQ_0_20__ETC___d1503,
+	       1'd0 } &
+	     (sequencer_wellFormed_wget ? 45'd0 : 45'h1FFFFFFFFFFF) ;
+  assign NOT_sequencer_shape_read__04_BITS_6_TO_2_14_EQ_ETC___d1513 =
+	     { proper__h30522[44] && sequencer_wellFormed_wget,
+	       proper__h30522[43:34],
+	       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_EQ_ETC___d1508[33:0] } &
+	     ((control[16:14] != 3'd1 && control[16:14] != 3'd2 ||
+	       sequencer_hashKeyMade) ?
+		45'h1FFFFFFFFFFF :
+		45'd0) ;
+  assign NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1071 =
 	     sequencer_shape[6:2] > 5'd1 ;
-  assign NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1310 =
+  assign NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1074 =
 	     sequencer_shape[6:2] > 5'd2 ;
-  assign NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1313 =
+  assign NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1076 =
 	     sequencer_shape[6:2] > 5'd3 ;
-  assign NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1317 =
+  assign NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1079 =
 	     sequencer_shape[6:2] > 5'd4 ;
-  assign NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1320 =
+  assign NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1081 =
 	     sequencer_shape[6:2] > 5'd5 ;
-  assign NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1324 =
+  assign NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1084 =
 	     sequencer_shape[6:2] > 5'd6 ;
-  assign NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1327 =
+  assign NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1086 =
 	     sequencer_shape[6:2] > 5'd7 ;
-  assign NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1331 =
+  assign NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1089 =
 	     sequencer_shape[6:2] > 5'd8 ;
-  assign NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1334 =
+  assign NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1091 =
 	     sequencer_shape[6:2] > 5'd9 ;
-  assign NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1338 =
+  assign NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1094 =
 	     sequencer_shape[6:2] > 5'd10 ;
-  assign NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1341 =
+  assign NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1096 =
 	     sequencer_shape[6:2] > 5'd11 ;
-  assign NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1345 =
+  assign NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1099 =
 	     sequencer_shape[6:2] > 5'd12 ;
-  assign NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1348 =
+  assign NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1101 =
 	     sequencer_shape[6:2] > 5'd13 ;
-  assign NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1352 =
+  assign NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1104 =
 	     sequencer_shape[6:2] > 5'd14 ;
-  assign NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1355 =
+  assign NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1106 =
 	     sequencer_shape[6:2] > 5'd15 ;
-  assign NOT_sequencer_shape_read__019_BIT_0_022_023_AN_ETC___d1138 =
+  assign NOT_sequencer_shape_read__04_BIT_0_08_323_AND__ETC___d1394 =
 	     !sequencer_shape[0] && sequencer_declared[35:32] != 4'd0 &&
-	     _0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1135 &&
+	     _0b0_CONCAT_sequencer_place_read__01_BITS_31_TO_ETC___d1392 &&
 	     !control[10] ;
   assign NOT_slots_copied_whas__2_17_OR_NOT_slots_copie_ETC___d272 =
 	     (!WILL_FIRE_RL_write_15 || !slots_copied_wget[258]) &&
@@ -3114,174 +2882,148 @@ module bluedael_aes_suite_axi(aclk,
 	       path_step_written_wget[1],
 	       !zeroize && !WILL_FIRE_RL_write_12 &&
 	       path_step_written_wget[0] } ;
-  assign SEL_ARR_slots_locks_0_read__183_BIT_3_201_slot_ETC___d2418 =
-	     { SEL_ARR_slots_locks_0_read__183_BIT_3_201_slot_ETC___d2204,
-	       SEL_ARR_slots_locks_0_read__183_BIT_2_209_slot_ETC___d2212,
-	       CASE_control_BIT_4_0_slots_locks_0_BIT_1_1_slo_ETC__q18,
-	       CASE_control_BIT_4_0_slots_locks_0_BIT_0_1_slo_ETC__q19 } ;
-  assign _0_CONCAT_IF_sequencer_place_read__82_BITS_63_T_ETC___d1071 =
-	     { 30'd0,
-	       (sequencer_place[63:62] == 2'd1) ?
-		 sequencer_declared[31:0] :
-		 sequencer_declared[63:32] } ;
-  assign _0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1067 =
-	     { 1'd0, sequencer_place[60:0] } +
-	     { 57'd0,
-	       (sequencer_place[63:62] == 2'd3) ?
-		 5'd0 :
-		 sequencer_shape[6:2] } ;
-  assign _0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1072 =
-	     _0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1067 ==
-	     _0_CONCAT_IF_sequencer_place_read__82_BITS_63_T_ETC___d1071 ;
-  assign _0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1074 =
-	     _0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1067 <
-	     _0_CONCAT_IF_sequencer_place_read__82_BITS_63_T_ETC___d1071 ;
-  assign _0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1095 =
-	     _0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1067 <=
-	     62'h0000000FFFFFFFE0 ;
-  assign _0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1135 =
-	     _0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1067[31:4] ==
-	     sequencer_declared[63:36] ;
-  assign aadCount__h323390 =
+  assign SEL_ARR_slots_locks_0_read__015_BIT_3_033_slot_ETC___d2250 =
+	     { SEL_ARR_slots_locks_0_read__015_BIT_3_033_slot_ETC___d2036,
+	       SEL_ARR_slots_locks_0_read__015_BIT_2_041_slot_ETC___d2044,
+	       CASE_control_BIT_4_0_slots_locks_0_BIT_1_1_slo_ETC__q22,
+	       CASE_control_BIT_4_0_slots_locks_0_BIT_0_1_slo_ETC__q23 } ;
+  assign _0_CONCAT_IF_control_read__15_BITS_16_TO_14_19__ETC___d2029 =
+	     modes__h76330[x__h76558] ;
+  assign _0_CONCAT_IF_sequencer_place_read__01_BITS_63_T_ETC___d1155 =
+	     { 3'd0,
+	       CASE_sequencer_place_BITS_63_TO_62_0_0_1_0_2_I_ETC__q4,
+	       CASE_sequencer_place_BITS_63_TO_62_0_IF_sequen_ETC__q5 } ;
+  assign _0b0_CONCAT_sequencer_place_read__01_BITS_31_TO_ETC___d1392 =
+	     { 1'b0, sequencer_place[31:4] ^ sequencer_declared[63:36] } ==
+	     { sequencer_place[31:4] & y__h57669, 1'b1 } ;
+  assign _0b0_CONCAT_sequencer_place_read__01_BITS_31_TO_ETC___d965 =
+	     { 1'b0, sequencer_place[31:4] ^ x__h30042[31:4] } ==
+	     { sequencer_place[31:4] & y__h30046, 1'b1 } ;
+  assign aadCount__h68137 =
 	     sequencer_declared[60:0] &
 	     ((sequencer_place[63:62] == 2'd3) ?
 		61'h1FFFFFFFFFFFFFFF :
 		61'd0) ;
-  assign access_address__h348206 =
+  assign access_address__h90632 =
 	     (lite_turn == 2'd1) ? s_axil_awaddr : s_axil_araddr ;
-  assign added__h288639 =
+  assign added__h63590 =
 	     sequencer_place[35:4] &
-	     ((IF_control_read__79_BITS_16_TO_14_80_EQ_1_012__ETC___d1179 ==
-	       3'd2) ?
-		32'hFFFFFFFF :
-		32'd0) |
+	     ((sequencer_step_wget[40:38] == 3'd2) ? 32'hFFFFFFFF : 32'd0) |
 	     sequencer_declared[63:32] &
-	     ((IF_control_read__79_BITS_16_TO_14_80_EQ_1_012__ETC___d1179 ==
-	       3'd3) ?
-		32'hFFFFFFFF :
-		32'd0) ;
+	     ((sequencer_step_wget[40:38] == 3'd3) ? 32'hFFFFFFFF : 32'd0) ;
   assign b__h2635 =
 	     WILL_FIRE_RL_write_9 ?
 	       MUX_words_counted_written_wset_1__VAL_1 :
 	       MUX_words_counted_written_wset_1__VAL_2 ;
-  assign b__h283787 =
-	     NOT_sequencer_place_read__82_BIT_61_018_192_AN_ETC___d1947 ?
-	       sequencer_done + 3'd1 :
-	       3'd0 ;
+  assign b__h28072 = sequencer_step_wget[0] ? sequencer_done + 3'd1 : 3'd0 ;
   assign bus__h12596 = x__h16463 ^ y__h16464 ;
-  assign bus_requested_wget__341_BITS_28_TO_24_567_ULE_16___d2573 =
+  assign bus_requested_wget__173_BITS_28_TO_24_417_ULE_16___d2423 =
 	     bus_requested_wget[28:24] <= 5'd16 ;
-  assign bus_requested_wget__341_BITS_39_TO_36_510_CONC_ETC___d2514 =
+  assign bus_requested_wget__173_BITS_39_TO_36_360_CONC_ETC___d2364 =
 	     { bus_requested_wget[39:36], 2'd0, bus_requested_wget[33:32] } ==
 	     8'd48 &&
-	     words_what_read__169_EQ_0_170_AND_NOT_sequence_ETC___d2370 &&
+	     words_what_read__001_EQ_0_002_AND_NOT_sequence_ETC___d2202 &&
 	     !front_out_offering &&
 	     sequencer_place[63:62] == 2'd0 &&
 	     !sequencer_place[61] &&
 	     sequencer_place[60:0] == 61'd0 ;
-  assign bytes__h339737 =
-	     front_bytes_wget__227_AND_INV_front_bytes_wget_ETC___d2276[0] ?
+  assign bus_requested_wget__173_BITS_4_TO_0_512_EQ_0b1_ETC___d2539 =
+	     bus_requested_wget[4:0] == 5'b10000 &&
+	     words_what_read__001_EQ_0_002_AND_NOT_sequence_ETC___d2202 &&
+	     !front_out_offering &&
+	     (!s_axis_tvalid ||
+	      paused_read__003_OR_IF_control_read__15_BITS_1_ETC___d2319) ;
+  assign bytes__h82176 =
+	     front_bytes_wget__059_AND_INV_front_bytes_wget_ETC___d2108[0] ?
 	       5'd16 :
 	       5'd0 ;
-  assign bytes__h339743 =
-	     bytes__h339737 |
-	     (front_bytes_wget__227_AND_INV_front_bytes_wget_ETC___d2276[1] ?
+  assign bytes__h82182 =
+	     bytes__h82176 |
+	     (front_bytes_wget__059_AND_INV_front_bytes_wget_ETC___d2108[1] ?
 		5'd15 :
 		5'd0) ;
-  assign bytes__h339749 =
-	     bytes__h339743 |
-	     (front_bytes_wget__227_AND_INV_front_bytes_wget_ETC___d2276[2] ?
+  assign bytes__h82188 =
+	     bytes__h82182 |
+	     (front_bytes_wget__059_AND_INV_front_bytes_wget_ETC___d2108[2] ?
 		5'd14 :
 		5'd0) ;
-  assign bytes__h339755 =
-	     bytes__h339749 |
-	     (front_bytes_wget__227_AND_INV_front_bytes_wget_ETC___d2276[3] ?
+  assign bytes__h82194 =
+	     bytes__h82188 |
+	     (front_bytes_wget__059_AND_INV_front_bytes_wget_ETC___d2108[3] ?
 		5'd13 :
 		5'd0) ;
-  assign bytes__h339761 =
-	     bytes__h339755 |
-	     (front_bytes_wget__227_AND_INV_front_bytes_wget_ETC___d2276[4] ?
+  assign bytes__h82200 =
+	     bytes__h82194 |
+	     (front_bytes_wget__059_AND_INV_front_bytes_wget_ETC___d2108[4] ?
 		5'd12 :
 		5'd0) ;
-  assign bytes__h339767 =
-	     bytes__h339761 |
-	     (front_bytes_wget__227_AND_INV_front_bytes_wget_ETC___d2276[5] ?
+  assign bytes__h82206 =
+	     bytes__h82200 |
+	     (front_bytes_wget__059_AND_INV_front_bytes_wget_ETC___d2108[5] ?
 		5'd11 :
 		5'd0) ;
-  assign bytes__h339773 =
-	     bytes__h339767 |
-	     (front_bytes_wget__227_AND_INV_front_bytes_wget_ETC___d2276[6] ?
+  assign bytes__h82212 =
+	     bytes__h82206 |
+	     (front_bytes_wget__059_AND_INV_front_bytes_wget_ETC___d2108[6] ?
 		5'd10 :
 		5'd0) ;
-  assign bytes__h339779 =
-	     bytes__h339773 |
-	     (front_bytes_wget__227_AND_INV_front_bytes_wget_ETC___d2276[7] ?
+  assign bytes__h82218 =
+	     bytes__h82212 |
+	     (front_bytes_wget__059_AND_INV_front_bytes_wget_ETC___d2108[7] ?
 		5'd9 :
 		5'd0) ;
-  assign bytes__h339785 =
-	     bytes__h339779 |
-	     (front_bytes_wget__227_AND_INV_front_bytes_wget_ETC___d2276[8] ?
+  assign bytes__h82224 =
+	     bytes__h82218 |
+	     (front_bytes_wget__059_AND_INV_front_bytes_wget_ETC___d2108[8] ?
 		5'd8 :
 		5'd0) ;
-  assign bytes__h339791 =
-	     bytes__h339785 |
-	     (front_bytes_wget__227_AND_INV_front_bytes_wget_ETC___d2276[9] ?
+  assign bytes__h82230 =
+	     bytes__h82224 |
+	     (front_bytes_wget__059_AND_INV_front_bytes_wget_ETC___d2108[9] ?
 		5'd7 :
 		5'd0) ;
-  assign bytes__h339797 =
-	     bytes__h339791 |
-	     (front_bytes_wget__227_AND_INV_front_bytes_wget_ETC___d2276[10] ?
+  assign bytes__h82236 =
+	     bytes__h82230 |
+	     (front_bytes_wget__059_AND_INV_front_bytes_wget_ETC___d2108[10] ?
 		5'd6 :
 		5'd0) ;
-  assign bytes__h339803 =
-	     bytes__h339797 |
-	     (front_bytes_wget__227_AND_INV_front_bytes_wget_ETC___d2276[11] ?
+  assign bytes__h82242 =
+	     bytes__h82236 |
+	     (front_bytes_wget__059_AND_INV_front_bytes_wget_ETC___d2108[11] ?
 		5'd5 :
 		5'd0) ;
-  assign bytes__h339809 =
-	     bytes__h339803 |
-	     (front_bytes_wget__227_AND_INV_front_bytes_wget_ETC___d2276[12] ?
+  assign bytes__h82248 =
+	     bytes__h82242 |
+	     (front_bytes_wget__059_AND_INV_front_bytes_wget_ETC___d2108[12] ?
 		5'd4 :
 		5'd0) ;
-  assign bytes__h339815 =
-	     bytes__h339809 |
-	     (front_bytes_wget__227_AND_INV_front_bytes_wget_ETC___d2276[13] ?
+  assign bytes__h82254 =
+	     bytes__h82248 |
+	     (front_bytes_wget__059_AND_INV_front_bytes_wget_ETC___d2108[13] ?
 		5'd3 :
 		5'd0) ;
-  assign bytes__h339821 =
-	     bytes__h339815 |
-	     (front_bytes_wget__227_AND_INV_front_bytes_wget_ETC___d2276[14] ?
+  assign bytes__h82260 =
+	     bytes__h82254 |
+	     (front_bytes_wget__059_AND_INV_front_bytes_wget_ETC___d2108[14] ?
 		5'd2 :
 		5'd0) ;
-  assign bytes__h339827 =
-	     bytes__h339821 |
-	     (front_bytes_wget__227_AND_INV_front_bytes_wget_ETC___d2276[15] ?
+  assign bytes__h82266 =
+	     bytes__h82260 |
+	     (front_bytes_wget__059_AND_INV_front_bytes_wget_ETC___d2108[15] ?
 		5'd1 :
 		5'd0) ;
   assign chainTerm__h12595 = x__h16478 | y__h16479 ;
-  assign control_read__79_BITS_16_TO_14_80_EQ_1_012_OR__ETC___d1152 =
-	     (control[16:14] == 3'd1 || control[16:14] == 3'd2) &&
-	     !sequencer_hashKeyMade ||
-	     sequencer_place_read__82_BIT_61_018_OR_sequenc_ETC___d1149 ||
-	     path_step[26:25] == 2'd0 && !path_step[24] ;
-  assign control_read__79_BITS_16_TO_14_80_EQ_1_012_OR__ETC___d1264 =
-	     (control[16:14] == 3'd1 || control[16:14] == 3'd2) &&
-	     !sequencer_hashKeyMade ||
-	     sequencer_place[61] ||
-	     sequencer_shape[1] ||
-	     !sequencer_shape[0] && sequencer_shape[6:2] != 5'd16 ||
-	     IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1106 ;
-  assign control_read__79_BITS_16_TO_14_80_EQ_5_81_AND__ETC___d1918 =
-	     control[16:14] == 3'd5 && sequencer_place[63:62] != 2'd0 &&
-	     (sequencer_shape[0] || sequencer_declared[35:32] == 4'd0 ||
-	      !_0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1135 ||
-	      control[10]) &&
-	     IF_NOT_sequencer_shape_read__019_BIT_0_022_023_ETC___d1916 ;
-  assign control_read__79_BITS_16_TO_14_80_EQ_5_81_AND__ETC___d2142 =
+  assign control_read__15_BITS_16_TO_14_19_EQ_0_20_OR_N_ETC___d1466 =
+	     control[16:14] == 3'd0 ||
+	     (!sequencer_place_read__01_BITS_63_TO_62_12_ULT_2___d1115 ||
+	      control[16:14] == 3'd2 ||
+	      control[16:14] == 3'd4) &&
+	     (sequencer_place[63:62] == 2'd3 || control[16:14] == 3'd5) ;
+  assign control_read__15_BITS_16_TO_14_19_EQ_5_84_AND__ETC___d1974 =
 	     control[16:14] == 3'd5 &&
-	     slots_keys_0_read__15_BITS_255_TO_128_039_EQ_s_ETC___d2041 &&
+	     slots_keys_0_read__15_BITS_255_TO_128_871_EQ_s_ETC___d1873 &&
 	     (slots_labels_0[3:2] == 2'd0 ||
-	      slots_keys_0_read__15_BITS_127_TO_0_045_EQ_slo_ETC___d2047) ||
+	      slots_keys_0_read__15_BITS_127_TO_0_877_EQ_slo_ETC___d1879) ||
 	     path_step[22:21] == 2'd2 &&
 	     (shown__h12597 &
 	      { {8{path_step[18]}},
@@ -3301,7 +3043,7 @@ module bluedael_aes_suite_axi(aclk,
 		{8{path_step[4]}},
 		{8{path_step[3]}} }) !=
 	     128'd0 ;
-  assign data__h334190 =
+  assign data__h76629 =
 	     { s_axis_tdata[7:0],
 	       s_axis_tdata[15:8],
 	       s_axis_tdata[23:16],
@@ -3318,25 +3060,25 @@ module bluedael_aes_suite_axi(aclk,
 	       s_axis_tdata[111:104],
 	       s_axis_tdata[119:112],
 	       s_axis_tdata[127:120] } ;
-  assign data__h342050 =
+  assign data__h84472 =
 	     control[3] ?
-	       { word__h342052[7:0],
-		 word__h342052[15:8],
-		 word__h342052[23:16],
-		 word__h342052[31:24] } :
-	       word__h342052 ;
-  assign entry__h288635 = x__h288666 | y__h288667 ;
-  assign flags__h288641 =
+	       { word__h84474[7:0],
+		 word__h84474[15:8],
+		 word__h84474[23:16],
+		 word__h84474[31:24] } :
+	       word__h84474 ;
+  assign entry__h63586 = x__h63617 | y__h63618 ;
+  assign flags__h63592 =
 	     { 1'b0,
 	       sequencer_declared[31:0] != 32'd0,
 	       control[8:6] - 3'd1,
 	       3'b0 } ;
-  assign front_bytes_wget__227_AND_INV_front_bytes_wget_ETC___d2276 =
-	     keep__h339703 & y__h339881 ;
-  assign keep__h328238 =
+  assign front_bytes_wget__059_AND_INV_front_bytes_wget_ETC___d2108 =
+	     keep__h82142 & y__h82320 ;
+  assign keep__h70677 =
 	     path_step[18:3] &
 	     ((path_step[22:21] == 2'd2) ? 16'd0 : 16'd65535) ;
-  assign keep__h339703 =
+  assign keep__h82142 =
 	     { s_axis_tkeep[0],
 	       s_axis_tkeep[1],
 	       s_axis_tkeep[2],
@@ -3353,17 +3095,17 @@ module bluedael_aes_suite_axi(aclk,
 	       s_axis_tkeep[13],
 	       s_axis_tkeep[14],
 	       s_axis_tkeep[15] } ;
-  assign lite_writeAddressValid_wget__752_AND_lite_writ_ETC___d2764 =
+  assign lite_writeAddressValid_wget__607_AND_lite_writ_ETC___d2619 =
 	     s_axil_awvalid && s_axil_wvalid && !lite_writeResponse[1] ||
 	     s_axil_arvalid && !lite_readResponse[33] ;
-  assign modes__h333891 = { 6'd0, x__h333937 } ;
+  assign modes__h76330 = { 6'd0, x__h76376 } ;
   assign path_chain_read__96_AND_IF_path_step_read__43__ETC___d748 =
 	     bus__h12596 &
 	     ((path_retiring_whas && path_step[26:25] == 2'd0 &&
 	       !path_step[24]) ?
 		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
 		128'd0) ;
-  assign path_chain_read__96_AND_IF_path_step_read__43__ETC___d904 =
+  assign path_chain_read__96_AND_IF_path_step_read__43__ETC___d827 =
 	     bus__h12596 &
 	     ((path_retiring_whas && path_step[26:25] == 2'd1) ?
 		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
@@ -3436,38 +3178,33 @@ module bluedael_aes_suite_axi(aclk,
 		 2'd0,
 	       WILL_FIRE_RL_sequencer_hand_over && path_issued_wget[152],
 	       path_issued_whas__55_AND_path_issued_wget__57__ETC___d490 } ;
-  assign path_nonceBlock_read__44_AND_SEXT_IF_IF_contro_ETC___d1400 =
+  assign path_nonceBlock_read__67_AND_SEXT_IF_sequencer_ETC___d1649 =
 	     path_nonceBlock &
-	     { {8{IF_IF_control_read__79_BITS_16_TO_14_80_EQ_1_0_ETC___d1359[15]}},
-	       {8{IF_IF_control_read__79_BITS_16_TO_14_80_EQ_1_0_ETC___d1359[14]}},
-	       {8{IF_IF_control_read__79_BITS_16_TO_14_80_EQ_1_0_ETC___d1359[13]}},
-	       {8{IF_IF_control_read__79_BITS_16_TO_14_80_EQ_1_0_ETC___d1359[12]}},
-	       {8{IF_IF_control_read__79_BITS_16_TO_14_80_EQ_1_0_ETC___d1359[11]}},
-	       {8{IF_IF_control_read__79_BITS_16_TO_14_80_EQ_1_0_ETC___d1359[10]}},
-	       {8{IF_IF_control_read__79_BITS_16_TO_14_80_EQ_1_0_ETC___d1359[9]}},
-	       {8{IF_IF_control_read__79_BITS_16_TO_14_80_EQ_1_0_ETC___d1359[8]}},
-	       {8{IF_IF_control_read__79_BITS_16_TO_14_80_EQ_1_0_ETC___d1359[7]}},
-	       {8{IF_IF_control_read__79_BITS_16_TO_14_80_EQ_1_0_ETC___d1359[6]}},
-	       {8{IF_IF_control_read__79_BITS_16_TO_14_80_EQ_1_0_ETC___d1359[5]}},
-	       {8{IF_IF_control_read__79_BITS_16_TO_14_80_EQ_1_0_ETC___d1359[4]}},
-	       {8{IF_IF_control_read__79_BITS_16_TO_14_80_EQ_1_0_ETC___d1359[3]}},
-	       {8{IF_IF_control_read__79_BITS_16_TO_14_80_EQ_1_0_ETC___d1359[2]}},
-	       {8{IF_IF_control_read__79_BITS_16_TO_14_80_EQ_1_0_ETC___d1359[1]}},
-	       {8{IF_IF_control_read__79_BITS_16_TO_14_80_EQ_1_0_ETC___d1359[0]}} } ;
-  assign path_nonceBlock_read__44_AND_SEXT_IF_IF_contro_ETC___d1409 =
-	     path_nonceBlock_read__44_AND_SEXT_IF_IF_contro_ETC___d1400[127:120] |
-	     flags__h288641 &
-	     ((IF_control_read__79_BITS_16_TO_14_80_EQ_1_012__ETC___d1179 ==
-	       3'd3) ?
-		8'd255 :
-		8'd0) ;
-  assign path_nonceBlock_read__44_AND_SEXT_IF_IF_contro_ETC__q7 =
-	     { path_nonceBlock_read__44_AND_SEXT_IF_IF_contro_ETC___d1400[31:0],
+	     { {8{IF_sequencer_step_wget__543_BITS_40_TO_38_549__ETC___d1608[15]}},
+	       {8{IF_sequencer_step_wget__543_BITS_40_TO_38_549__ETC___d1608[14]}},
+	       {8{IF_sequencer_step_wget__543_BITS_40_TO_38_549__ETC___d1608[13]}},
+	       {8{IF_sequencer_step_wget__543_BITS_40_TO_38_549__ETC___d1608[12]}},
+	       {8{IF_sequencer_step_wget__543_BITS_40_TO_38_549__ETC___d1608[11]}},
+	       {8{IF_sequencer_step_wget__543_BITS_40_TO_38_549__ETC___d1608[10]}},
+	       {8{IF_sequencer_step_wget__543_BITS_40_TO_38_549__ETC___d1608[9]}},
+	       {8{IF_sequencer_step_wget__543_BITS_40_TO_38_549__ETC___d1608[8]}},
+	       {8{IF_sequencer_step_wget__543_BITS_40_TO_38_549__ETC___d1608[7]}},
+	       {8{IF_sequencer_step_wget__543_BITS_40_TO_38_549__ETC___d1608[6]}},
+	       {8{IF_sequencer_step_wget__543_BITS_40_TO_38_549__ETC___d1608[5]}},
+	       {8{IF_sequencer_step_wget__543_BITS_40_TO_38_549__ETC___d1608[4]}},
+	       {8{IF_sequencer_step_wget__543_BITS_40_TO_38_549__ETC___d1608[3]}},
+	       {8{IF_sequencer_step_wget__543_BITS_40_TO_38_549__ETC___d1608[2]}},
+	       {8{IF_sequencer_step_wget__543_BITS_40_TO_38_549__ETC___d1608[1]}},
+	       {8{IF_sequencer_step_wget__543_BITS_40_TO_38_549__ETC___d1608[0]}} } ;
+  assign path_nonceBlock_read__67_AND_SEXT_IF_sequencer_ETC___d1658 =
+	     path_nonceBlock_read__67_AND_SEXT_IF_sequencer_ETC___d1649[127:120] |
+	     flags__h63592 &
+	     ((sequencer_step_wget[40:38] == 3'd3) ? 8'd255 : 8'd0) ;
+  assign path_nonceBlock_read__67_AND_SEXT_IF_sequencer_ETC__q28 =
+	     { path_nonceBlock_read__67_AND_SEXT_IF_sequencer_ETC___d1649[31:0],
 	       1'b1 } +
-	     { added__h288639,
-	       IF_control_read__79_BITS_16_TO_14_80_EQ_1_012__ETC___d1179 ==
-	       3'd2 } ;
-  assign path_nonceBlock_read__44_BITS_127_TO_96_45_AND_ETC___d859 =
+	     { added__h63590, sequencer_step_wget[40:38] == 3'd2 } ;
+  assign path_nonceBlock_read__67_BITS_127_TO_96_68_AND_ETC___d782 =
 	     path_nonceBlock[127:96] &
 	     (((!path_retiring_whas || path_step[26:25] != 2'd1) &&
 	       (!path_retiring_whas || !path_step[23]) &&
@@ -3475,28 +3212,28 @@ module bluedael_aes_suite_axi(aclk,
 	       !WILL_FIRE_RL_write_16) ?
 		32'hFFFFFFFF :
 		32'd0) ;
-  assign path_nonceBlock_read__44_BITS_127_TO_96_45_AND_ETC___d901 =
-	     { path_nonceBlock_read__44_BITS_127_TO_96_45_AND_ETC___d859 |
+  assign path_nonceBlock_read__67_BITS_127_TO_96_68_AND_ETC___d824 =
+	     { path_nonceBlock_read__67_BITS_127_TO_96_68_AND_ETC___d782 |
 	       path_restored_wget[31:0] &
 	       ((path_restored_whas && path_restored_wget[34:32] == 3'd4) ?
 		  32'hFFFFFFFF :
 		  32'd0),
-	       path_nonceBlock_read__44_BITS_95_TO_64_64_AND__ETC___d871 |
+	       path_nonceBlock_read__67_BITS_95_TO_64_87_AND__ETC___d794 |
 	       path_restored_wget[31:0] &
 	       ((path_restored_whas && path_restored_wget[34:32] == 3'd5) ?
 		  32'hFFFFFFFF :
 		  32'd0),
-	       path_nonceBlock_read__44_BITS_63_TO_32_77_AND__ETC___d884 |
+	       path_nonceBlock_read__67_BITS_63_TO_32_00_AND__ETC___d807 |
 	       path_restored_wget[31:0] &
 	       ((path_restored_whas && path_restored_wget[34:32] == 3'd6) ?
 		  32'hFFFFFFFF :
 		  32'd0),
-	       path_nonceBlock_read__44_BITS_31_TO_0_89_AND_I_ETC___d896 |
+	       path_nonceBlock_read__67_BITS_31_TO_0_12_AND_I_ETC___d819 |
 	       path_restored_wget[31:0] &
 	       ((path_restored_whas && path_restored_wget[34:32] == 3'd7) ?
 		  32'hFFFFFFFF :
 		  32'd0) } ;
-  assign path_nonceBlock_read__44_BITS_31_TO_0_89_AND_I_ETC___d896 =
+  assign path_nonceBlock_read__67_BITS_31_TO_0_12_AND_I_ETC___d819 =
 	     path_nonceBlock[31:0] &
 	     (((!path_retiring_whas || path_step[26:25] != 2'd1) &&
 	       (!path_retiring_whas || !path_step[23]) &&
@@ -3504,7 +3241,7 @@ module bluedael_aes_suite_axi(aclk,
 	       !WILL_FIRE_RL_write_16) ?
 		32'hFFFFFFFF :
 		32'd0) ;
-  assign path_nonceBlock_read__44_BITS_63_TO_32_77_AND__ETC___d884 =
+  assign path_nonceBlock_read__67_BITS_63_TO_32_00_AND__ETC___d807 =
 	     path_nonceBlock[63:32] &
 	     (((!path_retiring_whas || path_step[26:25] != 2'd1) &&
 	       (!path_retiring_whas || !path_step[23]) &&
@@ -3512,7 +3249,7 @@ module bluedael_aes_suite_axi(aclk,
 	       !WILL_FIRE_RL_write_16) ?
 		32'hFFFFFFFF :
 		32'd0) ;
-  assign path_nonceBlock_read__44_BITS_95_TO_64_64_AND__ETC___d871 =
+  assign path_nonceBlock_read__67_BITS_95_TO_64_87_AND__ETC___d794 =
 	     path_nonceBlock[95:64] &
 	     (((!path_retiring_whas || path_step[26:25] != 2'd1) &&
 	       (!path_retiring_whas || !path_step[23]) &&
@@ -3520,186 +3257,261 @@ module bluedael_aes_suite_axi(aclk,
 	       !WILL_FIRE_RL_write_16) ?
 		32'hFFFFFFFF :
 		32'd0) ;
-  assign path_occupied_read__39_AND_path_turn_read__40__ETC___d2024 =
+  assign path_occupied_read__39_AND_path_turn_read__40__ETC___d1856 =
 	     path_occupied && path_turn == 8'd0 &&
 	     (!path_step[32] || engine_out_valid) &&
 	     path_step[22:21] != 2'd0 ;
-  assign path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d2053 =
-	     keep__h328238 &
+  assign path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d1885 =
+	     keep__h70677 &
 	     ((control[16:14] != 3'd5 ||
-	       !slots_keys_0_read__15_BITS_255_TO_128_039_EQ_s_ETC___d2041 ||
+	       !slots_keys_0_read__15_BITS_255_TO_128_871_EQ_s_ETC___d1873 ||
 	       slots_labels_0[3:2] != 2'd0 &&
-	       !slots_keys_0_read__15_BITS_127_TO_0_045_EQ_slo_ETC___d2047) ?
+	       !slots_keys_0_read__15_BITS_127_TO_0_877_EQ_slo_ETC___d1879) ?
 		16'd65535 :
 		16'd0) ;
   assign path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d702 =
 	     path_step[18:3] & (path_step[27] ? 16'd65535 : 16'd0) ;
-  assign sequencer_declared_read__050_BITS_31_TO_0_069__ETC___d1267 =
+  assign paused_read__003_OR_IF_control_read__15_BITS_1_ETC___d2319 =
+	     paused ||
+	     IF_control_read__15_BITS_16_TO_14_19_EQ_5_84_T_ETC___d2309 ||
+	     _0_CONCAT_IF_control_read__15_BITS_16_TO_14_19__ETC___d2029 ||
+	     IF_control_read__15_BIT_10_042_THEN_IF_control_ETC___d2313 ||
+	     control[16:14] == 3'd0 && control[13:11] != 3'd0 && !ivValid ;
+  assign paused_read__003_OR_IF_control_read__15_BITS_1_ETC___d2483 =
+	     paused ||
+	     IF_control_read__15_BITS_16_TO_14_19_EQ_5_84_T_ETC___d2309 ||
+	     _0_CONCAT_IF_control_read__15_BITS_16_TO_14_19__ETC___d2029 ||
+	     IF_control_read__15_BIT_10_042_THEN_IF_control_ETC___d2313 ||
+	     control[13:11] != 3'd0 && !ivValid ;
+  assign proper__h30522 = x__h30565 | y__h30566 ;
+  assign sequencer_declared_read__37_BITS_31_TO_0_51_UL_ETC___d1243 =
 	     sequencer_declared[31:0] < 32'd65280 ;
-  assign sequencer_declared_read__050_BITS_63_TO_32_051_ETC___d1052 =
-	     sequencer_declared[63:32] < 32'd16777216 ;
-  assign sequencer_declared_read__050_BITS_63_TO_32_051_ETC___d1058 =
-	     sequencer_declared[63:32] < 32'd65536 ;
-  assign sequencer_declared_read__050_BITS_63_TO_32_051_ETC___d1086 =
-	     sequencer_declared[63:32] < 32'd16 ;
-  assign sequencer_declared_read__050_BITS_63_TO_32_051_ETC___d1088 =
-	     sequencer_declared[63:32] <= 32'd16777216 ;
-  assign sequencer_issuing_whas__477_AND_NOT_control_re_ETC___d1981 =
-	     WILL_FIRE_RL_sequencer_hand_over &&
-	     (control[16:14] != 3'd1 && control[16:14] != 3'd2 ||
-	      sequencer_hashKeyMade) &&
-	     sequencer_place_read__82_BIT_61_018_OR_sequenc_ETC___d1979 ;
-  assign sequencer_issuing_whas__477_AND_sequencer_hash_ETC___d2015 =
-	     WILL_FIRE_RL_sequencer_hand_over && sequencer_hashKeyMade &&
-	     (IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1106 ||
-	      control[16:14] == 3'd0 ||
-	      IF_control_read__79_BITS_16_TO_14_80_EQ_3_043__ETC___d1977) &&
-	     (control[16:14] == 3'd1 || control[16:14] == 3'd2) &&
-	     sequencer_place[63:62] == 2'd1 ;
-  assign sequencer_issuing_whas__477_AND_sequencer_hash_ETC___d2017 =
-	     sequencer_issuing_whas__477_AND_sequencer_hash_ETC___d2015 &&
-	     sequencer_shape[0] &&
-	     !sequencer_place[61] &&
-	     !sequencer_shape[1] &&
-	     IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1231 ;
-  assign sequencer_loaded_read__78_BIT_IF_control_read__ETC___d989 =
-	     sequencer_loaded[wanted__h285220] ;
-  assign sequencer_place_read__82_BITS_63_TO_62_83_EQ_0_ETC___d1565 =
-	     sequencer_place[63:62] == 2'd0 ||
-	     (NOT_sequencer_shape_read__019_BIT_0_022_023_AN_ETC___d1138 ?
-		sequencer_done == 3'd0 :
-		!sequencer_shape[0] && sequencer_declared[35:32] != 4'd0 &&
-		_0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1135 &&
-		sequencer_done == 3'd2) ;
-  assign sequencer_place_read__82_BITS_63_TO_62_83_EQ_0_ETC___d1969 =
-	     sequencer_place[63:62] == 2'd0 ||
-	     (NOT_sequencer_shape_read__019_BIT_0_022_023_AN_ETC___d1138 ?
-		sequencer_done != 3'd0 :
-		IF_NOT_sequencer_shape_read__019_BIT_0_022_023_ETC___d1967) ;
-  assign sequencer_place_read__82_BITS_63_TO_62_83_EQ_3_ETC___d1464 =
-	     sequencer_place[63:62] == 2'd3 ||
-	     sequencer_shape[0] &&
-	     (sequencer_done == 3'd0 || sequencer_done == 3'd2 ||
-	      sequencer_done == 3'd3) ;
-  assign sequencer_place_read__82_BITS_63_TO_62_83_ULT_2___d1727 =
-	     sequencer_place[63:62] < 2'd2 ;
-  assign sequencer_place_read__82_BIT_61_018_OR_sequenc_ETC___d1149 =
-	     sequencer_place[61] || sequencer_shape[1] ||
-	     !sequencer_shape[0] && sequencer_shape[6:2] != 5'd16 ||
-	     IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1106 ||
-	     IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1148 ;
-  assign sequencer_place_read__82_BIT_61_018_OR_sequenc_ETC___d1154 =
-	     sequencer_place[61] || sequencer_shape[1] ||
-	     !sequencer_shape[0] && sequencer_shape[6:2] != 5'd16 ||
-	     IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1106 ||
-	     control[16:14] == 3'd0 ;
-  assign sequencer_place_read__82_BIT_61_018_OR_sequenc_ETC___d1186 =
-	     sequencer_place[61] || sequencer_shape[1] ||
-	     !sequencer_shape[0] && sequencer_shape[6:2] != 5'd16 ||
-	     IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1106 ||
-	     control[16:14] != 3'd5 ||
-	     sequencer_place[63:62] == 2'd0 ||
-	     NOT_sequencer_shape_read__019_BIT_0_022_023_AN_ETC___d1138 ||
-	     IF_NOT_sequencer_shape_read__019_BIT_0_022_023_ETC___d1183 ;
-  assign sequencer_place_read__82_BIT_61_018_OR_sequenc_ETC___d1757 =
-	     (sequencer_place[61] || sequencer_shape[1] ||
-	      !sequencer_shape[0] && sequencer_shape[6:2] != 5'd16 ||
-	      IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1106) &&
-	     (control[16:14] == 3'd0 || sequencer_place[63:62] == 2'd2 ||
-	      sequencer_place[63:62] == 2'd3) ;
-  assign sequencer_place_read__82_BIT_61_018_OR_sequenc_ETC___d1979 =
-	     sequencer_place[61] || sequencer_shape[1] ||
-	     !sequencer_shape[0] && sequencer_shape[6:2] != 5'd16 ||
-	     IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1106 ||
-	     control[16:14] == 3'd0 ||
-	     IF_control_read__79_BITS_16_TO_14_80_EQ_3_043__ETC___d1977 ;
-  assign sequencer_shape_read__019_BITS_6_TO_2_024_EQ_c_ETC___d1031 =
-	     sequencer_shape[6:2] == control[9:5] ;
-  assign sequencer_shape_read__019_BITS_6_TO_2_024_ULE__ETC___d1925 =
-	     sequencer_shape[6:2] <=
-	     (sequencer_declared_read__050_BITS_31_TO_0_069__ETC___d1267 ?
+  assign sequencer_done_read__133_EQ_0_134_AND_sequence_ETC___d1314 =
+	     sequencer_done == 3'd0 && sequencer_shape[0] &&
+	     sequencer_shape[6:2] >
+	     (sequencer_declared_read__37_BITS_31_TO_0_51_UL_ETC___d1243 ?
 		5'd14 :
 		5'd10) ;
-  assign sequencer_shape_read__019_BITS_6_TO_2_024_ULT_12___d1046 =
-	     sequencer_shape[6:2] < 5'd12 ;
-  assign sequencer_shape_read__019_BITS_6_TO_2_024_ULT_7___d1044 =
-	     sequencer_shape[6:2] < 5'd7 ;
-  assign sequencer_shape_read__019_BIT_0_022_OR_sequenc_ETC___d1601 =
+  assign sequencer_entered_read__539_AND_sequencer_load_ETC___d1558 =
+	     sequencer_entered &&
+	     sequencer_loaded_read__515_BIT_IF_control_read_ETC___d1520 &&
+	     NOT_path_occupied_read__39_541_OR_path_retirin_ETC___d1548 &&
+	     (sequencer_step_wget[40:38] == 3'd0 &&
+	      sequencer_step_wget[37:34] != 4'd9 ||
+	      path_step[26:25] != 2'd1 && !path_step[23]) ;
+  assign sequencer_issuing_whas__682_AND_NOT_sequencer__ETC___d1845 =
+	     WILL_FIRE_RL_sequencer_hand_over && !sequencer_step_wget[0] &&
+	     (control[16:14] == 3'd1 || control[16:14] == 3'd2) &&
+	     sequencer_place[63:62] == 2'd1 ;
+  assign sequencer_issuing_whas__682_AND_NOT_sequencer__ETC___d1849 =
+	     sequencer_issuing_whas__682_AND_NOT_sequencer__ETC___d1845 &&
+	     sequencer_shape[0] &&
+	     sequencer_wellFormed_wget ||
+	     sequencer_newLengths_whas ;
+  assign sequencer_loaded_read__515_BIT_IF_control_read_ETC___d1520 =
+	     sequencer_loaded[wanted__h29609] ;
+  assign sequencer_place_read__01_BITS_31_TO_4_58_EQ_IF_ETC___d966 =
+	     sequencer_place[31:4] == x__h30042[31:4] ;
+  assign sequencer_place_read__01_BITS_60_TO_32_48_EQ_0_ETC___d968 =
+	     sequencer_place[60:32] == 29'd0 &&
+	     IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d956 &&
+	     (sequencer_shape[6] ?
+		_0b0_CONCAT_sequencer_place_read__01_BITS_31_TO_ETC___d965 :
+		sequencer_place_read__01_BITS_31_TO_4_58_EQ_IF_ETC___d966) ;
+  assign sequencer_place_read__01_BITS_60_TO_4_75_PLUS__ETC___d1790 =
+	     sequencer_place[60:4] +
+	     { 56'd0,
+	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1787[4] } ;
+  assign sequencer_place_read__01_BITS_63_TO_62_12_EQ_0_ETC___d1308 =
+	     { sequencer_place[63:62] == 2'd0 ||
+	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1267,
+	       CASE_sequencer_place_BITS_63_TO_62_0_NOT_seque_ETC__q13,
+	       (sequencer_place[63:62] == 2'd0) ?
+		 IF_sequencer_done_read__133_EQ_0_134_THEN_1_EL_ETC___d1274 :
+		 2'd0,
+	       sequencer_place[63:62] == 2'd3,
+	       sequencer_place_read__01_BITS_63_TO_62_12_EQ_3_ETC___d1306 } ;
+  assign sequencer_place_read__01_BITS_63_TO_62_12_EQ_0_ETC___d1435 =
+	     sequencer_place[63:62] == 2'd0 ||
+	     (NOT_sequencer_shape_read__04_BIT_0_08_323_AND__ETC___d1394 ?
+		sequencer_done == 3'd0 :
+		!sequencer_shape[0] && sequencer_declared[35:32] != 4'd0 &&
+		_0b0_CONCAT_sequencer_place_read__01_BITS_31_TO_ETC___d1392 &&
+		sequencer_done == 3'd2) ;
+  assign sequencer_place_read__01_BITS_63_TO_62_12_EQ_0_ETC___d1478 =
+	     { sequencer_place[63:62] == 2'd0 ||
+	       IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1397,
+	       (sequencer_place[63:62] == 2'd0) ?
+		 3'd1 :
+		 IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1425,
+	       sequencer_place[63:62] != 2'd0 && control[10] &&
+	       !sequencer_shape[0] &&
+	       sequencer_declared[35:32] != 4'd0 &&
+	       _0b0_CONCAT_sequencer_place_read__01_BITS_31_TO_ETC___d1392 &&
+	       sequencer_done != 3'd0 &&
+	       sequencer_done != 3'd1 &&
+	       sequencer_done != 3'd2,
+	       sequencer_place_read__01_BITS_63_TO_62_12_EQ_0_ETC___d1435,
+	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1440,
+	       sequencer_place[63:62] != 2'd0 &&
+	       sequencer_shape_read__04_BIT_0_08_OR_sequencer_ETC___d1445,
+	       NOT_sequencer_place_read__01_BITS_63_TO_62_12__ETC___d1475 } ;
+  assign sequencer_place_read__01_BITS_63_TO_62_12_EQ_3_ETC___d1217 =
+	     { sequencer_place[63:62] == 2'd3 && sequencer_done != 3'd0,
+	       CASE_sequencer_place_BITS_63_TO_62_0_0_1_0_2_1_ETC__q6,
+	       sequencer_place[63:62] != 2'd0 &&
+	       sequencer_place[63:62] != 2'd1 &&
+	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1191,
+	       sequencer_place[63:62] == 2'd3 && sequencer_done != 3'd0,
+	       step_retire_keep__h41518,
+	       (sequencer_place[63:62] == 2'd2) ?
+		 sequencer_shape[0] :
+		 sequencer_place[63:62] == 2'd3 && sequencer_done != 3'd0 &&
+		 sequencer_shape[0],
+	       sequencer_place[63:62] != 2'd0 &&
+	       sequencer_place[63:62] != 2'd1 &&
+	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1211,
+	       1'd0 } ;
+  assign sequencer_place_read__01_BITS_63_TO_62_12_EQ_3_ETC___d1306 =
+	     { sequencer_place[63:62] == 2'd3,
+	       CASE_sequencer_place_BITS_63_TO_62_0_0_1_0_2_I_ETC__q12,
+	       sequencer_place[63:62] != 2'd0 &&
+	       sequencer_place[63:62] != 2'd1 &&
+	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1281,
+	       sequencer_place[63:62] == 2'd3,
+	       step_retire_keep__h48461,
+	       sequencer_place[63:62] != 2'd0 &&
+	       sequencer_place[63:62] != 2'd1 &&
+	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1294,
+	       sequencer_place[63:62] != 2'd0 &&
+	       sequencer_place[63:62] != 2'd1 &&
+	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1300,
+	       1'd0 } ;
+  assign sequencer_place_read__01_BITS_63_TO_62_12_EQ_3_ETC___d1372 =
+	     { sequencer_place[63:62] == 2'd3 ||
+	       sequencer_shape[0] && sequencer_done != 3'd0 &&
+	       sequencer_done != 3'd1 &&
+	       sequencer_done != 3'd2 &&
+	       sequencer_done != 3'd3,
+	       (sequencer_place[63:62] == 2'd3) ?
+		 IF_control_read__15_BIT_10_042_THEN_2_ELSE_1___d1184 :
+		 2'd0,
+	       sequencer_place[63:62] == 2'd3 && control[10],
+	       sequencer_place[63:62] == 2'd3,
+	       step_retire_keep__h55125,
+	       sequencer_place[63:62] == 2'd3 && sequencer_shape[0],
+	       sequencer_place[63:62] == 2'd3 &&
+	       sequencer_shape_read__04_BIT_0_08_AND_control__ETC___d1208,
+	       1'd0 } ;
+  assign sequencer_place_read__01_BITS_63_TO_62_12_ULT_2___d1115 =
+	     sequencer_place[63:62] < 2'd2 ;
+  assign sequencer_shape_read__04_BIT_0_08_AND_control__ETC___d1206 =
+	     sequencer_shape[0] &&
+	     (control[16:14] == 3'd0 ||
+	      (!sequencer_place_read__01_BITS_63_TO_62_12_ULT_2___d1115 ||
+	       control[16:14] == 3'd2 ||
+	       control[16:14] == 3'd4) &&
+	      control[16:14] == 3'd5) ;
+  assign sequencer_shape_read__04_BIT_0_08_AND_control__ETC___d1208 =
+	     sequencer_shape[0] &&
+	     (control[16:14] == 3'd0 ||
+	      !sequencer_place_read__01_BITS_63_TO_62_12_ULT_2___d1115 ||
+	      control[16:14] == 3'd2 ||
+	      control[16:14] == 3'd4) ;
+  assign sequencer_shape_read__04_BIT_0_08_OR_sequencer_ETC___d1445 =
 	     (sequencer_shape[0] || sequencer_declared[35:32] == 4'd0 ||
-	      !_0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1135) &&
+	      !_0b0_CONCAT_sequencer_place_read__01_BITS_31_TO_ETC___d1392) &&
 	     ((sequencer_shape[6:2] == 5'd16) ?
 		sequencer_shape[0] :
 		sequencer_done != 3'd0) ;
-  assign shown__h12597 = x__h328266 ^ engine_out_data ;
-  assign slots_copiedwget_BITS_255_TO_0__q28 = slots_copied_wget[255:0] ;
-  assign slots_keys_0_read__15_BITS_127_TO_0_045_EQ_slo_ETC___d2047 =
+  assign shown__h12597 = x__h70705 ^ engine_out_data ;
+  assign slots_copiedwget_BITS_255_TO_0__q31 = slots_copied_wget[255:0] ;
+  assign slots_keys_0_read__15_BITS_127_TO_0_877_EQ_slo_ETC___d1879 =
 	     slots_keys_0[127:0] == slots_keys_1[127:0] ;
-  assign slots_keys_0_read__15_BITS_255_TO_128_039_EQ_s_ETC___d2041 =
+  assign slots_keys_0_read__15_BITS_255_TO_128_871_EQ_s_ETC___d1873 =
 	     slots_keys_0[255:128] == slots_keys_1[255:128] ;
-  assign slots_locks_0_read__183_OR_slots_locks_1_read__ETC___d2185 =
+  assign slots_labels_0_read__522_BITS_3_TO_2_529_EQ_sl_ETC___d2007 =
+	     slots_labels_0[3:2] == slots_labels_1[3:2] ;
+  assign slots_locks_0_read__015_OR_slots_locks_1_read__ETC___d2017 =
 	     slots_locks_0 | slots_locks_1 ;
-  assign step_retire_keep__h293241 =
-	     (sequencer_done == 3'd0) ? 16'd0 : 16'd65535 ;
-  assign step_retire_keep__h293315 =
-	     (sequencer_shape[6:2] == 5'd0 || sequencer_done == 3'd0) ?
-	       step_retire_keep__h293689 :
-	       16'd65535 ;
-  assign step_retire_keep__h293476 =
-	     (sequencer_done == 3'd0) ? 16'd65535 : 16'd0 ;
-  assign step_retire_keep__h293689 =
+  assign step_retire_keep__h41484 =
 	     { sequencer_shape[6:2] != 5'd0,
-	       NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1306,
-	       NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1310,
-	       NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1313,
-	       NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1317,
-	       NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1320,
-	       NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1324,
-	       NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1327,
-	       NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1331,
-	       NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1334,
-	       NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1338,
-	       NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1341,
-	       NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1345,
-	       NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1348,
-	       NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1352,
-	       NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1355 } ;
-  assign step_retire_keep__h293729 =
-	     ((control[16:14] == 3'd1 || control[16:14] == 3'd2) &&
-	      !sequencer_hashKeyMade) ?
+	       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1071,
+	       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1074,
+	       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1076,
+	       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1079,
+	       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1081,
+	       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1084,
+	       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1086,
+	       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1089,
+	       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1091,
+	       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1094,
+	       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1096,
+	       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1099,
+	       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1101,
+	       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1104,
+	       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1106 } ;
+  assign step_retire_keep__h48340 =
+	     (sequencer_done == 3'd0) ? 16'd0 : 16'd65535 ;
+  assign step_retire_keep__h48414 =
+	     (sequencer_shape[6:2] == 5'd0 || sequencer_done == 3'd0) ?
+	       step_retire_keep__h41484 :
+	       16'd65535 ;
+  assign step_retire_keep__h55125 =
+	     (sequencer_place[63:62] == 2'd3) ?
+	       step_retire_keep__h41484 :
+	       (sequencer_shape[0] ?
+		  CASE_sequencer_done_0_0_1_65535_2_0_3_0_65535__q1 :
+		  16'd65535) ;
+  assign step_retire_keep__h58109 =
+	     (sequencer_done == 3'd0) ? 16'd65535 : 16'd0 ;
+  assign step_retire_keep__h58215 =
+	     (sequencer_place[63:62] == 2'd0) ?
 	       16'd65535 :
-	       IF_sequencer_place_read__82_BIT_61_018_OR_sequ_ETC___d1701 ;
-  assign wanted__h285220 =
+	       (NOT_sequencer_shape_read__04_BIT_0_08_323_AND__ETC___d1394 ?
+		  step_retire_keep__h58109 :
+		  IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1460) ;
+  assign wanted__h29609 =
 	     (control[16:14] == 3'd5 && sequencer_place[63:62] == 2'd0) ?
 	       ~control[4] :
 	       control[4] ;
-  assign words_counted_read__616_EQ_IF_control_read__79_ETC___d2621 =
-	     words_counted == CASE_control_BITS_1_TO_0_0_3_1_5_7__q17 ;
-  assign words_counted_read__616_PLUS_1___d2626 = words_counted + 3'd1 ;
-  assign words_what_read__169_EQ_0_170_AND_NOT_paused_r_ETC___d2217 =
+  assign words_counted_read__466_EQ_IF_control_read__15_ETC___d2471 =
+	     words_counted == CASE_control_BITS_1_TO_0_0_3_1_5_7__q21 ;
+  assign words_counted_read__466_PLUS_1___d2476 = words_counted + 3'd1 ;
+  assign words_what_read__001_EQ_0_002_AND_NOT_paused_r_ETC___d2049 =
 	     words_what == 2'd0 && !paused &&
-	     IF_control_read__79_BITS_16_TO_14_80_EQ_5_81_T_ETC___d2181 &&
-	     !modes__h333891[x__h334119] &&
-	     IF_control_read__79_BIT_10_108_THEN_IF_control_ETC___d2215 ;
-  assign words_what_read__169_EQ_0_170_AND_NOT_sequence_ETC___d2370 =
+	     IF_control_read__15_BITS_16_TO_14_19_EQ_5_84_T_ETC___d2013 &&
+	     !_0_CONCAT_IF_control_read__15_BITS_16_TO_14_19__ETC___d2029 &&
+	     IF_control_read__15_BIT_10_042_THEN_IF_control_ETC___d2047 ;
+  assign words_what_read__001_EQ_0_002_AND_NOT_sequence_ETC___d2202 =
 	     words_what == 2'd0 && !sequencer_entered && !path_occupied &&
 	     path_turn == 8'd0 ;
-  assign words_what_read__169_EQ_0_170_AND_NOT_sequence_ETC___d2471 =
-	     words_what_read__169_EQ_0_170_AND_NOT_sequence_ETC___d2370 &&
+  assign words_what_read__001_EQ_0_002_AND_NOT_sequence_ETC___d2321 =
+	     words_what_read__001_EQ_0_002_AND_NOT_sequence_ETC___d2202 &&
 	     !front_out_offering &&
 	     sequencer_place[63:62] == 2'd0 &&
 	     !sequencer_place[61] &&
 	     sequencer_place[60:0] == 61'd0 &&
-	     !sequencer_entry_written_whas ;
-  assign words_what_read__169_EQ_0_170_AND_NOT_sequence_ETC___d2479 =
-	     words_what_read__169_EQ_0_170_AND_NOT_sequence_ETC___d2370 &&
+	     (!s_axis_tvalid ||
+	      paused_read__003_OR_IF_control_read__15_BITS_1_ETC___d2319) ;
+  assign words_what_read__001_EQ_0_002_AND_NOT_sequence_ETC___d2329 =
+	     words_what_read__001_EQ_0_002_AND_NOT_sequence_ETC___d2202 &&
 	     !front_out_offering &&
 	     paused &&
-	     IF_control_read__79_BITS_16_TO_14_80_EQ_5_81_T_ETC___d2478 ;
-  assign words_what_read__169_EQ_0_170_AND_NOT_sequence_ETC___d2505 =
-	     words_what_read__169_EQ_0_170_AND_NOT_sequence_ETC___d2479 &&
+	     IF_control_read__15_BITS_16_TO_14_19_EQ_5_84_T_ETC___d2328 ;
+  assign words_what_read__001_EQ_0_002_AND_NOT_sequence_ETC___d2355 =
+	     words_what_read__001_EQ_0_002_AND_NOT_sequence_ETC___d2329 &&
 	     control[16:14] != 3'd0 &&
 	     (bus_requested_wget[31:30] == 2'd0 ||
-	      CASE_bus_requestedwget_BITS_31_TO_30_1_contro_ETC__q26) ;
+	      CASE_bus_requestedwget_BITS_31_TO_30_1_contro_ETC__q29) ;
+  assign words_what_read__001_EQ_0_002_AND_NOT_sequence_ETC___d2485 =
+	     words_what_read__001_EQ_0_002_AND_NOT_sequence_ETC___d2202 &&
+	     !front_out_offering &&
+	     sequencer_place[63:62] == 2'd0 &&
+	     !sequencer_place[61] &&
+	     sequencer_place[60:0] == 61'd0 &&
+	     (!s_axis_tvalid ||
+	      paused_read__003_OR_IF_control_read__15_BITS_1_ETC___d2483) ;
   assign x__h15050 = x__h15061 | y__h15062 ;
   assign x__h15061 = x__h15072 | y__h15073 ;
   assign x__h15072 = path_hashKey[15:0] & (path_turn[0] ? 16'd65535 : 16'd0) ;
@@ -3742,98 +3554,87 @@ module bluedael_aes_suite_axi(aclk,
 	     ((path_retiring_whas && path_step[26:25] == 2'd3) ?
 		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
 		128'd0) ;
-  assign x__h282835 =
+  assign x__h25811 = x__h25813 ^ y__h25814 ;
+  assign x__h25813 = x__h25815 ^ y__h25816 ;
+  assign x__h25815 = { path_multiplicand[15:0], path_multiplicand[127:16] } ;
+  assign x__h27120 =
 	     bus__h12596 &
 	     ((path_retiring_whas && path_step[26:25] == 2'd2) ?
 		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
 		128'd0) ;
-  assign x__h288652 = entry__h288635 ^ y__h288654 ;
-  assign x__h288666 = x__h288668 | y__h288669 ;
-  assign x__h288668 =
+  assign x__h30042 =
+	     (sequencer_place[63:62] == 2'd1) ?
+	       sequencer_declared[31:0] :
+	       sequencer_declared[63:32] ;
+  assign x__h30565 = x__h30567 | y__h30568 ;
+  assign x__h30567 = x__h30569 | y__h30570 ;
+  assign x__h30569 = x__h30571 | y__h30572 ;
+  assign x__h30571 =
+	     { sequencer_shape[6:2] != 5'd0,
+	       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_EQ_ETC___d1052,
+	       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_EQ_ETC___d1128,
+	       1'd0 } &
+	     ((control[16:14] == 3'd0) ? 45'h1FFFFFFFFFFF : 45'd0) ;
+  assign x__h63603 = entry__h63586 ^ y__h63605 ;
+  assign x__h63617 = x__h63619 | y__h63620 ;
+  assign x__h63619 =
 	     sequencer_entry &
-	     ((IF_control_read__79_BITS_16_TO_14_80_EQ_1_012__ETC___d1287 ==
-	       2'd1) ?
+	     ((sequencer_step_wget[42:41] == 2'd1) ?
 		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
 		128'd0) ;
-  assign x__h30973 = path_multiplicand[13] ^ path_multiplicand[14] ;
-  assign x__h323381 = x__h323401 | y__h323402 ;
-  assign x__h323401 = x__h323403 | y__h323404 ;
-  assign x__h323403 = x__h323405 | y__h323406 ;
-  assign x__h323405 = x__h323407 | y__h323408 ;
-  assign x__h323407 = x__h323409 | y__h323410 ;
-  assign x__h323409 = x__h323411 | y__h323412 ;
-  assign x__h323411 = x__h323413 | y__h323414 ;
-  assign x__h323413 = x__h323415 | y__h323416 ;
-  assign x__h323415 = x__h323417 | y__h323418 ;
-  assign x__h323417 = x__h323419 | y__h323420 ;
-  assign x__h323419 =
+  assign x__h68128 = x__h68148 | y__h68149 ;
+  assign x__h68148 = x__h68150 | y__h68151 ;
+  assign x__h68150 = x__h68152 | y__h68153 ;
+  assign x__h68152 = x__h68154 | y__h68155 ;
+  assign x__h68154 = x__h68156 | y__h68157 ;
+  assign x__h68156 = x__h68158 | y__h68159 ;
+  assign x__h68158 = x__h68160 | y__h68161 ;
+  assign x__h68160 = x__h68162 | y__h68163 ;
+  assign x__h68162 = x__h68164 | y__h68165 ;
+  assign x__h68164 = x__h68166 | y__h68167 ;
+  assign x__h68166 =
 	     path_addend &
-	     (NOT_sequencer_place_read__82_BIT_61_018_192_AN_ETC___d1770 ?
+	     ((sequencer_step_wget[37:34] == 4'd1) ?
 		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
 		128'd0) ;
-  assign x__h32381 = path_multiplicand[12] ^ path_multiplicand[13] ;
-  assign x__h324240 = 5'd14 - sequencer_shape[6:2] ;
-  assign x__h328266 = x__h328268 ^ y__h328269 ;
-  assign x__h328268 =
+  assign x__h68987 = 5'd14 - sequencer_shape[6:2] ;
+  assign x__h70705 = x__h70707 ^ y__h70708 ;
+  assign x__h70707 =
 	     path_addend &
 	     (path_step[20] ?
 		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
 		128'd0) ;
-  assign x__h333937 =
+  assign x__h76376 =
 	     (control[16:14] == 3'd5) ?
-	       slots_locks_0_read__183_OR_slots_locks_1_read__ETC___d2185[13:4] :
-	       SEL_ARR_slots_locks_0_read__183_BITS_13_TO_4_1_ETC___d2190 ;
-  assign x__h334119 =
+	       slots_locks_0_read__015_OR_slots_locks_1_read__ETC___d2017[13:4] :
+	       SEL_ARR_slots_locks_0_read__015_BITS_13_TO_4_0_ETC___d2022 ;
+  assign x__h76558 =
 	     (control[16:14] == 3'd0) ?
 	       { 1'b0, control[13:11] } :
 	       { 1'd0, control[16:14] } + 4'd4 ;
-  assign x__h33567 = path_multiplicand[11] ^ path_multiplicand[12] ;
-  assign x__h339720 = { keep__h339703[14:0], 1'd0 } ;
-  assign x__h342492 =
+  assign x__h82159 = { keep__h82142[14:0], 1'd0 } ;
+  assign x__h84914 =
 	     { { bus_requested_wget[39:37],
 		 3'd0,
 		 bus_requested_wget[33:32] } ==
 	       8'd96 &
 	       bus_requested_wget[36],
 	       bus_requested_wget[35:34] } ;
-  assign x__h343412 =
+  assign x__h85834 =
 	     control[3] ?
 	       { bus_requested_wget[7:0],
 		 bus_requested_wget[15:8],
 		 bus_requested_wget[23:16],
 		 bus_requested_wget[31:24] } :
 	       bus_requested_wget[31:0] ;
-  assign x__h347166 = irqStatus & y__h347169 ;
-  assign x__h347409 = outcome & y__h347412 ;
-  assign x__h34796 = path_multiplicand[10] ^ path_multiplicand[11] ;
-  assign x__h36068 = path_multiplicand[9] ^ path_multiplicand[10] ;
-  assign x__h37383 = path_multiplicand[8] ^ path_multiplicand[9] ;
-  assign x__h37388 = x__h37383 ^ path_multiplicand[10] ;
-  assign x__h39242 = path_multiplicand[7] ^ path_multiplicand[8] ;
-  assign x__h39247 = x__h39242 ^ path_multiplicand[9] ;
-  assign x__h40867 = path_multiplicand[6] ^ path_multiplicand[7] ;
-  assign x__h40872 = x__h40867 ^ path_multiplicand[8] ;
-  assign x__h42523 = path_multiplicand[5] ^ path_multiplicand[6] ;
-  assign x__h42528 = x__h42523 ^ path_multiplicand[7] ;
-  assign x__h44210 = path_multiplicand[4] ^ path_multiplicand[5] ;
-  assign x__h44215 = x__h44210 ^ path_multiplicand[6] ;
-  assign x__h45928 = path_multiplicand[3] ^ path_multiplicand[4] ;
-  assign x__h45933 = x__h45928 ^ path_multiplicand[5] ;
-  assign x__h47677 = path_multiplicand[2] ^ path_multiplicand[3] ;
-  assign x__h47682 = x__h47677 ^ path_multiplicand[4] ;
-  assign x__h49457 = path_multiplicand[1] ^ path_multiplicand[2] ;
-  assign x__h49462 = x__h49457 ^ path_multiplicand[3] ;
-  assign x__h51268 = path_multiplicand[0] ^ path_multiplicand[1] ;
-  assign x__h51273 = x__h51268 ^ path_multiplicand[2] ;
-  assign x__h53105 = path_multiplicand[127] ^ path_multiplicand[0] ;
-  assign x__h53110 = x__h53105 ^ path_multiplicand[1] ;
-  assign x__h54961 = path_multiplicand[126] ^ path_multiplicand[0] ;
-  assign x_data__h288604 = x__h288652 ^ y__h288653 ;
-  assign x_data__h333577 =
+  assign x__h89592 = irqStatus & y__h89595 ;
+  assign x__h89835 = outcome & y__h89838 ;
+  assign x_data__h63555 = x__h63603 ^ y__h63604 ;
+  assign x_data__h76016 =
 	     (zeroize || WILL_FIRE_RL_write_12 || !front_out_fetched_whas) ?
 	       128'd0 :
 	       front_out_fetched_wget[147:20] ;
-  assign x_data__h348396 = bus_given_whas ? bus_given_wget[31:0] : 32'd0 ;
+  assign x_data__h90822 = bus_given_whas ? bus_given_wget[31:0] : 32'd0 ;
   assign x_keep__h10786 =
 	     (zeroize || WILL_FIRE_RL_write_12) ?
 	       16'd0 :
@@ -3842,43 +3643,42 @@ module bluedael_aes_suite_axi(aclk,
 	     WILL_FIRE_RL_sequencer_hand_over ?
 	       path_issued_wget[146:131] :
 	       16'd0 ;
-  assign x_keep__h333579 =
+  assign x_keep__h76018 =
 	     (zeroize || WILL_FIRE_RL_write_12 || !front_out_fetched_whas) ?
 	       16'd0 :
 	       front_out_fetched_wget[18:3] ;
-  assign x_modes__h346350 =
-	     SEL_ARR_slots_locks_0_read__183_BITS_13_TO_4_1_ETC___d2190 |
+  assign x_modes__h88772 =
+	     SEL_ARR_slots_locks_0_read__015_BITS_13_TO_4_0_ETC___d2022 |
 	     bus_requested_wget[17:8] ;
   assign x_wget__h11522 =
 	     path_chain_read__96_XOR_path_multiplier_apply__ETC___d611 |
 	     path_chain_read__96_AND_IF_path_step_read__43__ETC___d748 ;
   assign x_wget__h11692 =
-	     path_nonceBlock_read__44_BITS_127_TO_96_45_AND_ETC___d901 |
-	     path_chain_read__96_AND_IF_path_step_read__43__ETC___d904 ;
-  assign x_wget__h11862 = x__h282835 | y__h282836 ;
+	     path_nonceBlock_read__67_BITS_127_TO_96_68_AND_ETC___d824 |
+	     path_chain_read__96_AND_IF_path_step_read__43__ETC___d827 ;
+  assign x_wget__h11862 = x__h27120 | y__h27121 ;
   assign x_wget__h12032 = x__h25786 | y__h25787 ;
   assign x_wget__h12205 =
 	     { path_retiring_whas && path_step[26:25] == 2'd3,
 	       path_turn[7:1] } ;
-  assign x_wget__h282979 =
-	     data__h334190 &
-	     { {8{keep__h339703[15]}},
-	       {8{keep__h339703[14]}},
-	       {8{keep__h339703[13]}},
-	       {8{keep__h339703[12]}},
-	       {8{keep__h339703[11]}},
-	       {8{keep__h339703[10]}},
-	       {8{keep__h339703[9]}},
-	       {8{keep__h339703[8]}},
-	       {8{keep__h339703[7]}},
-	       {8{keep__h339703[6]}},
-	       {8{keep__h339703[5]}},
-	       {8{keep__h339703[4]}},
-	       {8{keep__h339703[3]}},
-	       {8{keep__h339703[2]}},
-	       {8{keep__h339703[1]}},
-	       {8{keep__h339703[0]}} } ;
-  assign x_wget__h284922 = 2'd1 << wanted__h285220 ;
+  assign x_wget__h27264 =
+	     data__h76629 &
+	     { {8{keep__h82142[15]}},
+	       {8{keep__h82142[14]}},
+	       {8{keep__h82142[13]}},
+	       {8{keep__h82142[12]}},
+	       {8{keep__h82142[11]}},
+	       {8{keep__h82142[10]}},
+	       {8{keep__h82142[9]}},
+	       {8{keep__h82142[8]}},
+	       {8{keep__h82142[7]}},
+	       {8{keep__h82142[6]}},
+	       {8{keep__h82142[5]}},
+	       {8{keep__h82142[4]}},
+	       {8{keep__h82142[3]}},
+	       {8{keep__h82142[2]}},
+	       {8{keep__h82142[1]}},
+	       {8{keep__h82142[0]}} } ;
   assign x_wget__h2891 =
 	     { IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d126,
 	       IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d141,
@@ -3888,6 +3688,7 @@ module bluedael_aes_suite_axi(aclk,
 	       IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d203,
 	       IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d219,
 	       IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d234 } ;
+  assign x_wget__h29207 = 2'd1 << wanted__h29609 ;
   assign x_wget__h3044 =
 	     { IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d264,
 	       IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d275,
@@ -3897,7 +3698,7 @@ module bluedael_aes_suite_axi(aclk,
 	       IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d321,
 	       IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d333,
 	       IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d344 } ;
-  assign x_wget__h983 = x__h347409 | y__h347410 ;
+  assign x_wget__h983 = x__h89835 | y__h89836 ;
   assign y__h15051 = x__h15570 | y__h15571 ;
   assign y__h15062 = x__h15415 | y__h15416 ;
   assign y__h15073 =
@@ -3973,242 +3774,282 @@ module bluedael_aes_suite_axi(aclk,
 	       4'd0,
 	       IF_path_chain_read__96_BIT_7_58_THEN_340282366_ETC___d659[2:0] } ;
   assign y__h25787 =
-	     { IF_path_multiplicand_read__37_BIT_15_53_THEN_1_ETC___d824,
-	       path_multiplicand[125] ^ path_multiplicand[4],
-	       path_multiplicand[124] ^ path_multiplicand[3],
-	       path_multiplicand[123] ^ path_multiplicand[2],
-	       path_multiplicand[122] ^ path_multiplicand[1],
-	       path_multiplicand[121] ^ path_multiplicand[0],
-	       path_multiplicand[120:16] } &
+	     (x__h25811 ^ y__h25812) &
 	     ((path_turn == 8'd0) ?
 		128'd0 :
 		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF) ;
-  assign y__h282836 =
+  assign y__h25812 = { 7'd0, path_multiplicand[15:0], 105'd0 } ;
+  assign y__h25814 = { 2'd0, path_multiplicand[15:0], 110'd0 } ;
+  assign y__h25816 = { 1'd0, path_multiplicand[15:0], 111'd0 } ;
+  assign y__h27121 =
 	     path_hashKey &
-	     IF_NOT_path_retiring_whas__52_41_OR_NOT_path_s_ETC___d915 ;
-  assign y__h288653 =
+	     IF_NOT_path_retiring_whas__52_41_OR_NOT_path_s_ETC___d838 ;
+  assign y__h30046 = ~x__h30042[31:4] ;
+  assign y__h30566 =
+	     { sequencer_place[63:62] == 2'd0 ||
+	       IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1397,
+	       sequencer_place[63:62] != 2'd0 &&
+	       IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1397,
+	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1406,
+	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1417,
+	       sequencer_place_read__01_BITS_63_TO_62_12_EQ_0_ETC___d1478,
+	       NOT_sequencer_place_read__01_BITS_63_TO_62_12__ETC___d1484 } &
+	     ((control[16:14] == 3'd5) ? 45'h1FFFFFFFFFFF : 45'd0) ;
+  assign y__h30568 =
+	     { NOT_sequencer_place_read__01_BITS_63_TO_62_12__ETC___d1332,
+	       NOT_sequencer_place_read__01_BITS_63_TO_62_12__ETC___d1349,
+	       NOT_sequencer_place_read__01_BITS_63_TO_62_12__ETC___d1375,
+	       sequencer_place[63:62] != 2'd3 && sequencer_shape[0] &&
+	       (sequencer_done == 3'd0 || sequencer_done == 3'd1 ||
+		sequencer_done == 3'd2 ||
+		sequencer_done == 3'd3) } &
+	     ((control[16:14] == 3'd4) ? 45'h1FFFFFFFFFFF : 45'd0) ;
+  assign y__h30570 =
+	     { IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1235,
+	       sequencer_place[63:62] != 2'd0 &&
+	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1238,
+	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1256,
+	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1309,
+	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1317 } &
+	     ((control[16:14] == 3'd3) ? 45'h1FFFFFFFFFFF : 45'd0) ;
+  assign y__h30572 =
+	     { sequencer_place[63:62] != 2'd0 &&
+	       ((sequencer_place[63:62] == 2'd2) ?
+		  sequencer_shape[6:2] != 5'd0 :
+		  sequencer_place[63:62] == 2'd3 && sequencer_done == 3'd0),
+	       _0_CONCAT_IF_sequencer_place_read__01_BITS_63_T_ETC___d1155,
+	       sequencer_place[63:62] != 2'd0 &&
+	       ((sequencer_place[63:62] == 2'd2) ?
+		  sequencer_shape[6:2] != 5'd0 :
+		  sequencer_place[63:62] == 2'd3 && sequencer_done != 3'd0),
+	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1165,
+	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1169,
+	       sequencer_place[63:62] == 2'd2 &&
+	       sequencer_shape[6:2] != 5'd0 &&
+	       !control[10],
+	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1218,
+	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1226 } &
+	     CASE_control_BITS_16_TO_14_1_35184372088831_2__ETC__q8 ;
+  assign y__h57669 = ~sequencer_declared[63:36] ;
+  assign y__h63604 =
 	     bus__h12596 &
-	     IF_NOT_control_read__79_BITS_16_TO_14_80_EQ_1__ETC___d1448 ;
-  assign y__h288654 =
-	     { path_nonceBlock_read__44_AND_SEXT_IF_IF_contro_ETC___d1409,
-	       path_nonceBlock_read__44_AND_SEXT_IF_IF_contro_ETC___d1400[119:32],
-	       path_nonceBlock_read__44_AND_SEXT_IF_IF_contro_ETC__q7[32:1] } ;
-  assign y__h288667 =
+	     (sequencer_step_wget[43] ?
+		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
+		128'd0) ;
+  assign y__h63605 =
+	     { path_nonceBlock_read__67_AND_SEXT_IF_sequencer_ETC___d1658,
+	       path_nonceBlock_read__67_AND_SEXT_IF_sequencer_ETC___d1649[119:32],
+	       path_nonceBlock_read__67_AND_SEXT_IF_sequencer_ETC__q28[32:1] } ;
+  assign y__h63618 =
 	     { 48'd0, sequencer_entry[127:48] } &
-	     ((IF_control_read__79_BITS_16_TO_14_80_EQ_1_012__ETC___d1287 ==
-	       2'd3) ?
+	     ((sequencer_step_wget[42:41] == 2'd3) ?
 		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
 		128'd0) ;
-  assign y__h288669 =
+  assign y__h63620 =
 	     { 16'd0, sequencer_entry[127:16] } &
-	     ((IF_control_read__79_BITS_16_TO_14_80_EQ_1_012__ETC___d1287 ==
-	       2'd2) ?
+	     ((sequencer_step_wget[42:41] == 2'd2) ?
 		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
 		128'd0) ;
-  assign y__h323402 =
+  assign y__h68149 =
 	     path_nonceBlock &
-	     ((!sequencer_place[61] && !sequencer_shape[1] &&
-	       (sequencer_shape[0] || sequencer_shape[6:2] == 5'd16) &&
-	       IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1231 &&
-	       control_read__79_BITS_16_TO_14_80_EQ_5_81_AND__ETC___d1918) ?
+	     ((sequencer_step_wget[37:34] == 4'd9) ?
 		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
 		128'd0) ;
-  assign y__h323404 =
-	     { aadCount__h323390,
+  assign y__h68151 =
+	     { aadCount__h68137,
 	       3'b0,
-	       _0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1067[60:0],
+	       sequencer_place_read__01_BITS_60_TO_4_75_PLUS__ETC___d1790,
+	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1787[3:0],
 	       3'b0 } &
-	     ((NOT_control_read__79_BITS_16_TO_14_80_EQ_1_012_ETC___d1773 &&
-	       control[16:14] != 3'd0 &&
-	       control[16:14] != 3'd3 &&
-	       control[16:14] != 3'd4 &&
-	       control[16:14] != 3'd5 &&
-	       IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1905) ?
+	     ((sequencer_step_wget[37:34] == 4'd8) ?
 		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
 		128'd0) ;
-  assign y__h323406 =
+  assign y__h68153 =
 	     { sequencer_entry[47:0], 80'd0 } &
-	     ((NOT_sequencer_place_read__82_BIT_61_018_192_AN_ETC___d1887 &&
-	       !sequencer_declared_read__050_BITS_31_TO_0_069__ETC___d1267) ?
+	     ((sequencer_step_wget[37:34] == 4'd7 &&
+	       !sequencer_declared_read__37_BITS_31_TO_0_51_UL_ETC___d1243) ?
 		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
 		128'd0) ;
-  assign y__h323408 =
+  assign y__h68155 =
 	     { sequencer_entry[15:0], 112'd0 } &
-	     ((NOT_sequencer_place_read__82_BIT_61_018_192_AN_ETC___d1887 &&
-	       sequencer_declared_read__050_BITS_31_TO_0_069__ETC___d1267) ?
+	     ((sequencer_step_wget[37:34] == 4'd7 &&
+	       sequencer_declared_read__37_BITS_31_TO_0_51_UL_ETC___d1243) ?
 		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
 		128'd0) ;
-  assign y__h323410 =
+  assign y__h68157 =
 	     { 16'hFFFE, sequencer_declared[31:0], 80'd0 } &
-	     ((NOT_sequencer_place_read__82_BIT_61_018_192_AN_ETC___d1872 &&
-	       !sequencer_declared_read__050_BITS_31_TO_0_069__ETC___d1267) ?
+	     ((sequencer_step_wget[37:34] == 4'd6 &&
+	       !sequencer_declared_read__37_BITS_31_TO_0_51_UL_ETC___d1243) ?
 		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
 		128'd0) ;
-  assign y__h323412 =
+  assign y__h68159 =
 	     { sequencer_declared[15:0], 112'd0 } &
-	     ((NOT_sequencer_place_read__82_BIT_61_018_192_AN_ETC___d1872 &&
-	       sequencer_declared_read__050_BITS_31_TO_0_069__ETC___d1267) ?
+	     ((sequencer_step_wget[37:34] == 4'd6 &&
+	       sequencer_declared_read__37_BITS_31_TO_0_51_UL_ETC___d1243) ?
 		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
 		128'd0) ;
-  assign y__h323414 =
-	     { 5'b0, x__h324240[2:0], sequencer_entry[127:24], 16'b0 } &
-	     (NOT_sequencer_place_read__82_BIT_61_018_192_AN_ETC___d1864 ?
+  assign y__h68161 =
+	     { 5'b0, x__h68987[2:0], sequencer_entry[127:24], 16'b0 } &
+	     ((sequencer_step_wget[37:34] == 4'd5) ?
 		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
 		128'd0) ;
-  assign y__h323416 =
+  assign y__h68163 =
 	     { 127'd0,
-	       IF_NOT_control_read__79_BITS_16_TO_14_80_EQ_1__ETC__q15[0] } ;
-  assign y__h323418 =
-	     { IF_sequencer_shape_read__019_BITS_6_TO_2_024_E_ETC___d1805[127:120],
+	       IF_sequencer_stepwget_BITS_37_TO_34_EQ_4_THEN_ETC__q27[0] } ;
+  assign y__h68165 =
+	     { IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1695[127:120],
 	       sequencer_shape[6:2] == 5'd1,
-	       IF_sequencer_shape_read__019_BITS_6_TO_2_024_E_ETC___d1805[118:112],
+	       IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1695[118:112],
 	       sequencer_shape[6:2] == 5'd2,
-	       IF_sequencer_shape_read__019_BITS_6_TO_2_024_E_ETC___d1805[110:104],
+	       IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1695[110:104],
 	       sequencer_shape[6:2] == 5'd3,
-	       IF_sequencer_shape_read__019_BITS_6_TO_2_024_E_ETC___d1805[102:96],
+	       IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1695[102:96],
 	       sequencer_shape[6:2] == 5'd4,
-	       IF_sequencer_shape_read__019_BITS_6_TO_2_024_E_ETC___d1805[94:88],
+	       IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1695[94:88],
 	       sequencer_shape[6:2] == 5'd5,
-	       IF_sequencer_shape_read__019_BITS_6_TO_2_024_E_ETC___d1805[86:80],
+	       IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1695[86:80],
 	       sequencer_shape[6:2] == 5'd6,
-	       IF_sequencer_shape_read__019_BITS_6_TO_2_024_E_ETC___d1805[78:72],
+	       IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1695[78:72],
 	       sequencer_shape[6:2] == 5'd7,
-	       IF_sequencer_shape_read__019_BITS_6_TO_2_024_E_ETC___d1805[70:64],
+	       IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1695[70:64],
 	       sequencer_shape[6:2] == 5'd8,
-	       IF_sequencer_shape_read__019_BITS_6_TO_2_024_E_ETC___d1805[62:56],
+	       IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1695[62:56],
 	       sequencer_shape[6:2] == 5'd9,
-	       IF_sequencer_shape_read__019_BITS_6_TO_2_024_E_ETC___d1805[54:48],
+	       IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1695[54:48],
 	       sequencer_shape[6:2] == 5'd10,
-	       IF_sequencer_shape_read__019_BITS_6_TO_2_024_E_ETC___d1805[46:40],
+	       IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1695[46:40],
 	       sequencer_shape[6:2] == 5'd11,
-	       IF_sequencer_shape_read__019_BITS_6_TO_2_024_E_ETC___d1805[38:32],
+	       IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1695[38:32],
 	       sequencer_shape[6:2] == 5'd12,
-	       IF_sequencer_shape_read__019_BITS_6_TO_2_024_E_ETC___d1805[30:24],
+	       IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1695[30:24],
 	       sequencer_shape[6:2] == 5'd13,
-	       IF_sequencer_shape_read__019_BITS_6_TO_2_024_E_ETC___d1805[22:16],
+	       IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1695[22:16],
 	       sequencer_shape[6:2] == 5'd14,
-	       IF_sequencer_shape_read__019_BITS_6_TO_2_024_E_ETC___d1805[14:8],
+	       IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1695[14:8],
 	       sequencer_shape[6:2] == 5'd15,
-	       IF_sequencer_shape_read__019_BITS_6_TO_2_024_E_ETC___d1805[6:0] } &
-	     (NOT_sequencer_place_read__82_BIT_61_018_192_AN_ETC___d1789 ?
+	       IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1695[6:0] } &
+	     ((sequencer_step_wget[37:34] == 4'd3) ?
 		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
 		128'd0) ;
-  assign y__h323420 =
+  assign y__h68167 =
 	     sequencer_entry &
-	     (NOT_control_read__79_BITS_16_TO_14_80_EQ_1_012_ETC___d1801 ?
-		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
-		128'd0) ;
-  assign y__h328269 =
+	     CASE_sequencer_stepwget_BITS_37_TO_34_2_34028_ETC__q26 ;
+  assign y__h70708 =
 	     path_chain &
 	     (path_step[19] ?
 		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
 		128'd0) ;
-  assign y__h339721 = ~keep__h339703 ;
-  assign y__h339881 = { ~keep__h339703[14:0], 1'd1 } ;
-  assign y__h347167 =
+  assign y__h82160 = ~keep__h82142 ;
+  assign y__h82320 = { ~keep__h82142[14:0], 1'd1 } ;
+  assign y__h89593 =
 	     { zeroize,
 	       front_out_offering && m_axis_tready && front_out_offered[0],
 	       front_out_offering && m_axis_tready && front_out_offered[1] } ;
-  assign y__h347169 = WILL_FIRE_RL_write_1 ? ~bus_requested_wget[2:0] : 3'd7 ;
-  assign y__h347410 =
+  assign y__h89595 = WILL_FIRE_RL_write_1 ? ~bus_requested_wget[2:0] : 3'd7 ;
+  assign y__h89836 =
 	     { front_out_offered[19] && control[16:14] == 3'd5,
 	       front_out_offered[19] && control[16:14] != 3'd5,
 	       front_out_offered[0],
 	       front_out_offered[1] && !front_out_offered[19] &&
 	       !front_out_offered[0] } &
 	     ((front_out_offering && m_axis_tready &&
-	       SEL_ARR_slots_labels_0_read__91_BIT_1_92_slots_ETC___d2180) ?
+	       SEL_ARR_slots_labels_0_read__522_BIT_1_523_slo_ETC___d2012) ?
 		4'd15 :
 		4'd0) ;
-  assign y__h347412 =
-	     WILL_FIRE_RL_write_2 ? ~bus_requested_wget[3:0] : 4'd15 ;
+  assign y__h89838 = WILL_FIRE_RL_write_2 ? ~bus_requested_wget[3:0] : 4'd15 ;
   always@*
   begin
-    case (wanted__h285220)
-      1'd0: x_value__h285357 = slots_keys_0;
-      1'd1: x_value__h285357 = slots_keys_1;
+    case (wanted__h29609)
+      1'd0: x_value__h63340 = slots_keys_0;
+      1'd1: x_value__h63340 = slots_keys_1;
     endcase
   end
   always@*
   begin
     case (sequencer_done)
-      3'd0, 3'd1: step_retire_keep__h293534 = 16'd0;
-      3'd2: step_retire_keep__h293534 = 16'd65535;
-      default: step_retire_keep__h293534 = 16'd0;
+      3'd0, 3'd1: step_retire_keep__h58167 = 16'd0;
+      3'd2: step_retire_keep__h58167 = 16'd65535;
+      default: step_retire_keep__h58167 = 16'd0;
     endcase
   end
   always@*
   begin
-    case (control[16:14])
-      3'd3:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_3_043__ETC___d1104 =
-	      IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1078;
-      3'd4:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_3_043__ETC___d1104 =
-	      _0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1067[61] ||
-	      sequencer_shape[6:2] == 5'd0 && sequencer_place[60:0] != 61'd0;
-      3'd5:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_3_043__ETC___d1104 =
-	      IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1093;
-      default: IF_control_read__79_BITS_16_TO_14_80_EQ_3_043__ETC___d1104 =
-		   IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1101;
+    case (sequencer_place[63:62])
+      2'd0, 2'd1: step_retire_keep__h41518 = 16'd0;
+      2'd2: step_retire_keep__h41518 = step_retire_keep__h41484;
+      2'd3:
+	  step_retire_keep__h41518 =
+	      (sequencer_done == 3'd0) ? 16'd0 : step_retire_keep__h41484;
     endcase
   end
   always@*
   begin
-    case (control[16:14])
+    case (sequencer_done)
+      3'd0, 3'd2, 3'd3:
+	  CASE_sequencer_done_0_0_1_65535_2_0_3_0_65535__q1 = 16'd0;
+      3'd1: CASE_sequencer_done_0_0_1_65535_2_0_3_0_65535__q1 = 16'd65535;
+      default: CASE_sequencer_done_0_0_1_65535_2_0_3_0_65535__q1 = 16'd65535;
+    endcase
+  end
+  always@*
+  begin
+    case (sequencer_place[63:62])
+      2'd0: step_retire_keep__h48461 = step_retire_keep__h48340;
+      2'd1:
+	  step_retire_keep__h48461 =
+	      (sequencer_declared[31:0] == 32'd0) ? 16'd0 : 16'd65535;
+      2'd2: step_retire_keep__h48461 = step_retire_keep__h48414;
+      2'd3: step_retire_keep__h48461 = step_retire_keep__h41484;
+    endcase
+  end
+  always@*
+  begin
+    case (sequencer_done)
       3'd0:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1105 =
-	      sequencer_shape[6:2] != 5'd16 && sequencer_shape[6:2] != 5'd0 &&
-	      (control[13:11] == 3'd0 || control[13:11] == 3'd1);
-      3'd3:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1105 =
-	      IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1078;
-      3'd4:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1105 =
-	      _0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1067[61] ||
-	      sequencer_shape[6:2] == 5'd0 && sequencer_place[60:0] != 61'd0;
-      3'd5:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1105 =
-	      IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1093;
-      default: IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1105 =
-		   IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1101;
+	  CASE_sequencer_done_0_IF_sequencer_shape_read__ETC__q2 =
+	      IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1172;
+      3'd1: CASE_sequencer_done_0_IF_sequencer_shape_read__ETC__q2 = 2'd3;
+      default: CASE_sequencer_done_0_IF_sequencer_shape_read__ETC__q2 = 2'd1;
     endcase
   end
   always@*
   begin
-    case (control[16:14])
+    case (sequencer_place[63:62])
+      2'd0:
+	  IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1169 =
+	      sequencer_place[60:0] == 61'd0 &&
+	      sequencer_shape[6:2] == 5'd12 ||
+	      ((sequencer_done == 3'd0) ?
+		 sequencer_shape[6:2] != 5'd0 :
+		 sequencer_done == 3'd1);
+      2'd1, 2'd2:
+	  IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1169 =
+	      sequencer_shape[6:2] != 5'd0;
+      2'd3:
+	  IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1169 =
+	      sequencer_place[63:62] == 2'd3 && sequencer_done == 3'd0;
+    endcase
+  end
+  always@*
+  begin
+    case (sequencer_done)
       3'd0:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1148 =
-	      sequencer_shape[6:2] == 5'd0 || control[13:11] == 3'd0 ||
-	      control[13:11] == 3'd1 && control[10];
-      3'd3:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1148 =
-	      sequencer_place[63:62] == 2'd0 ||
-	      IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1118;
-      3'd4:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1148 =
-	      sequencer_place[63:62] == 2'd3 ||
-	      (sequencer_shape[0] ?
-		 sequencer_done == 3'd0 || sequencer_done == 3'd1 ||
-		 sequencer_done == 3'd2 ||
-		 sequencer_done == 3'd3 :
-		 sequencer_place[60:0] == 61'd0);
-      default: IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1148 =
-		   control[16:14] != 3'd5 || sequencer_place[63:62] == 2'd0 ||
-		   IF_NOT_sequencer_shape_read__019_BIT_0_022_023_ETC___d1143;
+	  CASE_sequencer_done_0_IF_sequencer_shape_read__ETC__q3 =
+	      IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1050;
+      3'd1: CASE_sequencer_done_0_IF_sequencer_shape_read__ETC__q3 = 4'd8;
+      default: CASE_sequencer_done_0_IF_sequencer_shape_read__ETC__q3 = 4'd0;
     endcase
   end
   always@*
   begin
     case (sequencer_place[63:62])
       2'd0, 2'd1:
-	  CASE_sequencer_place_BITS_63_TO_62_0_0_1_0_2_I_ETC__q2 = 3'd0;
+	  CASE_sequencer_place_BITS_63_TO_62_0_0_1_0_2_I_ETC__q4 = 3'd0;
       2'd2:
-	  CASE_sequencer_place_BITS_63_TO_62_0_0_1_0_2_I_ETC__q2 =
+	  CASE_sequencer_place_BITS_63_TO_62_0_0_1_0_2_I_ETC__q4 =
 	      (sequencer_shape[6:2] == 5'd0) ? 3'd0 : 3'd2;
       2'd3:
-	  CASE_sequencer_place_BITS_63_TO_62_0_0_1_0_2_I_ETC__q2 =
+	  CASE_sequencer_place_BITS_63_TO_62_0_0_1_0_2_I_ETC__q4 =
 	      (sequencer_done == 3'd0) ? 3'd1 : 3'd0;
     endcase
   end
@@ -4216,367 +4057,151 @@ module bluedael_aes_suite_axi(aclk,
   begin
     case (sequencer_place[63:62])
       2'd0:
-	  CASE_sequencer_place_BITS_63_TO_62_0_IF_sequen_ETC__q3 =
-	      (sequencer_done == 3'd0) ? sequencer_done : 3'd3;
-      2'd1: CASE_sequencer_place_BITS_63_TO_62_0_IF_sequen_ETC__q3 = 3'd0;
-      2'd2:
-	  CASE_sequencer_place_BITS_63_TO_62_0_IF_sequen_ETC__q3 =
-	      (sequencer_shape[6:2] == 5'd0) ?
-		3'd0 :
-		((sequencer_done == 3'd0) ? 3'd2 : 3'd0);
-      2'd3: CASE_sequencer_place_BITS_63_TO_62_0_IF_sequen_ETC__q3 = 3'd1;
+	  CASE_sequencer_place_BITS_63_TO_62_0_IF_sequen_ETC__q5 =
+	      IF_sequencer_place_read__01_BITS_60_TO_0_80_EQ_ETC___d1149;
+      2'd1, 2'd2:
+	  CASE_sequencer_place_BITS_63_TO_62_0_IF_sequen_ETC__q5 =
+	      IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1050;
+      2'd3:
+	  CASE_sequencer_place_BITS_63_TO_62_0_IF_sequen_ETC__q5 =
+	      (sequencer_done == 3'd0) ? 4'd8 : 4'd2;
     endcase
   end
   always@*
   begin
-    case (control[16:14])
-      3'd3:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_3_043__ETC___d1178 =
-	      CASE_sequencer_place_BITS_63_TO_62_0_IF_sequen_ETC__q3;
-      3'd4:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_3_043__ETC___d1178 =
-	      (sequencer_place[63:62] == 2'd3 || !sequencer_shape[0] ||
-	       sequencer_done == 3'd0 ||
-	       sequencer_done == 3'd1 ||
-	       sequencer_done == 3'd2 ||
-	       sequencer_done == 3'd3) ?
-		3'd0 :
-		3'd1;
-      3'd5:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_3_043__ETC___d1178 =
-	      IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1169;
-      default: IF_control_read__79_BITS_16_TO_14_80_EQ_3_043__ETC___d1178 =
-		   CASE_sequencer_place_BITS_63_TO_62_0_0_1_0_2_I_ETC__q2;
+    case (sequencer_place[63:62])
+      2'd0, 2'd1:
+	  CASE_sequencer_place_BITS_63_TO_62_0_0_1_0_2_1_ETC__q6 = 2'd0;
+      2'd2: CASE_sequencer_place_BITS_63_TO_62_0_0_1_0_2_1_ETC__q6 = 2'd1;
+      2'd3:
+	  CASE_sequencer_place_BITS_63_TO_62_0_0_1_0_2_1_ETC__q6 =
+	      (sequencer_done == 3'd0) ?
+		2'd0 :
+		IF_control_read__15_BIT_10_042_THEN_2_ELSE_1___d1184;
     endcase
   end
   always@*
   begin
     case (sequencer_place[63:62])
       2'd0:
-	  IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1236 =
-	      sequencer_done != 3'd0;
-      2'd1:
-	  IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1236 =
-	      sequencer_declared[31:0] != 32'd0;
-      2'd2:
-	  IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1236 =
-	      sequencer_shape[6:2] != 5'd0;
+	  CASE_sequencer_place_BITS_63_TO_62_0_IF_sequen_ETC__q7 =
+	      IF_sequencer_place_read__01_BITS_60_TO_0_80_EQ_ETC___d1175;
+      2'd1, 2'd2:
+	  CASE_sequencer_place_BITS_63_TO_62_0_IF_sequen_ETC__q7 =
+	      IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1172;
       2'd3:
-	  IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1236 =
-	      sequencer_place[63:62] == 2'd3;
+	  CASE_sequencer_place_BITS_63_TO_62_0_IF_sequen_ETC__q7 =
+	      (sequencer_done == 3'd0) ? 2'd3 : 2'd0;
     endcase
   end
   always@*
   begin
     case (control[16:14])
-      3'd0:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1230 =
-	      sequencer_shape[6:2] == 5'd16 || sequencer_shape[6:2] == 5'd0 ||
-	      control[13:11] != 3'd0 && control[13:11] != 3'd1;
-      3'd3:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1230 =
-	      IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1212;
-      3'd4:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1230 =
-	      !_0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1067[61] &&
-	      (sequencer_shape[6:2] != 5'd0 ||
-	       sequencer_place[60:0] == 61'd0);
-      3'd5:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1230 =
-	      IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1222;
-      default: IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1230 =
-		   IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1226;
-    endcase
-  end
-  always@*
-  begin
-    case (control[16:14])
-      3'd0:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1255 =
-	      sequencer_shape[6:2] != 5'd0;
-      3'd3:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1255 =
-	      IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1236;
-      3'd4:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1255 =
-	      NOT_sequencer_place_read__82_BITS_63_TO_62_83__ETC___d1243;
-      3'd5:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1255 =
-	      sequencer_place[63:62] == 2'd0 ||
-	      IF_NOT_sequencer_shape_read__019_BIT_0_022_023_ETC___d1245;
-      default: IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1255 =
-		   sequencer_place[63:62] != 2'd0 &&
-		   ((sequencer_place[63:62] == 2'd2) ?
-		      sequencer_shape[6:2] != 5'd0 :
-		      sequencer_place[63:62] == 2'd3 &&
-		      sequencer_done == 3'd0);
-    endcase
-  end
-  always@*
-  begin
-    case (sequencer_done)
-      3'd0, 3'd1: CASE_sequencer_done_0_0_1_0_2_1_0__q4 = 2'd0;
-      3'd2: CASE_sequencer_done_0_0_1_0_2_1_0__q4 = 2'd1;
-      default: CASE_sequencer_done_0_0_1_0_2_1_0__q4 = 2'd0;
+      3'd1, 3'd2:
+	  CASE_control_BITS_16_TO_14_1_35184372088831_2__ETC__q8 =
+	      45'h1FFFFFFFFFFF;
+      default: CASE_control_BITS_16_TO_14_1_35184372088831_2__ETC__q8 = 45'd0;
     endcase
   end
   always@*
   begin
     case (control[13:11])
-      3'd0, 3'd1: CASE_control_BITS_13_TO_11_0_1_1_1_0__q5 = 2'd1;
-      default: CASE_control_BITS_13_TO_11_0_1_1_1_0__q5 = 2'd0;
+      3'd0:
+	  CASE_control_BITS_13_TO_11_0_control_BITS_13_T_ETC__q9 =
+	      control[13:11];
+      3'd1, 3'd2, 3'd3:
+	  CASE_control_BITS_13_TO_11_0_control_BITS_13_T_ETC__q9 = 3'd1;
+      default: CASE_control_BITS_13_TO_11_0_control_BITS_13_T_ETC__q9 = 3'd2;
+    endcase
+  end
+  always@*
+  begin
+    case (control[13:11])
+      3'd1, 3'd2:
+	  CASE_control_BITS_13_TO_11_1_NOT_control_BIT_1_ETC__q10 =
+	      !control[10];
+      default: CASE_control_BITS_13_TO_11_1_NOT_control_BIT_1_ETC__q10 =
+		   control[13:11] == 3'd3;
+    endcase
+  end
+  always@*
+  begin
+    case (control[13:11])
+      3'd0, 3'd1: CASE_control_BITS_13_TO_11_0_1_1_1_0__q11 = 2'd1;
+      default: CASE_control_BITS_13_TO_11_0_1_1_1_0__q11 = 2'd0;
     endcase
   end
   always@*
   begin
     case (sequencer_place[63:62])
-      2'd0:
-	  CASE_sequencer_place_BITS_63_TO_62_0_sequencer_ETC__q6 =
-	      sequencer_place[63:62];
-      2'd1:
-	  CASE_sequencer_place_BITS_63_TO_62_0_sequencer_ETC__q6 =
-	      IF_sequencer_declared_read__050_BITS_31_TO_0_0_ETC___d1270;
-      default: CASE_sequencer_place_BITS_63_TO_62_0_sequencer_ETC__q6 = 2'd0;
-    endcase
-  end
-  always@*
-  begin
-    case (control[16:14])
-      3'd0:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1286 =
+      2'd2:
+	  IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1253 =
 	      (sequencer_shape[6:2] == 5'd0) ?
-		2'd0 :
-		CASE_control_BITS_13_TO_11_0_1_1_1_0__q5;
-      3'd3:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1286 =
-	      CASE_sequencer_place_BITS_63_TO_62_0_sequencer_ETC__q6;
-      3'd4:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1286 =
-	      (sequencer_place[63:62] == 2'd3 || sequencer_shape[0]) ?
-		2'd0 :
-		2'd1;
-      3'd5:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1286 =
-	      IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1282;
-      default: IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1286 =
-		   2'd0;
-    endcase
-  end
-  always@*
-  begin
-    case (IF_control_read__79_BITS_16_TO_14_80_EQ_1_012__ETC___d1179)
-      3'd0:
-	  IF_IF_control_read__79_BITS_16_TO_14_80_EQ_1_0_ETC___d1359 = 16'd0;
-      3'd4:
-	  IF_IF_control_read__79_BITS_16_TO_14_80_EQ_1_0_ETC___d1359 =
-	      { ~(sequencer_shape[6:2] != 5'd0),
-		~NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1306,
-		~NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1310,
-		~NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1313,
-		~NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1317,
-		~NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1320,
-		~NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1324,
-		~NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1327,
-		~NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1331,
-		~NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1334,
-		~NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1338,
-		~NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1341,
-		~NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1345,
-		~NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1348,
-		~NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1352,
-		~NOT_sequencer_shape_read__019_BITS_6_TO_2_024__ETC___d1355 };
-      default: IF_IF_control_read__79_BITS_16_TO_14_80_EQ_1_0_ETC___d1359 =
-		   16'd65535;
-    endcase
-  end
-  always@*
-  begin
-    case (control[16:14])
-      3'd0:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1445 =
-	      sequencer_shape[6:2] != 5'd0 && control[13:11] != 3'd0 &&
-	      (control[13:11] != 3'd1 || !control[10]);
-      3'd3:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1445 =
-	      sequencer_place[63:62] != 2'd0 &&
-	      IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1434;
-      3'd4:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1445 =
-	      sequencer_place[63:62] != 2'd3 &&
-	      (sequencer_shape[0] ?
-		 sequencer_done != 3'd0 && sequencer_done != 3'd1 &&
-		 sequencer_done != 3'd2 &&
-		 sequencer_done != 3'd3 :
-		 sequencer_place[60:0] != 61'd0);
-      default: IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1445 =
-		   control[16:14] == 3'd5 && sequencer_place[63:62] != 2'd0 &&
-		   IF_NOT_sequencer_shape_read__019_BIT_0_022_023_ETC___d1245;
-    endcase
-  end
-  always@*
-  begin
-    case (sequencer_place[63:62])
-      2'd0:
-	  CASE_sequencer_place_BITS_63_TO_62_0_sequencer_ETC__q8 =
-	      sequencer_done == 3'd0;
-      2'd1:
-	  CASE_sequencer_place_BITS_63_TO_62_0_sequencer_ETC__q8 =
-	      sequencer_declared[31:0] == 32'd0;
-      2'd2:
-	  CASE_sequencer_place_BITS_63_TO_62_0_sequencer_ETC__q8 =
-	      sequencer_shape[6:2] == 5'd0;
+		7'd0 :
+		((sequencer_done == 3'd0) ? 7'd34 : 7'd0);
       2'd3:
-	  CASE_sequencer_place_BITS_63_TO_62_0_sequencer_ETC__q8 =
-	      sequencer_place[63:62] != 2'd3;
-    endcase
-  end
-  always@*
-  begin
-    case (control[16:14])
-      3'd0:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1473 =
-	      sequencer_shape[6:2] == 5'd0;
-      3'd3:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1473 =
-	      CASE_sequencer_place_BITS_63_TO_62_0_sequencer_ETC__q8;
-      3'd4:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1473 =
-	      sequencer_place_read__82_BITS_63_TO_62_83_EQ_3_ETC___d1464;
-      3'd5:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1473 =
-	      sequencer_place[63:62] != 2'd0 &&
-	      IF_NOT_sequencer_shape_read__019_BIT_0_022_023_ETC___d1143;
-      default: IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1473 =
-		   sequencer_place[63:62] == 2'd0 ||
-		   ((sequencer_place[63:62] == 2'd2) ?
-		      sequencer_shape[6:2] == 5'd0 :
-		      sequencer_place[63:62] != 2'd3 ||
-		      sequencer_done != 3'd0);
-    endcase
-  end
-  always@*
-  begin
-    case (control[16:14])
-      3'd0:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1485 =
-	      sequencer_shape[6:2] != 5'd0;
-      3'd3:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1485 =
-	      IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1236;
-      3'd4:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1485 =
-	      NOT_sequencer_place_read__82_BITS_63_TO_62_83__ETC___d1243;
-      3'd5:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1485 =
-	      sequencer_place[63:62] == 2'd0 ||
-	      IF_NOT_sequencer_shape_read__019_BIT_0_022_023_ETC___d1245;
-      default: IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1485 =
-		   sequencer_place[63:62] != 2'd0 &&
-		   ((sequencer_place[63:62] == 2'd2) ?
-		      sequencer_shape[6:2] != 5'd0 :
-		      sequencer_place[63:62] == 2'd3 &&
-		      sequencer_done != 3'd0);
-    endcase
-  end
-  always@*
-  begin
-    case (sequencer_done)
-      3'd0:
-	  CASE_sequencer_done_0_sequencer_done_1_4_2_0_1__q9 = sequencer_done;
-      3'd1: CASE_sequencer_done_0_sequencer_done_1_4_2_0_1__q9 = 3'd4;
-      3'd2: CASE_sequencer_done_0_sequencer_done_1_4_2_0_1__q9 = 3'd0;
-      default: CASE_sequencer_done_0_sequencer_done_1_4_2_0_1__q9 = 3'd1;
-    endcase
-  end
-  always@*
-  begin
-    case (sequencer_done)
-      3'd0:
-	  CASE_sequencer_done_0_IF_sequencer_place_read__ETC__q10 =
-	      IF_sequencer_place_read__82_BITS_60_TO_0_063_E_ETC___d1500;
-      3'd1:
-	  CASE_sequencer_done_0_IF_sequencer_place_read__ETC__q10 =
-	      sequencer_done;
-      3'd2: CASE_sequencer_done_0_IF_sequencer_place_read__ETC__q10 = 3'd3;
-      3'd3:
-	  CASE_sequencer_done_0_IF_sequencer_place_read__ETC__q10 =
-	      (sequencer_shape[6:2] == 5'd16) ? 3'd0 : 3'd3;
-      default: CASE_sequencer_done_0_IF_sequencer_place_read__ETC__q10 = 3'd1;
-    endcase
-  end
-  always@*
-  begin
-    case (sequencer_place[63:62])
-      2'd0: IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1499 = 3'd1;
-      2'd1:
-	  IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1499 =
-	      (sequencer_declared[31:0] == 32'd0) ? 3'd0 : 3'd1;
-      2'd2:
-	  IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1499 =
-	      (sequencer_shape[6:2] == 5'd0 || sequencer_done == 3'd0) ?
-		3'd0 :
-		3'd1;
-      2'd3: IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1499 = 3'd0;
+	  IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1253 = 7'd18;
+      default: IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1253 =
+		   7'd0;
     endcase
   end
   always@*
   begin
     case (sequencer_place[63:62])
       2'd0:
-	  IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1547 =
-	      sequencer_place[60:0] == 61'd0 &&
-	      sequencer_shape[6:2] == 5'd12 ||
-	      ((sequencer_done == 3'd0) ?
-		 sequencer_shape[6:2] != 5'd0 :
-		 sequencer_done == 3'd1);
-      2'd1, 2'd2:
-	  IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1547 =
-	      sequencer_shape[6:2] != 5'd0;
-      2'd3:
-	  IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1547 =
-	      sequencer_place[63:62] == 2'd3 && sequencer_done == 3'd0;
-    endcase
-  end
-  always@*
-  begin
-    case (control[16:14])
-      3'd0:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1551 =
-	      sequencer_shape[6:2] != 5'd0 &&
-	      ((control[13:11] == 3'd1) ?
-		 control[10] :
-		 control[13:11] == 3'd2);
-      3'd3:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1551 =
-	      sequencer_place[63:62] == 2'd0 ||
-	      IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1533;
-      3'd4:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1551 =
-	      sequencer_place[63:62] != 2'd3 && sequencer_shape[0] &&
-	      sequencer_done == 3'd0;
-      3'd5:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1551 =
-	      sequencer_place[63:62] != 2'd0 && control[10] &&
-	      !sequencer_shape[0] &&
-	      sequencer_declared[35:32] != 4'd0 &&
-	      _0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1135 &&
-	      sequencer_done != 3'd0 &&
-	      sequencer_done != 3'd1 &&
-	      sequencer_done != 3'd2;
-      default: IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1551 =
-		   IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1547;
-    endcase
-  end
-  always@*
-  begin
-    case (sequencer_place[63:62])
-      2'd0:
-	  IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1562 =
+	  IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1235 =
 	      sequencer_done != 3'd0;
       2'd1:
-	  IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1562 =
+	  IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1235 =
 	      sequencer_declared[31:0] != 32'd0;
-      default: IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1562 =
+      2'd2:
+	  IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1235 =
+	      sequencer_shape[6:2] != 5'd0;
+      2'd3:
+	  IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1235 =
+	      sequencer_place[63:62] == 2'd3;
+    endcase
+  end
+  always@*
+  begin
+    case (sequencer_place[63:62])
+      2'd0:
+	  IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1256 =
+	      { 2'd0,
+		(sequencer_done == 3'd0) ? { sequencer_done, 4'd5 } : 7'd54 };
+      2'd1:
+	  IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1256 =
+	      IF_sequencer_declared_read__37_BITS_31_TO_0_51_ETC___d1249;
+      default: IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1256 =
+		   { 2'd0,
+		     IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1253 };
+    endcase
+  end
+  always@*
+  begin
+    case (sequencer_place[63:62])
+      2'd0, 2'd1:
+	  CASE_sequencer_place_BITS_63_TO_62_0_0_1_0_2_I_ETC__q12 = 2'd0;
+      2'd2:
+	  CASE_sequencer_place_BITS_63_TO_62_0_0_1_0_2_I_ETC__q12 =
+	      (sequencer_shape[6:2] == 5'd0 || sequencer_done == 3'd0) ?
+		2'd1 :
+		2'd0;
+      2'd3:
+	  CASE_sequencer_place_BITS_63_TO_62_0_0_1_0_2_I_ETC__q12 =
+	      IF_control_read__15_BIT_10_042_THEN_2_ELSE_1___d1184;
+    endcase
+  end
+  always@*
+  begin
+    case (sequencer_place[63:62])
+      2'd0:
+	  CASE_sequencer_place_BITS_63_TO_62_0_NOT_seque_ETC__q13 =
+	      sequencer_done != 3'd0;
+      2'd1:
+	  CASE_sequencer_place_BITS_63_TO_62_0_NOT_seque_ETC__q13 =
+	      sequencer_declared[31:0] != 32'd0;
+      default: CASE_sequencer_place_BITS_63_TO_62_0_NOT_seque_ETC__q13 =
 		   sequencer_place[63:62] == 2'd2 &&
 		   sequencer_shape[6:2] != 5'd0 &&
 		   (sequencer_done != 3'd0 || control[10]);
@@ -4584,257 +4209,30 @@ module bluedael_aes_suite_axi(aclk,
   end
   always@*
   begin
-    case (control[13:11])
-      3'd1, 3'd2:
-	  CASE_control_BITS_13_TO_11_1_NOT_control_BIT_1_ETC__q11 =
-	      !control[10];
-      default: CASE_control_BITS_13_TO_11_1_NOT_control_BIT_1_ETC__q11 =
-		   control[13:11] == 3'd3;
-    endcase
-  end
-  always@*
-  begin
-    case (control[16:14])
-      3'd0:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1571 =
-	      sequencer_shape[6:2] != 5'd0 &&
-	      CASE_control_BITS_13_TO_11_1_NOT_control_BIT_1_ETC__q11;
-      3'd3:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1571 =
-	      IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1562;
-      3'd4:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1571 =
-	      NOT_sequencer_place_read__82_BITS_63_TO_62_83__ETC___d1243;
-      3'd5:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1571 =
-	      sequencer_place_read__82_BITS_63_TO_62_83_EQ_0_ETC___d1565;
-      default: IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1571 =
-		   sequencer_place[63:62] == 2'd2 &&
-		   sequencer_shape[6:2] != 5'd0 &&
-		   !control[10];
-    endcase
-  end
-  always@*
-  begin
-    case (sequencer_done)
-      3'd0, 3'd2: CASE_sequencer_done_0_1_1_0_2_1_0__q12 = 2'd1;
-      3'd1: CASE_sequencer_done_0_1_1_0_2_1_0__q12 = 2'd0;
-      default: CASE_sequencer_done_0_1_1_0_2_1_0__q12 = 2'd0;
-    endcase
-  end
-  always@*
-  begin
-    case (sequencer_done)
-      3'd0:
-	  CASE_sequencer_done_0_IF_sequencer_shape_read__ETC__q13 =
-	      IF_sequencer_shape_read__019_BITS_6_TO_2_024_E_ETC___d1582;
-      3'd1: CASE_sequencer_done_0_IF_sequencer_shape_read__ETC__q13 = 2'd3;
-      default: CASE_sequencer_done_0_IF_sequencer_shape_read__ETC__q13 = 2'd1;
-    endcase
-  end
-  always@*
-  begin
-    case (control[16:14])
-      3'd3, 3'd4:
-	  CASE_control_BITS_16_TO_14_3_sequencer_place_B_ETC__q14 =
-	      sequencer_place[63:62] == 2'd3;
-      3'd5:
-	  CASE_control_BITS_16_TO_14_3_sequencer_place_B_ETC__q14 =
-	      sequencer_place[63:62] != 2'd0 &&
-	      sequencer_shape_read__019_BIT_0_022_OR_sequenc_ETC___d1601;
-      default: CASE_control_BITS_16_TO_14_3_sequencer_place_B_ETC__q14 =
-		   IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1605;
-    endcase
-  end
-  always@*
-  begin
-    case (control[16:14])
-      3'd3:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_3_043__ETC___d1615 =
-	      sequencer_place[63:62] == 2'd3;
-      3'd4:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_3_043__ETC___d1615 =
-	      sequencer_place[63:62] == 2'd3 ||
-	      sequencer_shape[0] && sequencer_done != 3'd0 &&
-	      sequencer_done != 3'd1 &&
-	      sequencer_done != 3'd2 &&
-	      sequencer_done != 3'd3;
-      3'd5:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_3_043__ETC___d1615 =
-	      sequencer_place[63:62] != 2'd0 &&
-	      sequencer_shape_read__019_BIT_0_022_OR_sequenc_ETC___d1601;
-      default: IF_control_read__79_BITS_16_TO_14_80_EQ_3_043__ETC___d1615 =
-		   sequencer_place[63:62] == 2'd3 && sequencer_done != 3'd0;
-    endcase
-  end
-  always@*
-  begin
     case (sequencer_place[63:62])
-      2'd0, 2'd1:
-	  IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1626 = 2'd0;
+      2'd0: CASE_sequencer_place_BITS_63_TO_62_0_1_1_IF_se_ETC__q14 = 3'd1;
+      2'd1:
+	  CASE_sequencer_place_BITS_63_TO_62_0_1_1_IF_se_ETC__q14 =
+	      (sequencer_declared[31:0] == 32'd0) ? 3'd0 : 3'd1;
       2'd2:
-	  IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1626 =
+	  CASE_sequencer_place_BITS_63_TO_62_0_1_1_IF_se_ETC__q14 =
 	      (sequencer_shape[6:2] == 5'd0 || sequencer_done == 3'd0) ?
-		2'd1 :
-		2'd0;
-      2'd3:
-	  IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1626 =
-	      IF_control_read__79_BIT_10_108_THEN_2_ELSE_1___d1623;
-    endcase
-  end
-  always@*
-  begin
-    case (control[16:14])
-      3'd0:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1654 =
-	      sequencer_shape[6:2] != 5'd0 && control[13:11] != 3'd0 &&
-	      control[13:11] != 3'd1;
-      3'd3:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1654 =
-	      sequencer_place[63:62] != 2'd0 &&
-	      sequencer_place[63:62] != 2'd1 &&
-	      IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1641;
-      3'd4:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1654 =
-	      sequencer_place[63:62] == 2'd3 && control[10];
-      3'd5:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1654 =
-	      sequencer_place[63:62] != 2'd0 &&
-	      (sequencer_shape[0] || sequencer_declared[35:32] == 4'd0 ||
-	       !_0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1135) &&
-	      sequencer_shape[6:2] != 5'd16 &&
-	      sequencer_done != 3'd0;
-      default: IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1654 =
-		   sequencer_place[63:62] != 2'd0 &&
-		   sequencer_place[63:62] != 2'd1 &&
-		   IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1648;
-    endcase
-  end
-  always@*
-  begin
-    case (control[16:14])
-      3'd0:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1662 =
-	      sequencer_shape[6:2] != 5'd0 && control[13:11] == 3'd1 &&
-	      control[10];
-      3'd3, 3'd4:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1662 =
-	      sequencer_place[63:62] == 2'd3;
-      3'd5:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1662 =
-	      sequencer_place[63:62] != 2'd0 &&
-	      (sequencer_shape[0] || sequencer_declared[35:32] == 4'd0 ||
-	       !_0_CONCAT_sequencer_place_read__82_BITS_60_TO_0_ETC___d1135) &&
-	      (sequencer_shape[6:2] == 5'd16 || sequencer_done == 3'd0);
-      default: IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1662 =
-		   sequencer_place[63:62] == 2'd3 && sequencer_done != 3'd0;
-    endcase
-  end
-  always@*
-  begin
-    case (control[16:14])
-      3'd0:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1721 =
-	      sequencer_shape[0];
-      3'd3:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1721 =
-	      sequencer_place[63:62] != 2'd0 &&
-	      sequencer_place[63:62] != 2'd1 &&
-	      IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1707;
-      3'd4:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1721 =
-	      sequencer_place[63:62] == 2'd3 && sequencer_shape[0];
-      3'd5:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1721 =
-	      sequencer_place[63:62] != 2'd0 &&
-	      ((sequencer_shape[6:2] == 5'd16) ?
-		 sequencer_shape[0] :
-		 sequencer_done != 3'd0 && sequencer_shape[0]);
-      default: IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1721 =
-		   (sequencer_place[63:62] == 2'd2) ?
-		     sequencer_shape[0] :
-		     sequencer_place[63:62] == 2'd3 &&
-		     sequencer_done != 3'd0 &&
-		     sequencer_shape[0];
-    endcase
-  end
-  always@*
-  begin
-    case (control[16:14])
-      3'd0:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1754 =
-	      sequencer_shape[0];
-      3'd3:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1754 =
-	      sequencer_place[63:62] == 2'd3 && sequencer_shape[0] &&
-	      !sequencer_place_read__82_BITS_63_TO_62_83_ULT_2___d1727;
-      3'd4:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1754 =
-	      sequencer_place[63:62] == 2'd3 && sequencer_shape[0];
-      3'd5:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1754 =
-	      sequencer_place[63:62] != 2'd0 &&
-	      ((sequencer_shape[6:2] == 5'd16) ?
-		 sequencer_shape[0] &&
-		 !sequencer_place_read__82_BITS_63_TO_62_83_ULT_2___d1727 :
-		 sequencer_done != 3'd0 && sequencer_shape[0] &&
-		 !sequencer_place_read__82_BITS_63_TO_62_83_ULT_2___d1727);
-      default: IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1754 =
-		   sequencer_place[63:62] == 2'd3 && sequencer_done != 3'd0 &&
-		   sequencer_shape[0] &&
-		   (!sequencer_place_read__82_BITS_63_TO_62_83_ULT_2___d1727 ||
-		    control[16:14] == 3'd2);
+		3'd0 :
+		3'd1;
+      2'd3: CASE_sequencer_place_BITS_63_TO_62_0_1_1_IF_se_ETC__q14 = 3'd0;
     endcase
   end
   always@*
   begin
     case (sequencer_place[63:62])
       2'd0:
-	  IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1781 =
-	      (sequencer_place[60:0] != 61'd0 ||
-	       sequencer_shape[6:2] != 5'd12) &&
-	      sequencer_done == 3'd0 &&
-	      sequencer_shape[6:2] != 5'd0;
-      2'd1, 2'd2:
-	  IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1781 =
-	      sequencer_shape[6:2] != 5'd0;
-      2'd3:
-	  IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1781 =
-	      sequencer_place[63:62] == 2'd3 && sequencer_done != 3'd0;
-    endcase
-  end
-  always@*
-  begin
-    case (control[16:14])
-      3'd0:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1785 =
-	      sequencer_shape[6:2] != 5'd0;
-      3'd3:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1785 =
-	      sequencer_place[63:62] != 2'd0 &&
-	      ((sequencer_place[63:62] == 2'd2) ?
-		 sequencer_shape[6:2] != 5'd0 && sequencer_done == 3'd0 :
-		 sequencer_place[63:62] == 2'd3);
-      3'd4:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1785 =
-	      sequencer_place[63:62] == 2'd3;
-      default: IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1785 =
-		   control[16:14] != 3'd5 &&
-		   IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1781;
-    endcase
-  end
-  always@*
-  begin
-    case (sequencer_place[63:62])
-      2'd0:
-	  IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1931 =
+	  IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1317 =
 	      sequencer_done == 3'd0;
       2'd1:
-	  IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1931 =
-	      sequencer_declared[31:0] != 32'd0 && sequencer_done == 3'd0 &&
-	      sequencer_shape[0] &&
-	      !sequencer_shape_read__019_BITS_6_TO_2_024_ULE__ETC___d1925;
-      default: IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1931 =
+	  IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1317 =
+	      sequencer_declared[31:0] != 32'd0 &&
+	      sequencer_done_read__133_EQ_0_134_AND_sequence_ETC___d1314;
+      default: IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1317 =
 		   sequencer_place[63:62] == 2'd2 &&
 		   sequencer_shape[6:2] != 5'd0 &&
 		   sequencer_done == 3'd0;
@@ -4842,67 +4240,63 @@ module bluedael_aes_suite_axi(aclk,
   end
   always@*
   begin
-    case (control[16:14])
+    case (sequencer_done)
+      3'd0:
+	  CASE_sequencer_done_0_IF_sequencer_place_read__ETC__q15 =
+	      IF_sequencer_place_read__01_BITS_60_TO_0_80_EQ_ETC___d1161;
+      3'd1:
+	  CASE_sequencer_done_0_IF_sequencer_place_read__ETC__q15 =
+	      sequencer_done;
+      3'd2: CASE_sequencer_done_0_IF_sequencer_place_read__ETC__q15 = 3'd3;
       3'd3:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_3_043__ETC___d1945 =
-	      IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1931;
-      3'd4:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_3_043__ETC___d1945 =
-	      sequencer_place[63:62] != 2'd3 && sequencer_shape[0] &&
-	      (sequencer_done == 3'd0 || sequencer_done == 3'd1 ||
-	       sequencer_done == 3'd2 ||
-	       sequencer_done == 3'd3);
-      3'd5:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_3_043__ETC___d1945 =
-	      NOT_sequencer_place_read__82_BITS_63_TO_62_83__ETC___d1939;
-      default: IF_control_read__79_BITS_16_TO_14_80_EQ_3_043__ETC___d1945 =
-		   IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1942;
+	  CASE_sequencer_done_0_IF_sequencer_place_read__ETC__q15 =
+	      (sequencer_shape[6:2] == 5'd16) ? 3'd0 : 3'd3;
+      default: CASE_sequencer_done_0_IF_sequencer_place_read__ETC__q15 = 3'd1;
     endcase
   end
   always@*
   begin
-    case (sequencer_place[63:62])
-      2'd0:
-	  IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1963 =
-	      sequencer_done != 3'd0;
-      2'd1:
-	  IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1963 =
-	      sequencer_declared[31:0] == 32'd0 || sequencer_done != 3'd0 ||
-	      !sequencer_shape[0] ||
-	      sequencer_shape_read__019_BITS_6_TO_2_024_ULE__ETC___d1925;
-      default: IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1963 =
-		   sequencer_place[63:62] != 2'd2 ||
-		   sequencer_shape[6:2] == 5'd0 ||
-		   sequencer_done != 3'd0;
+    case (sequencer_done)
+      3'd0:
+	  CASE_sequencer_done_0_sequencer_done_1_4_2_0_1__q16 =
+	      sequencer_done;
+      3'd1: CASE_sequencer_done_0_sequencer_done_1_4_2_0_1__q16 = 3'd4;
+      3'd2: CASE_sequencer_done_0_sequencer_done_1_4_2_0_1__q16 = 3'd0;
+      default: CASE_sequencer_done_0_sequencer_done_1_4_2_0_1__q16 = 3'd1;
     endcase
   end
   always@*
   begin
-    case (control[16:14])
-      3'd3:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_3_043__ETC___d1977 =
-	      IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1963;
-      3'd4:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_3_043__ETC___d1977 =
-	      sequencer_place[63:62] == 2'd3 || !sequencer_shape[0] ||
-	      sequencer_done != 3'd0 && sequencer_done != 3'd1 &&
-	      sequencer_done != 3'd2 &&
-	      sequencer_done != 3'd3;
-      3'd5:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_3_043__ETC___d1977 =
-	      sequencer_place_read__82_BITS_63_TO_62_83_EQ_0_ETC___d1969;
-      default: IF_control_read__79_BITS_16_TO_14_80_EQ_3_043__ETC___d1977 =
-		   IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1974;
+    case (sequencer_done)
+      3'd0, 3'd2: CASE_sequencer_done_0_1_1_0_2_1_0__q17 = 2'd1;
+      3'd1: CASE_sequencer_done_0_1_1_0_2_1_0__q17 = 2'd0;
+      default: CASE_sequencer_done_0_1_1_0_2_1_0__q17 = 2'd0;
+    endcase
+  end
+  always@*
+  begin
+    case (sequencer_done)
+      3'd0, 3'd1: CASE_sequencer_done_0_0_1_0_2_1_0__q18 = 2'd0;
+      3'd2: CASE_sequencer_done_0_0_1_0_2_1_0__q18 = 2'd1;
+      default: CASE_sequencer_done_0_0_1_0_2_1_0__q18 = 2'd0;
+    endcase
+  end
+  always@*
+  begin
+    case (sequencer_done)
+      3'd0, 3'd1: CASE_sequencer_done_0_0_1_0_2_9_1__q19 = 4'd0;
+      3'd2: CASE_sequencer_done_0_0_1_0_2_9_1__q19 = 4'd9;
+      default: CASE_sequencer_done_0_0_1_0_2_9_1__q19 = 4'd1;
     endcase
   end
   always@*
   begin
     case (control[4])
       1'd0:
-	  SEL_ARR_slots_locks_0_read__183_BITS_13_TO_4_1_ETC___d2190 =
+	  SEL_ARR_slots_locks_0_read__015_BITS_13_TO_4_0_ETC___d2022 =
 	      slots_locks_0[13:4];
       1'd1:
-	  SEL_ARR_slots_locks_0_read__183_BITS_13_TO_4_1_ETC___d2190 =
+	  SEL_ARR_slots_locks_0_read__015_BITS_13_TO_4_0_ETC___d2022 =
 	      slots_locks_1[13:4];
     endcase
   end
@@ -4910,10 +4304,10 @@ module bluedael_aes_suite_axi(aclk,
   begin
     case (control[4])
       1'd0:
-	  SEL_ARR_slots_locks_0_read__183_BIT_3_201_slot_ETC___d2204 =
+	  SEL_ARR_slots_locks_0_read__015_BIT_3_033_slot_ETC___d2036 =
 	      slots_locks_0[3];
       1'd1:
-	  SEL_ARR_slots_locks_0_read__183_BIT_3_201_slot_ETC___d2204 =
+	  SEL_ARR_slots_locks_0_read__015_BIT_3_033_slot_ETC___d2036 =
 	      slots_locks_1[3];
     endcase
   end
@@ -4921,10 +4315,21 @@ module bluedael_aes_suite_axi(aclk,
   begin
     case (control[4])
       1'd0:
-	  SEL_ARR_slots_locks_0_read__183_BIT_2_209_slot_ETC___d2212 =
+	  SEL_ARR_slots_labels_0_read__522_BIT_1_523_slo_ETC___d2012 =
+	      slots_labels_0[1];
+      1'd1:
+	  SEL_ARR_slots_labels_0_read__522_BIT_1_523_slo_ETC___d2012 =
+	      slots_labels_1[1];
+    endcase
+  end
+  always@*
+  begin
+    case (control[4])
+      1'd0:
+	  SEL_ARR_slots_locks_0_read__015_BIT_2_041_slot_ETC___d2044 =
 	      slots_locks_0[2];
       1'd1:
-	  SEL_ARR_slots_locks_0_read__183_BIT_2_209_slot_ETC___d2212 =
+	  SEL_ARR_slots_locks_0_read__015_BIT_2_041_slot_ETC___d2044 =
 	      slots_locks_1[2];
     endcase
   end
@@ -4932,21 +4337,10 @@ module bluedael_aes_suite_axi(aclk,
   begin
     case (control[4])
       1'd0:
-	  SEL_ARR_slots_labels_0_read__91_BIT_1_92_slots_ETC___d2180 =
-	      slots_labels_0[1];
-      1'd1:
-	  SEL_ARR_slots_labels_0_read__91_BIT_1_92_slots_ETC___d2180 =
-	      slots_labels_1[1];
-    endcase
-  end
-  always@*
-  begin
-    case (control[4])
-      1'd0:
-	  CASE_control_BIT_4_0_NOT_slots_locks_0_BIT_1_1_ETC__q16 =
+	  CASE_control_BIT_4_0_NOT_slots_locks_0_BIT_1_1_ETC__q20 =
 	      !slots_locks_0[1];
       1'd1:
-	  CASE_control_BIT_4_0_NOT_slots_locks_0_BIT_1_1_ETC__q16 =
+	  CASE_control_BIT_4_0_NOT_slots_locks_0_BIT_1_1_ETC__q20 =
 	      !slots_locks_1[1];
     endcase
   end
@@ -4954,29 +4348,29 @@ module bluedael_aes_suite_axi(aclk,
   begin
     case (control[4])
       1'd0:
-	  SEL_ARR_NOT_slots_locks_0_read__183_BIT_0_413__ETC___d2611 =
+	  SEL_ARR_NOT_slots_locks_0_read__015_BIT_0_245__ETC___d2461 =
 	      !slots_locks_0[0];
       1'd1:
-	  SEL_ARR_NOT_slots_locks_0_read__183_BIT_0_413__ETC___d2611 =
+	  SEL_ARR_NOT_slots_locks_0_read__015_BIT_0_245__ETC___d2461 =
 	      !slots_locks_1[0];
     endcase
   end
   always@*
   begin
     case (control[1:0])
-      2'd0: CASE_control_BITS_1_TO_0_0_3_1_5_7__q17 = 3'd3;
-      2'd1: CASE_control_BITS_1_TO_0_0_3_1_5_7__q17 = 3'd5;
-      default: CASE_control_BITS_1_TO_0_0_3_1_5_7__q17 = 3'd7;
+      2'd0: CASE_control_BITS_1_TO_0_0_3_1_5_7__q21 = 3'd3;
+      2'd1: CASE_control_BITS_1_TO_0_0_3_1_5_7__q21 = 3'd5;
+      default: CASE_control_BITS_1_TO_0_0_3_1_5_7__q21 = 3'd7;
     endcase
   end
   always@*
   begin
     case (control[4])
       1'd0:
-	  CASE_control_BIT_4_0_slots_locks_0_BIT_1_1_slo_ETC__q18 =
+	  CASE_control_BIT_4_0_slots_locks_0_BIT_1_1_slo_ETC__q22 =
 	      slots_locks_0[1];
       1'd1:
-	  CASE_control_BIT_4_0_slots_locks_0_BIT_1_1_slo_ETC__q18 =
+	  CASE_control_BIT_4_0_slots_locks_0_BIT_1_1_slo_ETC__q22 =
 	      slots_locks_1[1];
     endcase
   end
@@ -4984,230 +4378,138 @@ module bluedael_aes_suite_axi(aclk,
   begin
     case (control[4])
       1'd0:
-	  CASE_control_BIT_4_0_slots_locks_0_BIT_0_1_slo_ETC__q19 =
+	  CASE_control_BIT_4_0_slots_locks_0_BIT_0_1_slo_ETC__q23 =
 	      slots_locks_0[0];
       1'd1:
-	  CASE_control_BIT_4_0_slots_locks_0_BIT_0_1_slo_ETC__q19 =
+	  CASE_control_BIT_4_0_slots_locks_0_BIT_0_1_slo_ETC__q23 =
 	      slots_locks_1[0];
-    endcase
-  end
-  always@*
-  begin
-    case (sequencer_place[63:62])
-      2'd0:
-	  IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1679 =
-	      step_retire_keep__h293241;
-      2'd1:
-	  IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1679 =
-	      (sequencer_declared[31:0] == 32'd0) ? 16'd0 : 16'd65535;
-      2'd2:
-	  IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1679 =
-	      step_retire_keep__h293315;
-      2'd3:
-	  IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1679 =
-	      step_retire_keep__h293689;
-    endcase
-  end
-  always@*
-  begin
-    case (sequencer_done)
-      3'd0, 3'd2, 3'd3:
-	  CASE_sequencer_done_0_0_1_65535_2_0_3_0_65535__q20 = 16'd0;
-      3'd1: CASE_sequencer_done_0_0_1_65535_2_0_3_0_65535__q20 = 16'd65535;
-      default: CASE_sequencer_done_0_0_1_65535_2_0_3_0_65535__q20 = 16'd65535;
-    endcase
-  end
-  always@*
-  begin
-    case (sequencer_place[63:62])
-      2'd0, 2'd1:
-	  CASE_sequencer_place_BITS_63_TO_62_0_0_1_0_2_s_ETC__q21 = 16'd0;
-      2'd2:
-	  CASE_sequencer_place_BITS_63_TO_62_0_0_1_0_2_s_ETC__q21 =
-	      step_retire_keep__h293689;
-      2'd3:
-	  CASE_sequencer_place_BITS_63_TO_62_0_0_1_0_2_s_ETC__q21 =
-	      (sequencer_done == 3'd0) ? 16'd0 : step_retire_keep__h293689;
-    endcase
-  end
-  always@*
-  begin
-    case (control[16:14])
-      3'd0:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1700 =
-	      step_retire_keep__h293689;
-      3'd3:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1700 =
-	      IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1679;
-      3'd4:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1700 =
-	      IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1684;
-      3'd5:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1700 =
-	      IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1692;
-      default: IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1700 =
-		   CASE_sequencer_place_BITS_63_TO_62_0_0_1_0_2_s_ETC__q21;
     endcase
   end
   always@*
   begin
     case (control[4])
       1'd0:
-	  SEL_ARR_slots_labels_0_read__91_BIT_0_376_slot_ETC___d2379 =
+	  SEL_ARR_slots_labels_0_read__522_BIT_0_208_slo_ETC___d2211 =
 	      slots_labels_0[0];
       1'd1:
-	  SEL_ARR_slots_labels_0_read__91_BIT_0_376_slot_ETC___d2379 =
+	  SEL_ARR_slots_labels_0_read__522_BIT_0_208_slo_ETC___d2211 =
 	      slots_labels_1[0];
     endcase
   end
   always@*
   begin
-    case (sequencer_place[63:62])
-      2'd0, 2'd1:
-	  CASE_sequencer_place_BITS_63_TO_62_0_0_1_0_2_1_ETC__q22 = 2'd0;
-      2'd2: CASE_sequencer_place_BITS_63_TO_62_0_0_1_0_2_1_ETC__q22 = 2'd1;
-      2'd3:
-	  CASE_sequencer_place_BITS_63_TO_62_0_0_1_0_2_1_ETC__q22 =
-	      (sequencer_done == 3'd0) ?
-		2'd0 :
-		IF_control_read__79_BIT_10_108_THEN_2_ELSE_1___d1623;
-    endcase
-  end
-  always@*
-  begin
-    case (control[16:14])
-      3'd0: IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1636 = 2'd1;
-      3'd3:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1636 =
-	      IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1626;
-      3'd4:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1636 =
-	      (sequencer_place[63:62] == 2'd3) ?
-		IF_control_read__79_BIT_10_108_THEN_2_ELSE_1___d1623 :
-		2'd0;
-      3'd5:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1636 =
-	      IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1628;
-      default: IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1636 =
-		   CASE_sequencer_place_BITS_63_TO_62_0_0_1_0_2_1_ETC__q22;
-    endcase
-  end
-  always@*
-  begin
-    case (sequencer_place[63:62])
-      2'd0:
-	  IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1589 =
-	      IF_sequencer_place_read__82_BITS_60_TO_0_063_E_ETC___d1585;
-      2'd1, 2'd2:
-	  IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1589 =
-	      IF_sequencer_shape_read__019_BITS_6_TO_2_024_E_ETC___d1582;
-      2'd3:
-	  IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1589 =
-	      (sequencer_done == 3'd0) ? 2'd3 : 2'd0;
-    endcase
-  end
-  always@*
-  begin
-    case (control[16:14])
-      3'd3:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_3_043__ETC___d1592 =
-	      (sequencer_place[63:62] == 2'd0) ?
-		IF_sequencer_done_read__114_EQ_0_115_THEN_1_EL_ETC___d1275 :
-		2'd0;
-      3'd4:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_3_043__ETC___d1592 =
-	      (sequencer_place[63:62] == 2'd3 || !sequencer_shape[0]) ?
-		2'd0 :
-		IF_sequencer_done_read__114_EQ_0_115_THEN_1_EL_ETC___d1275;
-      3'd5:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_3_043__ETC___d1592 =
-	      IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1581;
-      default: IF_control_read__79_BITS_16_TO_14_80_EQ_3_043__ETC___d1592 =
-		   IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1589;
-    endcase
-  end
-  always@*
-  begin
-    case (control[13:11])
-      3'd0:
-	  CASE_control_BITS_13_TO_11_0_control_BITS_13_T_ETC__q23 =
-	      control[13:11];
-      3'd1, 3'd2, 3'd3:
-	  CASE_control_BITS_13_TO_11_0_control_BITS_13_T_ETC__q23 = 3'd1;
-      default: CASE_control_BITS_13_TO_11_0_control_BITS_13_T_ETC__q23 = 3'd2;
-    endcase
-  end
-  always@*
-  begin
     case (control[16:14])
       3'd0:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1524 =
-	      (sequencer_shape[6:2] == 5'd0) ?
-		3'd0 :
-		CASE_control_BITS_13_TO_11_0_control_BITS_13_T_ETC__q23;
+	  IF_control_read__15_BITS_16_TO_14_19_EQ_0_20_T_ETC___d1021 =
+	      sequencer_shape[6] || sequencer_shape[6:2] == 5'd0 ||
+	      control[13:11] != 3'd0 && control[13:11] != 3'd1;
       3'd3:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1524 =
-	      IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1499;
+	  IF_control_read__15_BITS_16_TO_14_19_EQ_0_20_T_ETC___d1021 =
+	      IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d972;
       3'd4:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1524 =
-	      (sequencer_place[63:62] == 2'd3) ?
-		3'd0 :
-		IF_sequencer_shape_read__019_BIT_0_022_THEN_IF_ETC___d1506;
+	  IF_control_read__15_BITS_16_TO_14_19_EQ_0_20_T_ETC___d1021 =
+	      (!sequencer_shape[6] ||
+	       sequencer_place[60:4] != 57'h1FFFFFFFFFFFFFF) &&
+	      (sequencer_shape[6:2] != 5'd0 ||
+	       sequencer_place[60:0] == 61'd0);
       3'd5:
-	  IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1524 =
-	      (sequencer_place[63:62] == 2'd0) ?
-		3'd1 :
-		IF_NOT_sequencer_shape_read__019_BIT_0_022_023_ETC___d1514;
-      default: IF_control_read__79_BITS_16_TO_14_80_EQ_0_034__ETC___d1524 =
-		   IF_sequencer_place_read__82_BITS_63_TO_62_83_E_ETC___d1520;
+	  IF_control_read__15_BITS_16_TO_14_19_EQ_0_20_T_ETC___d1021 =
+	      IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1000;
+      default: IF_control_read__15_BITS_16_TO_14_19_EQ_0_20_T_ETC___d1021 =
+		   (sequencer_place[63:62] == 2'd2) ?
+		     sequencer_place[60:36] == 25'd0 &&
+		     (sequencer_place[35:5] != 31'h7FFFFFFF ||
+		      !sequencer_place[4] && sequencer_shape[6:2] == 5'd0) :
+		     (!sequencer_shape[6] ||
+		      sequencer_place[60:4] != 57'h1FFFFFFFFFFFFFF) &&
+		     (sequencer_place[63:62] == 2'd1 ||
+		      sequencer_shape[6:2] != 5'd0 ||
+		      sequencer_place[60:4] != 57'd0);
     endcase
   end
   always@*
   begin
-    case (wanted__h285220)
+    case (wanted__h29609)
       1'd0:
-	  CASE_wanted85220_0_slots_labels_0_BIT_1_1_slot_ETC__q24 =
+	  CASE_wanted9609_0_slots_labels_0_BIT_1_1_slots_ETC__q24 =
 	      slots_labels_0[1];
       1'd1:
-	  CASE_wanted85220_0_slots_labels_0_BIT_1_1_slot_ETC__q24 =
+	  CASE_wanted9609_0_slots_labels_0_BIT_1_1_slots_ETC__q24 =
 	      slots_labels_1[1];
     endcase
   end
   always@*
   begin
-    case (wanted__h285220)
+    case (wanted__h29609)
       1'd0:
-	  CASE_wanted85220_0_slots_labels_0_BITS_3_TO_2__ETC__q25 =
+	  CASE_wanted9609_0_slots_labels_0_BITS_3_TO_2_1_ETC__q25 =
 	      slots_labels_0[3:2];
       1'd1:
-	  CASE_wanted85220_0_slots_labels_0_BITS_3_TO_2__ETC__q25 =
+	  CASE_wanted9609_0_slots_labels_0_BITS_3_TO_2_1_ETC__q25 =
 	      slots_labels_1[3:2];
     endcase
   end
   always@*
   begin
-    case (x__h342492)
-      3'd0: word__h342052 = path_chain[127:96];
-      3'd1: word__h342052 = path_chain[95:64];
-      3'd2: word__h342052 = path_chain[63:32];
-      3'd3: word__h342052 = path_chain[31:0];
-      3'd4: word__h342052 = path_nonceBlock[127:96];
-      3'd5: word__h342052 = path_nonceBlock[95:64];
-      3'd6: word__h342052 = path_nonceBlock[63:32];
-      3'd7: word__h342052 = path_nonceBlock[31:0];
+    case (sequencer_step_wget[37:34])
+      4'd2, 4'd3, 4'd4:
+	  CASE_sequencer_stepwget_BITS_37_TO_34_2_34028_ETC__q26 =
+	      128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF;
+      default: CASE_sequencer_stepwget_BITS_37_TO_34_2_34028_ETC__q26 =
+		   128'd0;
+    endcase
+  end
+  always@*
+  begin
+    case (sequencer_step_wget[40:38])
+      3'd0:
+	  IF_sequencer_step_wget__543_BITS_40_TO_38_549__ETC___d1608 = 16'd0;
+      3'd4:
+	  IF_sequencer_step_wget__543_BITS_40_TO_38_549__ETC___d1608 =
+	      { ~(sequencer_shape[6:2] != 5'd0),
+		~NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1071,
+		~NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1074,
+		~NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1076,
+		~NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1079,
+		~NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1081,
+		~NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1084,
+		~NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1086,
+		~NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1089,
+		~NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1091,
+		~NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1094,
+		~NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1096,
+		~NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1099,
+		~NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1101,
+		~NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1104,
+		~NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1106 };
+      default: IF_sequencer_step_wget__543_BITS_40_TO_38_549__ETC___d1608 =
+		   16'd65535;
+    endcase
+  end
+  always@*
+  begin
+    case (x__h84914)
+      3'd0: word__h84474 = path_chain[127:96];
+      3'd1: word__h84474 = path_chain[95:64];
+      3'd2: word__h84474 = path_chain[63:32];
+      3'd3: word__h84474 = path_chain[31:0];
+      3'd4: word__h84474 = path_nonceBlock[127:96];
+      3'd5: word__h84474 = path_nonceBlock[95:64];
+      3'd6: word__h84474 = path_nonceBlock[63:32];
+      3'd7: word__h84474 = path_nonceBlock[31:0];
     endcase
   end
   always@*
   begin
     case (bus_requested_wget[31:30])
       2'd1:
-	  CASE_bus_requestedwget_BITS_31_TO_30_1_contro_ETC__q26 =
+	  CASE_bus_requestedwget_BITS_31_TO_30_1_contro_ETC__q29 =
 	      control[16:14] == 3'd1 || control[16:14] == 3'd2 ||
 	      control[16:14] == 3'd3;
       2'd2:
-	  CASE_bus_requestedwget_BITS_31_TO_30_1_contro_ETC__q26 =
+	  CASE_bus_requestedwget_BITS_31_TO_30_1_contro_ETC__q29 =
 	      control[16:14] != 3'd2 && control[16:14] != 3'd4;
-      default: CASE_bus_requestedwget_BITS_31_TO_30_1_contro_ETC__q26 =
+      default: CASE_bus_requestedwget_BITS_31_TO_30_1_contro_ETC__q29 =
 		   control[16:14] != 3'd5;
     endcase
   end
@@ -5215,20 +4517,20 @@ module bluedael_aes_suite_axi(aclk,
   begin
     case (bus_requested_wget[18:16])
       3'd1, 3'd2:
-	  CASE_bus_requestedwget_BITS_18_TO_16_1_bus_re_ETC__q27 =
+	  CASE_bus_requestedwget_BITS_18_TO_16_1_bus_re_ETC__q30 =
 	      bus_requested_wget[28:24] == 5'd4 ||
 	      bus_requested_wget[28:24] == 5'd8 ||
 	      bus_requested_wget[28:24] >= 5'd12 &&
-	      bus_requested_wget__341_BITS_28_TO_24_567_ULE_16___d2573;
+	      bus_requested_wget__173_BITS_28_TO_24_417_ULE_16___d2423;
       3'd3:
-	  CASE_bus_requestedwget_BITS_18_TO_16_1_bus_re_ETC__q27 =
+	  CASE_bus_requestedwget_BITS_18_TO_16_1_bus_re_ETC__q30 =
 	      bus_requested_wget[28:24] >= 5'd4 &&
-	      bus_requested_wget__341_BITS_28_TO_24_567_ULE_16___d2573 &&
+	      bus_requested_wget__173_BITS_28_TO_24_417_ULE_16___d2423 &&
 	      !bus_requested_wget[24];
-      default: CASE_bus_requestedwget_BITS_18_TO_16_1_bus_re_ETC__q27 =
+      default: CASE_bus_requestedwget_BITS_18_TO_16_1_bus_re_ETC__q30 =
 		   bus_requested_wget[18:16] != 3'd4 ||
 		   bus_requested_wget[28:24] != 5'd0 &&
-		   bus_requested_wget__341_BITS_28_TO_24_567_ULE_16___d2573;
+		   bus_requested_wget__173_BITS_28_TO_24_417_ULE_16___d2423;
     endcase
   end
 

@@ -145,6 +145,10 @@ impl Planner<'_> {
             let latency = engine.timing.iter().map(|row| row.latency).max().unwrap_or(0);
             parameters([("LATENCY", latency), ("PATIENCE", patience(engine))])
         });
+        let mut model = bounds.clone();
+        if core.features()?.contains(&Feature::Suite) {
+            model.extend(parameters([("TOLD", 1)]));
+        }
         let module = self.netlist.module(&self.prefix)?;
         require_ports(core, module)?;
         let (clock, reset) = clock_and_reset(core)?;
@@ -153,7 +157,7 @@ impl Planner<'_> {
         for (suffix, glue) in glue_cases(core) {
             let top = context! {
                 dut => describe(module), generator => core.generator, clock, reset,
-                glue => joined(glue.iter().chain(&bounds)), stand_ins => self.stand_ins(&cut, &bounds),
+                glue => joined(glue.iter().chain(&bounds)), stand_ins => self.stand_ins(&cut, &model),
             };
             jobs.push(self.job(
                 format!("{}-pins{suffix}", core.name),

@@ -26,6 +26,8 @@ pub struct Contract {
     /// Proves an XOR network by the bit walk.
     #[serde(default)]
     pub walk: bool,
+    /// Proves a multiplier with one output on each single bit of this input, and checks that its gates allow that.
+    pub affine_in: Option<String>,
 }
 
 pub struct Library {

@@ -19,7 +19,7 @@ impl Planner<'_> {
         let mut jobs = Vec::new();
         for module in modules {
             let Some((unit, contract)) = self.contract(&module.name) else { continue };
-            let Contract { model, levels, .. } = contract;
+            let Contract { model, levels, affine_in, .. } = contract;
 
             // A layer made of narrower units of its own kind rests on their proofs.
             let pairing = LANE_PAIRINGS.iter().find(|(kind, ..)| kind == model);
@@ -41,15 +41,20 @@ impl Planner<'_> {
             let enabled = module.port("en").is_some();
             let top = context! {
                 dut => describe(module), model, parameters => joined(&contract.parameters), levels, enabled,
-                lanes, stand_ins => self.stand_ins(&cut, &Parameters::new()),
+                affine_in, lanes, stand_ins => self.stand_ins(&cut, &Parameters::new()),
+            };
+            let template = match affine_in {
+                Some(_) => "affine.sv",
+                None if contract.walk && !layered => "walk.sv",
+                None => "unit.sv",
             };
             jobs.push(self.job(
                 format!("unit-{unit}"),
                 format!("the unit {unit} equals its model, {model}"),
                 Subject::Unit,
                 (&module.name, &cut.files),
-                self.render(if contract.walk && !layered { "walk.sv" } else { "unit.sv" }, top)?,
-                context! { depth => levels.max(&1), abstract => layered, unit => true, levels, enabled },
+                self.render(template, top)?,
+                context! { depth => levels.max(&1), abstract => layered, unit => true, levels, enabled, affine_in },
             )?);
             jobs.extend(self.unit_jobs(&cut.boundary)?);
         }

@@ -1,6 +1,8 @@
 //! The formal specification, with its real S-box and MixColumns, evaluated by the front end that
 //! reads it in the proofs.
 
+mod suite;
+
 use std::fs;
 
 use bluedael::output::{self, Scratch};

@@ -1,0 +1,28 @@
+{% from "verilog.sv" import connect, declare %}
+{% set inputs = dut.ports | selectattr("input") | list %}
+{% set width = inputs | selectattr("name", "eq", affine_in) | map(attribute="width") | first %}
+{% set result = dut.ports | rejectattr("input") | first %}
+// The job's script checks, gate by gate, that `difference` is an XOR of bits of {{ affine_in }}, each times
+// something that does not depend on them, plus one more such term. So it is zero for every {{ affine_in }} if it
+// is for zero and for each single bit.
+module top (input wire clk, {{ declare(inputs) }}, output wire [{{ result.width - 1 }}:0] difference);
+  logic live = 0;
+  always_ff @(posedge clk) live <= 1;
+
+  compared any ({{ connect(inputs) }}, .difference);
+  for (genvar i = 0; i <= {{ width }}; i++) begin : basis
+    wire [{{ result.width - 1 }}:0] differs;
+    compared one ({{ connect(inputs | rejectattr("name", "eq", affine_in) | list) }}, .{{ affine_in }}({{ width }}'(1) << i), .difference(differs));
+    claim {{ result.name }}_equals_model (differs == 0);
+  end
+{% if witness %}
+  witness is_compared (basis[0].one.{{ result.name }} != 0);
+{% endif %}
+endmodule
+
+module compared ({{ declare(inputs) }}, output wire [{{ result.width - 1 }}:0] difference);
+  wire [{{ result.width - 1 }}:0] {{ result.name }}, of_model;
+  {{ dut.name }} dut ({{ connect(dut.ports) }});
+  {{ model }} #({{ parameters }}) model ({{ connect(inputs) }}, .{{ result.name }}(of_model));
+  assign difference = {{ result.name }} ^ of_model;
+endmodule
