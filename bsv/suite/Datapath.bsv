@@ -8,6 +8,7 @@ import Chaining :: *;
 import Engine :: *;
 import Ghash :: *;
 import Message :: *;
+import Secrets :: *;
 import Sides :: *;
 import State :: *;
 import Step :: *;
@@ -18,10 +19,10 @@ export SuiteDatapath(..), mkSuiteDatapath;
 interface SuiteDatapath;
    // Whether a step can be issued: the one before retires in this cycle, and leaves ready what this one reads.
    method Bool admits(Issue issue);
-   method Action accept(Retirement step, Block mask);
+   method Action accept(Retirement step);
+   method Action setMask(Block mask);
    method Block nextChain;
    method Block nonce;
-   method Block mask;
 
    interface Get#(Result) response;
    method Bool working;
@@ -38,21 +39,22 @@ endinterface
 function Block doubled(Block block) = block << 1 ^ gated(msb(block) == 1, 'h87);
 
 // While `spoiled`, every result is empty of data and marked wrong.
-module mkSuiteDatapath#(BlockSide#(128) engine, Bool spoiled, Bool wipe)(SuiteDatapath);
+module mkSuiteDatapath#(BlockSide#(128) engine, Bool spoiled, Bool wipe, Bool scrub)(SuiteDatapath);
    Reg#(Bool) occupied <- mkWipedReg(wipe);
    Reg#(Retirement) step <- mkWipedReg(wipe);
-   Reg#(Block) addend <- mkWipedReg(wipe);
+   Secret#(128) addend <- mkSecret(scrub);
 
-   Reg#(Block) chain <- mkWipedReg(wipe);
-   Reg#(Block) nonceBlock <- mkWipedReg(wipe);
-   Reg#(Block) hashKey <- mkWipedReg(wipe);
+   Secret#(128) chain <- mkSecret(scrub);
+   Secret#(128) nonceBlock <- mkSecret(scrub);
+   Secret#(128) hashKey <- mkSecret(scrub);
 
    // The product grows in the chain register. `turn` has a bit for the digit that is being taken.
-   Reg#(Block) multiplicand <- mkWipedReg(wipe);
+   Secret#(128) multiplicand <- mkSecret(scrub);
    Reg#(Bit#(8)) turn <- mkWipedReg(wipe);
    DigitProduct multiplier <- mkDigitProduct;
 
-   RWire#(Tuple2#(Retirement, Block)) issued <- mkRWire;
+   RWire#(Retirement) issued <- mkRWire;
+   RWire#(Block) newMask <- mkRWire;
    RWire#(Tuple2#(UInt#(3), Word)) restored <- mkRWire;
    PulseWire ciphered <- mkPulseWire;
    PulseWire retiring <- mkPulseWireOR;
@@ -70,15 +72,12 @@ module mkSuiteDatapath#(BlockSide#(128) engine, Bool spoiled, Bool wipe)(SuiteDa
    Block bus = chainTerm ^ gated(step.addsMask, addend) ^ keptBytes(gated(step.addsResult, step.keep), engine.result);
    Block shown = gated(step.showsMask, addend) ^ gated(step.showsChain, chain) ^ engine.result;
 
-   // The next value of a register whose words, from `first` on, software can restore.
-   function Block restorable(Integer first, Bool loads, Bool holds, Block held);
-      Vector#(4, Word) words = split(held);
+   // The sources of one of the two registers that software can restore.
+   function List#(Term#(128)) restorable(Bit#(1) which, Bool loads, Bool holds, Block held);
       match {.index, .word} = validValue(restored.wget);
-      for (Integer i = 0; i < 4; i = i + 1) begin
-         Bool written = isValid(restored.wget) && index == fromInteger(first + i);
-         words[i] = gated(holds && !written && !contextDropped, words[i]) | gated(written, word);
-      end
-      return concatenate(words) | gated(loads, bus);
+      Bit#(4) written = gated(isValid(restored.wget) && msb(index) == which, 'b1000 >> pack(index)[1:0]);
+      return lst(termByLanes(gated(holds && !contextDropped, ~written), held), termByLanes(written, {word, word, word, word}),
+                 term(loads, bus));
    endfunction
 
    (* fire_when_enabled *)
@@ -98,10 +97,13 @@ module mkSuiteDatapath#(BlockSide#(128) engine, Bool spoiled, Bool wipe)(SuiteDa
 
    (* fire_when_enabled, no_implicit_conditions *)
    rule take_step (isValid(issued.wget) || retiring);
-      match {.next, .nextAddend} = validValue(issued.wget);
       occupied <= isValid(issued.wget);
-      step <= isValid(issued.wget) ? next : rest.retire;
-      if (isValid(issued.wget)) addend <= nextAddend;
+      step <= fromMaybe(rest.retire, issued.wget);
+   endrule
+
+   (* fire_when_enabled, no_implicit_conditions *)
+   rule carry_mask;
+      addend <= lst(term(isValid(newMask.wget), validValue(newMask.wget)), term(!isValid(newMask.wget), addend));
    endrule
 
    // Between multiplications the digit is zero, and so is its product.
@@ -116,27 +118,27 @@ module mkSuiteDatapath#(BlockSide#(128) engine, Bool spoiled, Bool wipe)(SuiteDa
 
    (* fire_when_enabled, no_implicit_conditions *)
    rule multiply;
-      multiplicand <= gated(stores(ToProduct), bus) | gated(multiplying, byDigitPower(multiplicand));
+      multiplicand <= lst(term(stores(ToProduct), bus), term(multiplying, byDigitPower(multiplicand)));
       turn <= {pack(stores(ToProduct)), turn[7:1]};
    endrule
 
    (* fire_when_enabled, no_implicit_conditions *)
    rule carry_nonce;
-      nonceBlock <= restorable(4, stores(ToNonce), !stores(ToNonce) && !(retiring && step.dropsNonce), nonceBlock);
+      nonceBlock <= restorable(1, stores(ToNonce), !stores(ToNonce) && !(retiring && step.dropsNonce), nonceBlock);
    endrule
 
    (* fire_when_enabled, no_implicit_conditions *)
    rule carry_hash_key;
-      hashKey <= gated(stores(ToHashKey), bus) | gated(!stores(ToHashKey) && !hashKeyDropped, hashKey);
+      hashKey <= lst(term(stores(ToHashKey), bus), term(!stores(ToHashKey) && !hashKeyDropped, hashKey));
    endrule
 
    method Bool admits(Issue issue) =
       (!occupied || retiring) && !(issue.addsChain && (step.destination != ToChain || step.dropsChain))
       && !(readsNonce(issue) && (step.destination == ToNonce || step.dropsNonce));
-   method Action accept(Retirement next, Block nextAddend) = issued.wset(tuple2(next, nextAddend));
+   method accept = issued.wset;
+   method setMask = newMask.wset;
    method nextChain = bus;
    method nonce = nonceBlock;
-   method mask = addend;
 
    interface Get response;
       method ActionValue#(Result) get if (ripe && step.emission != Silent);

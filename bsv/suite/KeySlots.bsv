@@ -5,6 +5,7 @@ import ConfigReg :: *;
 import Vector :: *;
 import AndOrReg :: *;
 import Engine :: *;
+import Secrets :: *;
 import State :: *;
 import Wiped :: *;
 
@@ -43,8 +44,8 @@ typedef struct {
    Bool sideloaded;
 } Label deriving (Bits);
 
-module mkKeySlots#(Bool wipe)(KeySlots);
-   Vector#(2, Reg#(Bit#(256))) keys <- replicateM(mkWipedReg(wipe));
+module mkKeySlots#(Bool wipe, Bool scrub)(KeySlots);
+   Vector#(2, Secret#(256)) keys <- replicateM(mkSecret(scrub));
    Vector#(2, Reg#(Label)) labels <- replicateM(mkWipedReg(wipe));
    Vector#(2, Reg#(Lock)) locks <- replicateM(mkConfigReg(unpack(0)));
 
@@ -62,12 +63,8 @@ module mkKeySlots#(Bool wipe)(KeySlots);
       for (Integer s = 0; s < 2; s = s + 1) begin
          Bool copies = copying && copiedSlot == fromInteger(s);
          Bool types = isValid(typed.wget) && typedSlot == fromInteger(s);
-         Vector#(8, Word) words = split(keys[s]);
-         for (Integer i = 0; i < 8; i = i + 1) begin
-            Bool takes = copies || types && index == fromInteger(i);
-            words[i] = gated(takes, given[i]) | gated(!takes && !(types && index == 0), words[i]);
-         end
-         keys[s] <= concatenate(words);
+         Bit#(8) taken = gated(copies, '1) | gated(types, 'h80 >> index);
+         keys[s] <= lst(termByLanes(taken, concatenate(given)), termByLanes(gated(!(types && index == 0), ~taken), keys[s]));
          if (copies || types) labels[s] <= copies ? Label { size: size, valid: True, sideloaded: True } : label;
       end
    endrule

@@ -14,7 +14,6 @@ typedef struct {
    Block entry;  // zero beyond the beat's bytes
    Block chain;
    Block nonce;
-   Block mask;
 } Sources;
 
 // The chain term holds the engine's last result, and so is added last.
@@ -44,8 +43,7 @@ function Block nextMask(Situation now, MaskSource source, Sources from);
 
    Bit#(61) aadCount = gated(now.position.segment == Tag, truncate(pack(now.lengths)));
 
-   return gated(source == SameMask, from.mask)
-        | gated(source == EntryMask || source == PaddedEntry || source == EntryAndOne, from.entry)
+   return gated(source == EntryMask || source == PaddedEntry || source == EntryAndOne, from.entry)
         | gated(source == PaddedEntry, padding)
         | gated(source == EntryAndOne, 1)
         | gated(source == FlaggedEntry, {5'b0, counterBytesLessOne, from.entry[127:24], 16'b0})

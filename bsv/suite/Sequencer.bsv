@@ -11,6 +11,7 @@ import KeySlots :: *;
 import Message :: *;
 import Operands :: *;
 import Programs :: *;
+import Secrets :: *;
 import Sides :: *;
 import Step :: *;
 import Wiped :: *;
@@ -35,8 +36,8 @@ interface Sequencer;
 endinterface
 
 module mkSequencer#(Bool streams, Settings settings, Slot slot, KeySlots slots, SuiteDatapath path,
-                    KeySide#(256) keying, BlockSide#(128) engine, Bool wipe)(Sequencer);
-   Reg#(Block) entry <- mkWipedReg(wipe);
+                    KeySide#(256) keying, BlockSide#(128) engine, Bool wipe, Bool scrub)(Sequencer);
+   Secret#(128) entry <- mkSecret(scrub);
    Reg#(Shape) shape <- mkWipedReg(wipe);
    Reg#(Bool) entered <- mkWipedReg(wipe);
    Reg#(StepNumber) done <- mkWipedReg(wipe);
@@ -50,6 +51,7 @@ module mkSequencer#(Bool streams, Settings settings, Slot slot, KeySlots slots, 
 
    Wire#(Bool) wellFormed <- mkBypassWire;
    Wire#(Step) step <- mkBypassWire;
+   RWire#(Tuple3#(Keep, Keep, Block)) filling <- mkRWire;
    RWire#(Shape) arriving <- mkRWire;
    RWire#(Position) newPlace <- mkRWire;
    RWire#(Lengths) newLengths <- mkRWire;
@@ -57,7 +59,7 @@ module mkSequencer#(Bool streams, Settings settings, Slot slot, KeySlots slots, 
 
    Situation now = Situation { settings: settings, position: place, lengths: declared, shape: shape };
    Bool needsHashKey = hashes(settings.scheme) && !hashKeyMade;
-   Sources sources = Sources { entry: entry, chain: path.nextChain, nonce: path.nonce, mask: path.mask };
+   Sources sources = Sources { entry: entry, chain: path.nextChain, nonce: path.nonce };
 
    // The engine steps its key schedule by the direction, so that must not wait for the step's decoding.
    Bool tweaking = settings.scheme == Xts && place.segment == Opening;
@@ -114,13 +116,17 @@ module mkSequencer#(Bool streams, Settings settings, Slot slot, KeySlots slots, 
 
    (* fire_when_enabled *)
    rule hand_over (issuing);
-      path.accept(step.retire, nextMask(now, step.issue.mask, sources));
+      path.accept(step.retire);
+      if (step.issue.mask != SameMask) path.setMask(nextMask(now, step.issue.mask, sources));
       if (needsHashKey) hashKeyMade <= True;
       else done <= step.more ? done + 1 : 0;
    endrule
 
    (* fire_when_enabled, no_implicit_conditions *)
    rule enter;
+      match {.lanes, .kept, .data} = validValue(filling.wget);
+      Keep written = gated(isValid(filling.wget), lanes);
+      entry <= lst(termByLanes(~written, entry), termByLanes(written & kept, data));
       entered <= isValid(arriving.wget) || entered && !finishing;
       if (arriving.wget matches tagged Valid .given) shape <= given;
    endrule
@@ -135,9 +141,7 @@ module mkSequencer#(Bool streams, Settings settings, Slot slot, KeySlots slots, 
       else if (newLengths.wget matches tagged Valid .given) declared <= given;
    endrule
 
-   method Action fill(Keep lanes, Keep kept, Block data);
-      entry <= keptBytes(~lanes, entry) | keptBytes(lanes & kept, data);
-   endmethod
+   method Action fill(Keep lanes, Keep kept, Block data) = filling.wset(tuple3(lanes, kept, data));
    method submit = arriving.wset;
    method isVacant = !entered;
    method hasRoom = !entered || finishing;

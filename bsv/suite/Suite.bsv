@@ -135,6 +135,10 @@ module mkSuite#(Integer depth, EnginePins engine, function module#(FrontEnd#(dat
    Wire#(Bit#(4)) outcomeSeen <- mkDWire(0);
    Bool wipe = zeroizePin || zeroizeCommand;
 
+   // No access and no beat can come in the cycle after a reset, which is when that empties the wide registers.
+   Reg#(Bool) afterReset <- mkConfigReg(True);
+   Bool scrub = wipe || afterReset;
+
    Reg#(Control) control <- mkConfigReg(unpack(0));
    Reg#(Demands) demands <- mkConfigReg(unpack(0));
    Reg#(Bit#(3)) irqEnable <- mkConfigReg(0);
@@ -149,9 +153,9 @@ module mkSuite#(Integer depth, EnginePins engine, function module#(FrontEnd#(dat
    let keySide <- mkKeySide(engine);
    let blockSide <- mkBlockSide(Held, engine);
    Gatherer words <- mkGatherer(wipe);
-   KeySlots slots <- mkKeySlots(wipe);
-   SuiteDatapath path <- mkSuiteDatapath(blockSide, isXts && slots.areEqual, wipe);
-   Sequencer sequencer <- mkSequencer(streams, settings, slot, slots, path, keySide, blockSide, wipe);
+   KeySlots slots <- mkKeySlots(wipe, scrub);
+   SuiteDatapath path <- mkSuiteDatapath(blockSide, isXts && slots.areEqual, wipe, scrub);
+   Sequencer sequencer <- mkSequencer(streams, settings, slot, slots, path, keySide, blockSide, wipe, scrub);
    Decoder bus <- mkDecoder(True);
 
    Lock lock = isXts ? unpack(pack(slots.lock(0)) | pack(slots.lock(1))) : slots.lock(slot);
@@ -275,6 +279,11 @@ module mkSuite#(Integer depth, EnginePins engine, function module#(FrontEnd#(dat
       sequencer.position <= between;
       path.dropContext;
    endaction));
+
+   (* fire_when_enabled, no_implicit_conditions *)
+   rule leave_reset;
+      afterReset <= False;
+   endrule
 
    // After a short block, the chaining value is not one to carry on from.
    (* fire_when_enabled *)

@@ -12,6 +12,7 @@ module suite_apb_glue #(int LATENCY = 1, int PATIENCE = 0, int LONGEST = 0) (out
   for (genvar i = 0; i < 3; i++) claim holds_block_so_far (gathering && i < pins.core.regs.count -> entry[i] == gathered[i]);
 
   claim same_place_in_result (dut.front_wordsRead == pins.words_read && (!dut.front_readable -> pins.words_read == 0));
+  claim reset_ends_transfer (dut.afterReset -> !pins.apb.accessing);
   claim waits_for_the_work (pins.apb.waited + time_left <= LONGEST);
   claim zeroize_clears_result (ties.control.was_wiped -> dut.front_result == 0);
 endmodule

@@ -42,9 +42,9 @@ module suite_stage
     if (pins.core.regs.clear) {settled, found_nonce, found_hash_key} <= '0;
   end
 
-  claim chain_settles (settled == (multiplying ? pins.core.messages.products.followed.product : dut.path_chain));
-  claim nonce_is_found (found_nonce == dut.path_nonceBlock);
-  claim hash_key_is_found (found_hash_key == dut.path_hashKey);
+  claim chain_settles (settled == (dut.afterReset ? '0 : multiplying ? pins.core.messages.products.followed.product : dut.path_chain));
+  claim nonce_is_found (found_nonce == (dut.afterReset ? '0 : dut.path_nonceBlock));
+  claim hash_key_is_found (found_hash_key == (dut.afterReset ? '0 : dut.path_hashKey));
   claim turn_is_counted (runs <= 8 && dut.path_turn == 8'h80 >> runs);
   claim product_is_followed (multiplying -> pins.core.messages.products.followed.is_true
                              && dut.path_hashKey == pins.core.messages.products.followed.x);

@@ -10,11 +10,11 @@ use bluedael::{Result, failed, tools};
 use regex::{Captures, Regex};
 
 /// Gives the signal a new value, in which `@` stands for its right one.
-struct Bug {
-    core: &'static str,
-    what: &'static str,
-    signal: &'static str,
-    value: &'static str,
+pub struct Bug {
+    pub core: &'static str,
+    pub what: &'static str,
+    pub signal: &'static str,
+    pub value: &'static str,
 }
 
 // unit_current is the mode's number, then a bit for decryption.
@@ -129,7 +129,7 @@ fn caught(bug: &Bug) -> Result<Vec<String>> {
     }
 }
 
-fn plant_each(bugs: &[Bug]) -> Result<()> {
+pub fn plant_each(bugs: &[Bug]) -> Result<()> {
     for bug in bugs.iter().filter(|bug| cores().iter().any(|core| core.name == bug.core)) {
         println!("{}: {}: {}", bug.core, bug.what, caught(bug)?.join(", "));
     }

@@ -73,6 +73,7 @@ fn every_unit_and_lemma_is_proved() -> Result<()> {
 }
 
 /// `make prove` has the other sizes and directions. A peripheral's engine is left to its own generator's sample.
+/// The two suite peripherals differ only at their ends, so one's long proof stands for both.
 #[test]
 fn a_core_of_each_generator_is_proved() -> Result<()> {
     let mut jobs = Vec::new();
@@ -80,7 +81,8 @@ fn a_core_of_each_generator_is_proved() -> Result<()> {
         let subject = if core.is_engine() { Subject::Engine } else { Subject::Peripheral };
         let mut own = shipped_jobs(core)?;
         // One size and direction: of Rijndael's, that in which the key is furthest from keeping up.
-        let cases = own.iter().filter(|job| job.subject == subject);
+        let cases =
+            own.iter().filter(|job| job.subject == subject && job.name != "aes_suite_apb-pins");
         jobs.extend(cases.max_by_key(|job| job.name.ends_with("key128-block256-decrypt")).cloned());
         own.retain(|job| {
             job.subject == Subject::Secrecy && job.name.starts_with(&format!("{}-", core.name))

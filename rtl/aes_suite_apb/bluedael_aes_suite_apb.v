@@ -158,7 +158,7 @@ module bluedael_aes_suite_apb(pclk,
   reg [1 : 0] words_what_written_wget;
   wire [259 : 0] keySide_keys_given_wget;
   wire [258 : 0] slots_copied_wget;
-  wire [160 : 0] path_issued_wget;
+  wire [159 : 0] sequencer_filling_wget;
   wire [147 : 0] front_result_written_wget;
   wire [128 : 0] blockSide_requests_given_wget;
   wire [63 : 0] sequencer_declared_written_wget,
@@ -182,6 +182,7 @@ module bluedael_aes_suite_apb(pclk,
        keySide_keys_given_whas,
        keySide_wiping_whas,
        path_hashKeyDropped_whas,
+       path_newMask_whas,
        path_occupied_written_whas,
        path_restored_whas,
        path_retiring_whas,
@@ -198,6 +199,10 @@ module bluedael_aes_suite_apb(pclk,
        slots_labels_1_written_whas,
        words_counted_written_whas,
        words_what_written_whas;
+
+  // register afterReset
+  reg afterReset;
+  wire afterReset_D_IN, afterReset_EN;
 
   // register control
   reg [16 : 0] control;
@@ -459,19 +464,19 @@ module bluedael_aes_suite_apb(pclk,
        MUX_words_counted_written_wset_1__SEL_1;
 
   // remaining internal signals
-  reg [255 : 0] x_value__h63339;
+  reg [255 : 0] x_value__h66349;
   reg [127 : 0] CASE_sequencer_stepwget_BITS_37_TO_34_2_34028_ETC__q26;
   reg [44 : 0] CASE_control_BITS_16_TO_14_1_35184372088831_2__ETC__q8;
-  reg [31 : 0] SEL_ARR_front_result_read__275_BITS_147_TO_116_ETC___d2282,
-	       word__h88055;
+  reg [31 : 0] SEL_ARR_front_result_read__127_BITS_147_TO_116_ETC___d2134,
+	       word__h91440;
   reg [15 : 0] CASE_sequencer_done_0_0_1_65535_2_0_3_0_65535__q1,
-	       IF_sequencer_step_wget__543_BITS_40_TO_38_549__ETC___d1608,
-	       step_retire_keep__h41517,
-	       step_retire_keep__h48460,
-	       step_retire_keep__h58166;
-  reg [9 : 0] SEL_ARR_slots_locks_0_read__939_BITS_13_TO_4_9_ETC___d1946;
-  reg [8 : 0] IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1256;
-  reg [6 : 0] IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1253;
+	       IF_sequencer_step_wget__385_BITS_40_TO_38_391__ETC___d1450,
+	       step_retire_keep__h44527,
+	       step_retire_keep__h51470,
+	       step_retire_keep__h61176;
+  reg [9 : 0] SEL_ARR_slots_locks_0_read__875_BITS_13_TO_4_8_ETC___d1882;
+  reg [8 : 0] IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1098;
+  reg [6 : 0] IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1095;
   reg [3 : 0] CASE_sequencer_done_0_0_1_0_2_9_1__q19,
 	      CASE_sequencer_done_0_IF_sequencer_shape_read__ETC__q3,
 	      CASE_sequencer_place_BITS_63_TO_62_0_IF_sequen_ETC__q5;
@@ -488,7 +493,7 @@ module bluedael_aes_suite_apb(pclk,
 	      CASE_sequencer_place_BITS_63_TO_62_0_0_1_0_2_1_ETC__q6,
 	      CASE_sequencer_place_BITS_63_TO_62_0_0_1_0_2_I_ETC__q12,
 	      CASE_sequencer_place_BITS_63_TO_62_0_IF_sequen_ETC__q7,
-	      CASE_wanted9608_0_slots_labels_0_BITS_3_TO_2_1_ETC__q25;
+	      CASE_wanted2618_0_slots_labels_0_BITS_3_TO_2_1_ETC__q25;
   reg CASE_bus_requestedwget_BITS_18_TO_16_1_bus_re_ETC__q31,
       CASE_bus_requestedwget_BITS_31_TO_30_1_contro_ETC__q30,
       CASE_control_BITS_13_TO_11_1_NOT_control_BIT_1_ETC__q11,
@@ -496,380 +501,390 @@ module bluedael_aes_suite_apb(pclk,
       CASE_control_BIT_4_0_slots_locks_0_BIT_0_1_slo_ETC__q23,
       CASE_control_BIT_4_0_slots_locks_0_BIT_1_1_slo_ETC__q22,
       CASE_sequencer_place_BITS_63_TO_62_0_NOT_seque_ETC__q13,
-      CASE_wanted9608_0_slots_labels_0_BIT_1_1_slots_ETC__q24,
-      IF_control_read__15_BITS_16_TO_14_19_EQ_0_20_T_ETC___d1021,
-      IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1169,
-      IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1235,
-      IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1317,
-      SEL_ARR_NOT_slots_locks_0_read__939_BIT_0_365__ETC___d2553,
-      SEL_ARR_slots_labels_0_read__522_BIT_0_328_slo_ETC___d2331,
-      SEL_ARR_slots_labels_0_read__522_BIT_1_523_slo_ETC___d1936,
-      SEL_ARR_slots_locks_0_read__939_BIT_2_965_slot_ETC___d1968,
-      SEL_ARR_slots_locks_0_read__939_BIT_3_957_slot_ETC___d1960;
-  wire [255 : 0] slots_copiedwget_BITS_255_TO_0__q32,
-		 x_wget__h2890,
-		 x_wget__h3043;
-  wire [127 : 0] IF_NOT_path_retiring_whas__52_41_OR_NOT_path_s_ETC___d838,
-		 IF_path_chain_read__96_BIT_127_23_THEN_3402823_ETC___d624,
-		 IF_path_chain_read__96_BIT_7_58_THEN_340282366_ETC___d659,
-		 IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1695,
+      CASE_wanted2618_0_slots_labels_0_BIT_1_1_slots_ETC__q24,
+      IF_control_read__57_BITS_16_TO_14_61_EQ_0_62_T_ETC___d863,
+      IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1011,
+      IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1077,
+      IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1159,
+      SEL_ARR_NOT_slots_locks_0_read__875_BIT_0_217__ETC___d2409,
+      SEL_ARR_slots_labels_0_read__364_BIT_0_180_slo_ETC___d2183,
+      SEL_ARR_slots_labels_0_read__364_BIT_1_365_slo_ETC___d1872,
+      SEL_ARR_slots_locks_0_read__875_BIT_2_901_slot_ETC___d1904,
+      SEL_ARR_slots_locks_0_read__875_BIT_3_893_slot_ETC___d1896;
+  wire [255 : 0] x__h11683,
+		 x__h11685,
+		 x__h4170,
+		 x__h4184,
+		 x__h4186,
+		 x__h7775,
+		 x__h7777,
+		 x__h9449,
+		 x__h9463,
+		 x__h9465,
+		 y__h4171,
+		 y__h4187,
+		 y__h9450,
+		 y__h9464;
+  wire [127 : 0] IF_path_chain_read__10_BIT_127_87_THEN_3402823_ETC___d488,
+		 IF_path_chain_read__10_BIT_7_22_THEN_340282366_ETC___d523,
+		 IF_sequencer_shape_read__46_BITS_6_TO_2_56_EQ__ETC___d1535,
 		 IF_sequencer_stepwget_BITS_37_TO_34_EQ_4_THEN_ETC__q27,
-		 bus__h12595,
-		 chainTerm__h12594,
-		 data__h72052,
-		 entry__h63585,
-		 path_chain_read__96_AND_IF_path_step_read__43__ETC___d748,
-		 path_chain_read__96_AND_IF_path_step_read__43__ETC___d827,
-		 path_chain_read__96_BITS_6_TO_0_34_CONCAT_path_ETC___d664,
-		 path_chain_read__96_XOR_path_multiplier_apply__ETC___d539,
-		 path_chain_read__96_XOR_path_multiplier_apply__ETC___d611,
-		 path_nonceBlock_read__67_AND_SEXT_IF_sequencer_ETC___d1649,
-		 path_nonceBlock_read__67_BITS_127_TO_96_68_AND_ETC___d824,
-		 shown__h12596,
-		 x__h16462,
-		 x__h16477,
-		 x__h16479,
-		 x__h16481,
-		 x__h16512,
-		 x__h18833,
-		 x__h25785,
-		 x__h25810,
-		 x__h25812,
-		 x__h25814,
-		 x__h27119,
-		 x__h63602,
-		 x__h63616,
-		 x__h63618,
-		 x__h68127,
-		 x__h68147,
-		 x__h68149,
-		 x__h68151,
-		 x__h68153,
-		 x__h68155,
-		 x__h68157,
-		 x__h68159,
-		 x__h68161,
-		 x__h68163,
-		 x__h68165,
-		 x__h80162,
-		 x__h80164,
-		 x_data__h63554,
-		 x_data__h70825,
-		 x_wget__h11521,
-		 x_wget__h11691,
-		 x_wget__h11861,
-		 x_wget__h12031,
-		 x_wget__h27263,
-		 y__h16463,
-		 y__h16464,
-		 y__h16478,
-		 y__h16480,
-		 y__h16482,
-		 y__h16513,
-		 y__h18834,
-		 y__h25786,
-		 y__h25811,
-		 y__h25813,
-		 y__h25815,
-		 y__h27120,
-		 y__h63603,
-		 y__h63604,
-		 y__h63617,
-		 y__h63619,
-		 y__h68148,
-		 y__h68150,
-		 y__h68152,
-		 y__h68154,
-		 y__h68156,
-		 y__h68158,
-		 y__h68160,
-		 y__h68162,
-		 y__h68164,
-		 y__h68166,
-		 y__h80165;
-  wire [60 : 0] IF_sequencer_shape_read__04_BIT_0_08_AND_NOT_s_ETC___d1839,
-		IF_sequencer_wellFormed_wget__490_AND_NOT_sequ_ETC___d1838,
-		aadCount__h68136;
-  wire [56 : 0] sequencer_place_read__01_BITS_60_TO_4_75_PLUS__ETC___d1790;
-  wire [44 : 0] IF_control_read__15_BITS_16_TO_14_19_EQ_1_024__ETC___d1030,
-		NOT_sequencer_shape_read__04_BITS_6_TO_2_14_EQ_ETC___d1508,
-		NOT_sequencer_shape_read__04_BITS_6_TO_2_14_EQ_ETC___d1513,
-		proper__h30521,
-		x__h30564,
-		x__h30566,
-		x__h30568,
-		x__h30570,
-		y__h30565,
-		y__h30567,
-		y__h30569,
-		y__h30571;
-  wire [32 : 0] IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1309,
-		NOT_sequencer_place_read__01_BITS_63_TO_62_12__ETC___d1375,
-		NOT_sequencer_shape_read__04_BITS_6_TO_2_14_EQ_ETC___d1128,
-		path_nonceBlock_read__67_AND_SEXT_IF_sequencer_ETC__q28,
-		sequencer_place_read__01_BITS_63_TO_62_12_EQ_0_ETC___d1478;
-  wire [31 : 0] IF_control_read__15_BIT_3_033_THEN_bus_request_ETC___d2493,
-		IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d101,
-		IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d126,
-		IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d128,
-		IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d141,
-		IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d144,
-		IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d157,
-		IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d159,
-		IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d172,
-		IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d175,
-		IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d188,
-		IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d190,
-		IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d203,
-		IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d206,
-		IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d219,
-		IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d221,
-		IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d234,
-		IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d264,
-		IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d275,
-		IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d287,
-		IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d298,
-		IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d310,
-		IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d321,
-		IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d333,
-		IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d344,
-		added__h63589,
-		data__h85330,
-		data__h88053,
-		path_chain_read__96_XOR_path_multiplier_apply__ETC___d567,
-		path_chain_read__96_XOR_path_multiplier_apply__ETC___d581,
-		path_chain_read__96_XOR_path_multiplier_apply__ETC___d594,
-		path_chain_read__96_XOR_path_multiplier_apply__ETC___d606,
-		path_nonceBlock_read__67_BITS_127_TO_96_68_AND_ETC___d782,
-		path_nonceBlock_read__67_BITS_31_TO_0_12_AND_I_ETC___d819,
-		path_nonceBlock_read__67_BITS_63_TO_32_00_AND__ETC___d807,
-		path_nonceBlock_read__67_BITS_95_TO_64_87_AND__ETC___d794,
-		x__h30041,
-		x__read_data__h94104;
-  wire [28 : 0] path_issued_whas__55_AND_path_issued_wget__57__ETC___d492,
-		sequencer_place_read__01_BITS_63_TO_62_12_EQ_0_ETC___d1308;
-  wire [27 : 0] y__h30045, y__h57668;
-  wire [26 : 0] IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1218,
-		IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1373,
-		IF_zeroizePin_wget_OR_zeroizeCommand_whas_THEN_ETC___d405;
-  wire [23 : 0] NOT_control_read__15_BITS_16_TO_14_19_EQ_0_20__ETC___d1503,
-		NOT_sequencer_place_read__01_BITS_63_TO_62_12__ETC___d1475,
-		NOT_zeroizePin_wget_5_AND_NOT_zeroizeCommand_w_ETC___d404,
-		path_issued_whas__55_AND_path_issued_wget__57__ETC___d490,
-		sequencer_place_read__01_BITS_63_TO_62_12_EQ_3_ETC___d1217,
-		sequencer_place_read__01_BITS_63_TO_62_12_EQ_3_ETC___d1306,
-		sequencer_place_read__01_BITS_63_TO_62_12_EQ_3_ETC___d1372;
-  wire [15 : 0] IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1460,
-		IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1459,
-		INV_lanes2050__q29,
-		_0xF000_SRL_words_counted_read__987_BITS_1_TO_0_ETC___d2088,
-		keep__h80124,
-		kept__h72051,
-		lanes__h72050,
-		modes__h71739,
-		path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d2176,
-		path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d702,
-		step_retire_keep__h41483,
-		step_retire_keep__h48339,
-		step_retire_keep__h48413,
-		step_retire_keep__h55124,
-		step_retire_keep__h58108,
-		step_retire_keep__h58214,
-		x__h15049,
-		x__h15060,
-		x__h15071,
-		x__h15414,
-		x__h15569,
-		x__h15580,
-		x__h15735,
-		x_keep__h10785,
-		x_keep__h13259,
-		x_keep__h70827,
-		y__h15050,
-		y__h15061,
-		y__h15072,
-		y__h15415,
-		y__h15570,
-		y__h15581,
-		y__h15736;
-  wire [13 : 0] slots_locks_0_read__939_OR_slots_locks_1_read__ETC___d1941;
-  wire [9 : 0] NOT_sequencer_place_read__01_BITS_63_TO_62_12__ETC___d1349,
-	       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_EQ_ETC___d1052,
-	       _0_CONCAT_IF_sequencer_place_read__01_BITS_63_T_ETC___d1155,
-	       x__h71785,
-	       x_modes__h92325;
-  wire [8 : 0] IF_sequencer_declared_read__37_BITS_31_TO_0_51_ETC___d1249;
-  wire [7 : 0] flags__h63591,
-	       path_nonceBlock_read__67_AND_SEXT_IF_sequencer_ETC___d1658,
-	       x_wget__h12204;
-  wire [6 : 0] IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1417;
-  wire [4 : 0] IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1787,
-	       x__h68986;
-  wire [3 : 0] IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1415,
-	       IF_sequencer_place_read__01_BITS_60_TO_0_80_EQ_ETC___d1149,
-	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1347,
-	       IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1050,
-	       SEL_ARR_slots_locks_0_read__939_BIT_3_957_slot_ETC___d2370,
-	       x__h71967,
-	       x__h73451,
-	       x__h93361,
-	       x_wget__h982,
-	       y__h93362,
-	       y__h93364;
-  wire [2 : 0] IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1424,
-	       IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1425,
-	       IF_sequencer_done_read__133_EQ_0_134_THEN_IF_s_ETC___d1163,
-	       IF_sequencer_place_read__01_BITS_60_TO_0_80_EQ_ETC___d1161,
-	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1165,
-	       IF_sequencer_shape_read__04_BIT_0_08_THEN_IF_s_ETC___d1356,
-	       b__h2634,
-	       b__h28071,
-	       words_counted_read__987_PLUS_1___d2133,
-	       x__h88495,
-	       x__h93130,
-	       y__h93131,
-	       y__h93133;
-  wire [1 : 0] IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1404,
-	       IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1438,
-	       IF_apb_requested_whas__683_THEN_IF_bus_given_w_ETC___d2692,
-	       IF_apb_selected_wget__671_AND_apb_enabled_wget_ETC___d2691,
-	       IF_control_read__15_BIT_10_042_THEN_2_ELSE_1___d1184,
-	       IF_sequencer_declared_read__37_BITS_31_TO_0_51_ETC___d1246,
-	       IF_sequencer_done_read__133_EQ_0_134_THEN_1_EL_ETC___d1274,
-	       IF_sequencer_place_read__01_BITS_60_TO_0_80_EQ_ETC___d1175,
-	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1406,
-	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1440,
-	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1827,
-	       IF_sequencer_place_read__01_BITS_63_TO_62_12_U_ETC___d1826,
-	       IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1172,
-	       IF_sequencer_shape_read__04_BIT_0_08_AND_NOT_s_ETC___d1829,
-	       b__h71368,
-	       x_wget__h29206;
-  wire IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1396,
-       IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1397,
-       IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1482,
-       IF_control_read__15_BITS_16_TO_14_19_EQ_5_84_T_ETC___d1937,
-       IF_control_read__15_BITS_16_TO_14_19_EQ_5_84_T_ETC___d2427,
-       IF_control_read__15_BIT_10_042_THEN_IF_control_ETC___d1971,
-       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1000,
-       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1022,
-       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1183,
-       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1191,
-       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1211,
-       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1226,
-       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1238,
-       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1267,
-       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1281,
-       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1294,
-       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1300,
-       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d956,
-       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d972,
-       IF_sequencer_shape_read__04_BIT_0_08_THEN_sequ_ETC___d971,
-       NOT_IF_sequencer_place_read__01_BITS_63_TO_62__ETC___d996,
-       NOT_bus_requested_wget__918_BIT_14_541_EQ_cont_ETC___d2543,
-       NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d1985,
-       NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2135,
-       NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2142,
-       NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2273,
-       NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2294,
-       NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2381,
-       NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2387,
-       NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2393,
-       NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2400,
-       NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2430,
-       NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2435,
-       NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2441,
-       NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2454,
-       NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2468,
-       NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2534,
-       NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2556,
-       NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2574,
-       NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2579,
-       NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2616,
-       NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2622,
-       NOT_path_occupied_read__39_541_OR_path_retirin_ETC___d1548,
-       NOT_path_retiring_whas__52_41_OR_NOT_path_step_ETC___d562,
-       NOT_path_retiring_whas__52_41_OR_NOT_path_step_ETC___d578,
-       NOT_path_retiring_whas__52_41_OR_NOT_path_step_ETC___d591,
-       NOT_path_retiring_whas__52_41_OR_NOT_path_step_ETC___d603,
-       NOT_sequencer_place_read__01_BITS_63_TO_62_12__ETC___d1121,
-       NOT_sequencer_place_read__01_BITS_63_TO_62_12__ETC___d1332,
-       NOT_sequencer_place_read__01_BITS_63_TO_62_12__ETC___d1484,
-       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1071,
-       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1074,
-       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1076,
-       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1079,
-       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1081,
-       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1084,
-       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1086,
-       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1089,
-       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1091,
-       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1094,
-       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1096,
-       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1099,
-       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1101,
-       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1104,
-       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1106,
-       NOT_sequencer_shape_read__04_BIT_0_08_323_AND__ETC___d1394,
-       NOT_slots_copied_whas__2_17_OR_NOT_slots_copie_ETC___d272,
-       NOT_slots_copied_whas__2_17_OR_NOT_slots_copie_ETC___d284,
-       NOT_slots_copied_whas__2_17_OR_NOT_slots_copie_ETC___d295,
-       NOT_slots_copied_whas__2_17_OR_NOT_slots_copie_ETC___d307,
-       NOT_slots_copied_whas__2_17_OR_NOT_slots_copie_ETC___d318,
-       NOT_slots_copied_whas__2_17_OR_NOT_slots_copie_ETC___d330,
-       NOT_slots_copied_whas__2_17_OR_NOT_slots_copie_ETC___d341,
-       NOT_slots_copied_whas__2_17_OR_slots_copied_wg_ETC___d138,
-       NOT_slots_copied_whas__2_17_OR_slots_copied_wg_ETC___d154,
-       NOT_slots_copied_whas__2_17_OR_slots_copied_wg_ETC___d169,
-       NOT_slots_copied_whas__2_17_OR_slots_copied_wg_ETC___d185,
-       NOT_slots_copied_whas__2_17_OR_slots_copied_wg_ETC___d200,
-       NOT_slots_copied_whas__2_17_OR_slots_copied_wg_ETC___d216,
-       NOT_slots_copied_whas__2_17_OR_slots_copied_wg_ETC___d231,
-       NOT_zeroizePin_wget_5_AND_NOT_zeroizeCommand_w_ETC___d1863,
-       _0b0_CONCAT_sequencer_place_read__01_BITS_31_TO_ETC___d1392,
-       _0b0_CONCAT_sequencer_place_read__01_BITS_31_TO_ETC___d965,
-       bus_requested_wget__918_BITS_28_TO_24_508_ULE_16___d2514,
-       bus_requested_wget__918_BITS_39_TO_36_458_CONC_ETC___d2462,
-       control_read__15_BITS_16_TO_14_19_EQ_0_20_OR_N_ETC___d1466,
-       control_read__15_BITS_16_TO_14_19_EQ_5_84_AND__ETC___d2265,
-       sequencer_declared_read__37_BITS_31_TO_0_51_UL_ETC___d1243,
-       sequencer_done_read__133_EQ_0_134_AND_sequence_ETC___d1314,
-       sequencer_entered_read__539_AND_sequencer_load_ETC___d1558,
-       sequencer_issuing_whas__682_AND_NOT_sequencer__ETC___d1844,
-       sequencer_issuing_whas__682_AND_NOT_sequencer__ETC___d1848,
-       sequencer_loaded_read__515_BIT_IF_control_read_ETC___d1520,
-       sequencer_place_read__01_BITS_31_TO_4_58_EQ_IF_ETC___d966,
-       sequencer_place_read__01_BITS_60_TO_32_48_EQ_0_ETC___d968,
-       sequencer_place_read__01_BITS_63_TO_62_12_EQ_0_ETC___d1435,
-       sequencer_place_read__01_BITS_63_TO_62_12_ULT_2___d1115,
-       sequencer_shape_read__04_BIT_0_08_AND_control__ETC___d1206,
-       sequencer_shape_read__04_BIT_0_08_AND_control__ETC___d1208,
-       sequencer_shape_read__04_BIT_0_08_OR_sequencer_ETC___d1445,
-       slots_keys_0_read__15_BITS_127_TO_0_168_EQ_slo_ETC___d2170,
-       slots_keys_0_read__15_BITS_255_TO_128_162_EQ_s_ETC___d2164,
-       wanted__h29608,
-       words_counted_read__987_EQ_IF_control_read__15_ETC___d2562,
-       words_what_read__924_EQ_0_926_AND_NOT_paused_r_ETC___d1973,
-       words_what_read__924_EQ_0_926_AND_NOT_paused_r_ETC___d1981,
-       words_what_read__924_EQ_0_926_AND_NOT_sequence_ETC___d2325,
-       words_what_read__924_EQ_0_926_AND_NOT_sequence_ETC___d2428,
-       words_what_read__924_EQ_0_926_AND_NOT_sequence_ETC___d2429,
-       words_what_read__924_EQ_0_926_AND_NOT_sequence_ETC___d2453,
-       words_what_read__924_EQ_0_926_AND_NOT_sequence_ETC___d2533,
-       words_what_read__924_EQ_0_926_AND_NOT_sequence_ETC___d2614,
-       zeroizePin_wget_OR_zeroizeCommand_whas_OR_abor_ETC___d1855;
+		 chainTerm__h14917,
+		 entry__h66595,
+		 path_chain_read__10_BITS_6_TO_0_98_CONCAT_path_ETC___d528,
+		 path_nonceBlock_read__54_AND_SEXT_IF_sequencer_ETC___d1491,
+		 shown__h14919,
+		 x__h15671,
+		 x__h15685,
+		 x__h15687,
+		 x__h15730,
+		 x__h15732,
+		 x__h15836,
+		 x__h15838,
+		 x__h15852,
+		 x__h15854,
+		 x__h18231,
+		 x__h18233,
+		 x__h18913,
+		 x__h18915,
+		 x__h18940,
+		 x__h18955,
+		 x__h18957,
+		 x__h18959,
+		 x__h18990,
+		 x__h21311,
+		 x__h28294,
+		 x__h28308,
+		 x__h28310,
+		 x__h28322,
+		 x__h28324,
+		 x__h28342,
+		 x__h28344,
+		 x__h28346,
+		 x__h28513,
+		 x__h28515,
+		 x__h28529,
+		 x__h28531,
+		 x__h29448,
+		 x__h29450,
+		 x__h30127,
+		 x__h30129,
+		 x__h30181,
+		 x__h30195,
+		 x__h30197,
+		 x__h30209,
+		 x__h30211,
+		 x__h66612,
+		 x__h66626,
+		 x__h66628,
+		 x__h71193,
+		 x__h71195,
+		 x__h71197,
+		 x__h71199,
+		 x__h71201,
+		 x__h71203,
+		 x__h71205,
+		 x__h71207,
+		 x__h71209,
+		 x__h72340,
+		 x__h72354,
+		 x__h72356,
+		 x__h74979,
+		 x__h74981,
+		 x__h82097,
+		 x__h83547,
+		 x__h83549,
+		 x_data__h66564,
+		 x_data__h79141,
+		 y__h15672,
+		 y__h15686,
+		 y__h15688,
+		 y__h15837,
+		 y__h15839,
+		 y__h15853,
+		 y__h18232,
+		 y__h18914,
+		 y__h18941,
+		 y__h18942,
+		 y__h18956,
+		 y__h18958,
+		 y__h18960,
+		 y__h18991,
+		 y__h21312,
+		 y__h28295,
+		 y__h28323,
+		 y__h28343,
+		 y__h28345,
+		 y__h28347,
+		 y__h28514,
+		 y__h28516,
+		 y__h30182,
+		 y__h66613,
+		 y__h66614,
+		 y__h66627,
+		 y__h66629,
+		 y__h71194,
+		 y__h71196,
+		 y__h71198,
+		 y__h71200,
+		 y__h71202,
+		 y__h71204,
+		 y__h71206,
+		 y__h71208,
+		 y__h71210,
+		 y__h72341,
+		 y__h83550;
+  wire [60 : 0] IF_sequencer_shape_read__46_BIT_0_50_AND_NOT_s_ETC___d1775,
+		IF_sequencer_wellFormed_wget__332_AND_NOT_sequ_ETC___d1774,
+		aadCount__h71182;
+  wire [56 : 0] sequencer_place_read__43_BITS_60_TO_4_17_PLUS__ETC___d1630;
+  wire [44 : 0] IF_control_read__57_BITS_16_TO_14_61_EQ_1_66_O_ETC___d872,
+		NOT_sequencer_shape_read__46_BITS_6_TO_2_56_EQ_ETC___d1350,
+		NOT_sequencer_shape_read__46_BITS_6_TO_2_56_EQ_ETC___d1355,
+		proper__h33531,
+		x__h33574,
+		x__h33576,
+		x__h33578,
+		x__h33580,
+		y__h33575,
+		y__h33577,
+		y__h33579,
+		y__h33581;
+  wire [32 : 0] IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1151,
+		NOT_sequencer_place_read__43_BITS_63_TO_62_54__ETC___d1217,
+		NOT_sequencer_shape_read__46_BITS_6_TO_2_56_EQ_ETC___d970,
+		path_nonceBlock_read__54_AND_SEXT_IF_sequencer_ETC__q28,
+		sequencer_place_read__43_BITS_63_TO_62_54_EQ_0_ETC___d1320,
+		sequencer_stepwget_BITS_33_TO_1__q29;
+  wire [31 : 0] IF_control_read__57_BIT_3_969_THEN_bus_request_ETC___d2349,
+		added__h66599,
+		data__h88715,
+		data__h91438,
+		x__h33051,
+		x__read_data__h97500;
+  wire [28 : 0] path_issued_whas__19_AND_path_issued_wget__21__ETC___d355,
+		sequencer_place_read__43_BITS_63_TO_62_54_EQ_0_ETC___d1150;
+  wire [27 : 0] y__h33055, y__h60678;
+  wire [26 : 0] IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1060,
+		IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1215,
+		IF_zeroizePin_wget_OR_zeroizeCommand_whas_THEN_ETC___d294;
+  wire [23 : 0] NOT_control_read__57_BITS_16_TO_14_61_EQ_0_62__ETC___d1345,
+		NOT_sequencer_place_read__43_BITS_63_TO_62_54__ETC___d1317,
+		NOT_zeroizePin_wget_5_AND_NOT_zeroizeCommand_w_ETC___d293,
+		path_issued_whas__19_AND_path_issued_wget__21__ETC___d353,
+		sequencer_place_read__43_BITS_63_TO_62_54_EQ_3_ETC___d1059,
+		sequencer_place_read__43_BITS_63_TO_62_54_EQ_3_ETC___d1148,
+		sequencer_place_read__43_BITS_63_TO_62_54_EQ_3_ETC___d1214;
+  wire [15 : 0] IF_NOT_sequencer_shape_read__46_BIT_0_50_165_A_ETC___d1302,
+		IF_sequencer_filling_whas__645_THEN_sequencer__ETC___d1696,
+		IF_sequencer_shape_read__46_BITS_6_TO_2_56_EQ__ETC___d1301,
+		INV_written2273__q33,
+		keep__h83509,
+		modes__h80055,
+		path_step_read__07_BITS_18_TO_3_62_AND_IF_path_ETC___d2028,
+		path_step_read__07_BITS_18_TO_3_62_AND_IF_path_ETC___d565,
+		step_retire_keep__h44493,
+		step_retire_keep__h51349,
+		step_retire_keep__h51423,
+		step_retire_keep__h58134,
+		step_retire_keep__h61118,
+		step_retire_keep__h61224,
+		written__h72273,
+		x__h17392,
+		x__h17403,
+		x__h17414,
+		x__h17759,
+		x__h17914,
+		x__h17925,
+		x__h18080,
+		x__h80374,
+		x__h80421,
+		x_keep__h13721,
+		x_keep__h15349,
+		x_keep__h79143,
+		y__h17393,
+		y__h17404,
+		y__h17415,
+		y__h17760,
+		y__h17915,
+		y__h17926,
+		y__h18081;
+  wire [13 : 0] slots_locks_0_read__875_OR_slots_locks_1_read__ETC___d1877;
+  wire [9 : 0] NOT_sequencer_place_read__43_BITS_63_TO_62_54__ETC___d1191,
+	       NOT_sequencer_shape_read__46_BITS_6_TO_2_56_EQ_ETC___d894,
+	       _0_CONCAT_IF_sequencer_place_read__43_BITS_63_T_ETC___d997,
+	       x__h80101,
+	       x_modes__h95710;
+  wire [8 : 0] IF_sequencer_declared_read__79_BITS_31_TO_0_93_ETC___d1091;
+  wire [7 : 0] IF_slots_copied_whas__2_AND_NOT_slots_copied_w_ETC___d98,
+	       INV_IF_slots_copied_whas__2_AND_IF_slots_copie_ETC___d210,
+	       INV_IF_slots_copied_whas__2_AND_NOT_slots_copi_ETC___d139,
+	       _0x80_SRL_IF_slots_typed_whas__8_THEN_slots_typ_ETC___d92,
+	       flags__h66601,
+	       path_nonceBlock_read__54_AND_SEXT_IF_sequencer_ETC___d1500,
+	       taken__h9372,
+	       x__h10228,
+	       x__h4950,
+	       x_wget__h14468,
+	       y__h10229,
+	       y__h4951;
+  wire [6 : 0] IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1259;
+  wire [4 : 0] IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1627,
+	       x__h72025;
+  wire [3 : 0] IF_NOT_path_retiring_whas__16_81_OR_NOT_path_s_ETC___d641,
+	       IF_NOT_sequencer_shape_read__46_BIT_0_50_165_A_ETC___d1257,
+	       IF_sequencer_place_read__43_BITS_60_TO_0_22_EQ_ETC___d991,
+	       IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1189,
+	       IF_sequencer_shape_read__46_BITS_6_TO_2_56_EQ__ETC___d892,
+	       INV_0b1000_SRL_IF_path_restored_whas__69_THEN__ETC___d398,
+	       INV_0b1000_SRL_IF_path_restored_whas__69_THEN__ETC___d642,
+	       SEL_ARR_slots_locks_0_read__875_BIT_3_893_slot_ETC___d2222,
+	       _0b1000_SRL_IF_path_restored_whas__69_THEN_path_ETC___d374,
+	       _0b1000_SRL_IF_path_restored_whas__69_THEN_path_ETC___d379,
+	       written__h28461,
+	       x__h80283,
+	       x__h80378,
+	       x__h96757,
+	       x_wget__h1016,
+	       y__h96758,
+	       y__h96760;
+  wire [2 : 0] IF_NOT_sequencer_shape_read__46_BIT_0_50_165_A_ETC___d1266,
+	       IF_NOT_sequencer_shape_read__46_BIT_0_50_165_A_ETC___d1267,
+	       IF_sequencer_done_read__75_EQ_0_76_THEN_IF_seq_ETC___d1005,
+	       IF_sequencer_place_read__43_BITS_60_TO_0_22_EQ_ETC___d1003,
+	       IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1007,
+	       IF_sequencer_shape_read__46_BIT_0_50_THEN_IF_s_ETC___d1198,
+	       b__h2666,
+	       b__h31021,
+	       path_restoredwget_BITS_34_TO_32__q32,
+	       words_counted_read__923_PLUS_1___d1985,
+	       x__h91880,
+	       x__h96526,
+	       y__h96527,
+	       y__h96529;
+  wire [1 : 0] IF_NOT_sequencer_shape_read__46_BIT_0_50_165_A_ETC___d1246,
+	       IF_NOT_sequencer_shape_read__46_BIT_0_50_165_A_ETC___d1280,
+	       IF_apb_requested_whas__539_THEN_IF_bus_given_w_ETC___d2548,
+	       IF_apb_selected_wget__527_AND_apb_enabled_wget_ETC___d2547,
+	       IF_control_read__57_BIT_10_84_THEN_2_ELSE_1___d1026,
+	       IF_sequencer_declared_read__79_BITS_31_TO_0_93_ETC___d1088,
+	       IF_sequencer_done_read__75_EQ_0_76_THEN_1_ELSE_0___d1116,
+	       IF_sequencer_place_read__43_BITS_60_TO_0_22_EQ_ETC___d1017,
+	       IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1248,
+	       IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1282,
+	       IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1763,
+	       IF_sequencer_place_read__43_BITS_63_TO_62_54_U_ETC___d1762,
+	       IF_sequencer_shape_read__46_BITS_6_TO_2_56_EQ__ETC___d1014,
+	       IF_sequencer_shape_read__46_BIT_0_50_AND_NOT_s_ETC___d1765,
+	       b__h79684,
+	       x_wget__h32156;
+  wire IF_NOT_sequencer_shape_read__46_BIT_0_50_165_A_ETC___d1238,
+       IF_NOT_sequencer_shape_read__46_BIT_0_50_165_A_ETC___d1239,
+       IF_NOT_sequencer_shape_read__46_BIT_0_50_165_A_ETC___d1324,
+       IF_control_read__57_BITS_16_TO_14_61_EQ_5_26_T_ETC___d1873,
+       IF_control_read__57_BITS_16_TO_14_61_EQ_5_26_T_ETC___d2279,
+       IF_control_read__57_BIT_10_84_THEN_IF_control__ETC___d1907,
+       IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1025,
+       IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1033,
+       IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1053,
+       IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1068,
+       IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1080,
+       IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1109,
+       IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1123,
+       IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1136,
+       IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1142,
+       IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d798,
+       IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d814,
+       IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d842,
+       IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d864,
+       IF_sequencer_shape_read__46_BIT_0_50_THEN_sequ_ETC___d813,
+       NOT_IF_sequencer_place_read__43_BITS_63_TO_62__ETC___d838,
+       NOT_bus_requested_wget__854_BIT_14_397_EQ_cont_ETC___d2399,
+       NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d1921,
+       NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d1987,
+       NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d1994,
+       NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2125,
+       NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2146,
+       NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2233,
+       NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2239,
+       NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2245,
+       NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2252,
+       NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2282,
+       NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2287,
+       NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2293,
+       NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2306,
+       NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2320,
+       NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2390,
+       NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2412,
+       NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2430,
+       NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2435,
+       NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2472,
+       NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2478,
+       NOT_path_occupied_read__03_383_OR_path_retirin_ETC___d1390,
+       NOT_sequencer_place_read__43_BITS_63_TO_62_54__ETC___d1174,
+       NOT_sequencer_place_read__43_BITS_63_TO_62_54__ETC___d1326,
+       NOT_sequencer_place_read__43_BITS_63_TO_62_54__ETC___d963,
+       NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d913,
+       NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d916,
+       NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d918,
+       NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d921,
+       NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d923,
+       NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d926,
+       NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d928,
+       NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d931,
+       NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d933,
+       NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d936,
+       NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d938,
+       NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d941,
+       NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d943,
+       NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d946,
+       NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d948,
+       NOT_sequencer_shape_read__46_BIT_0_50_165_AND__ETC___d1236,
+       NOT_zeroizePin_wget_5_AND_NOT_zeroizeCommand_w_ETC___d1799,
+       _0b0_CONCAT_sequencer_place_read__43_BITS_31_TO_ETC___d1234,
+       _0b0_CONCAT_sequencer_place_read__43_BITS_31_TO_ETC___d807,
+       bus_requested_wget__854_BITS_28_TO_24_364_ULE_16___d2370,
+       bus_requested_wget__854_BITS_39_TO_36_310_CONC_ETC___d2314,
+       control_read__57_BITS_16_TO_14_61_EQ_0_62_OR_N_ETC___d1308,
+       control_read__57_BITS_16_TO_14_61_EQ_5_26_AND__ETC___d2117,
+       sequencer_declared_read__79_BITS_31_TO_0_93_UL_ETC___d1085,
+       sequencer_done_read__75_EQ_0_76_AND_sequencer__ETC___d1156,
+       sequencer_entered_read__381_AND_sequencer_load_ETC___d1400,
+       sequencer_issuing_whas__524_AND_NOT_sequencer__ETC___d1780,
+       sequencer_issuing_whas__524_AND_NOT_sequencer__ETC___d1784,
+       sequencer_loaded_read__357_BIT_IF_control_read_ETC___d1362,
+       sequencer_place_read__43_BITS_31_TO_4_00_EQ_IF_ETC___d808,
+       sequencer_place_read__43_BITS_60_TO_32_90_EQ_0_ETC___d810,
+       sequencer_place_read__43_BITS_63_TO_62_54_EQ_0_ETC___d1277,
+       sequencer_place_read__43_BITS_63_TO_62_54_ULT_2___d957,
+       sequencer_shape_read__46_BIT_0_50_AND_control__ETC___d1048,
+       sequencer_shape_read__46_BIT_0_50_AND_control__ETC___d1050,
+       sequencer_shape_read__46_BIT_0_50_OR_sequencer_ETC___d1287,
+       slots_keys_0_read__61_BITS_127_TO_0_020_EQ_slo_ETC___d2022,
+       slots_keys_0_read__61_BITS_255_TO_128_014_EQ_s_ETC___d2016,
+       wanted__h32618,
+       words_counted_read__923_EQ_IF_control_read__57_ETC___d2418,
+       words_what_read__860_EQ_0_862_AND_NOT_paused_r_ETC___d1909,
+       words_what_read__860_EQ_0_862_AND_NOT_paused_r_ETC___d1917,
+       words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2177,
+       words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2280,
+       words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2281,
+       words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2305,
+       words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2389,
+       words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2470,
+       zeroizePin_wget_OR_zeroizeCommand_whas_OR_abor_ETC___d1791;
 
   // value method peripheral_pready
   assign pready =
-	     IF_apb_requested_whas__683_THEN_IF_bus_given_w_ETC___d2692 !=
+	     IF_apb_requested_whas__539_THEN_IF_bus_given_w_ETC___d2548 !=
 	     2'd0 ;
 
   // value method peripheral_prdata
-  assign prdata = bus_requested_whas ? x__read_data__h94104 : 32'd0 ;
+  assign prdata = bus_requested_whas ? x__read_data__h97500 : 32'd0 ;
 
   // value method peripheral_pslverr
   assign pslverr =
-	     IF_apb_requested_whas__683_THEN_IF_bus_given_w_ETC___d2692 ==
+	     IF_apb_requested_whas__539_THEN_IF_bus_given_w_ETC___d2548 ==
 	     2'd2 ;
 
   // value method peripheral_irq
@@ -877,7 +892,7 @@ module bluedael_aes_suite_apb(pclk,
 
   // value method dma_in_req
   assign dma_in_req =
-	     words_what_read__924_EQ_0_926_AND_NOT_paused_r_ETC___d1981 &&
+	     words_what_read__860_EQ_0_862_AND_NOT_paused_r_ETC___d1917 &&
 	     !sequencer_entered ;
 
   // value method dma_out_req
@@ -913,7 +928,7 @@ module bluedael_aes_suite_apb(pclk,
 
   // rule RL_sequencer_hand_over
   assign WILL_FIRE_RL_sequencer_hand_over =
-	     sequencer_entered_read__539_AND_sequencer_load_ETC___d1558 &&
+	     sequencer_entered_read__381_AND_sequencer_load_ETC___d1400 &&
 	     !sequencer_step_wget[44] ||
 	     blockSide_requests_given_whas && engine_in_ready ;
 
@@ -983,22 +998,22 @@ module bluedael_aes_suite_apb(pclk,
   // rule RL_read_9
   assign WILL_FIRE_RL_read_9 =
 	     bus_requested_whas &&
-	     NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2381 ;
+	     NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2233 ;
 
   // rule RL_read_10
   assign WILL_FIRE_RL_read_10 =
 	     bus_requested_whas &&
-	     NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2387 ;
+	     NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2239 ;
 
   // rule RL_read_11
   assign WILL_FIRE_RL_read_11 =
 	     bus_requested_whas &&
-	     NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2393 ;
+	     NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2245 ;
 
   // rule RL_read_12
   assign WILL_FIRE_RL_read_12 =
 	     bus_requested_whas &&
-	     NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2400 ;
+	     NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2252 ;
 
   // rule RL_write
   assign WILL_FIRE_RL_write =
@@ -1031,27 +1046,27 @@ module bluedael_aes_suite_apb(pclk,
   // rule RL_write_4
   assign WILL_FIRE_RL_write_4 =
 	     bus_requested_whas &&
-	     NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2430 ;
+	     NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2282 ;
 
   // rule RL_write_5
   assign WILL_FIRE_RL_write_5 =
 	     bus_requested_whas &&
-	     NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2435 ;
+	     NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2287 ;
 
   // rule RL_write_6
   assign WILL_FIRE_RL_write_6 =
 	     bus_requested_whas &&
-	     NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2441 ;
+	     NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2293 ;
 
   // rule RL_write_7
   assign WILL_FIRE_RL_write_7 =
 	     bus_requested_whas &&
-	     NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2454 ;
+	     NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2306 ;
 
   // rule RL_read_context
   assign WILL_FIRE_RL_read_context =
 	     bus_requested_whas &&
-	     NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2468 ;
+	     NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2320 ;
 
   // rule RL_write_context
   assign WILL_FIRE_RL_write_context =
@@ -1060,28 +1075,28 @@ module bluedael_aes_suite_apb(pclk,
 	     bus_requested_wget[40] &&
 	     { bus_requested_wget[39:37], 3'd0, bus_requested_wget[33:32] } ==
 	     8'd96 &&
-	     words_what_read__924_EQ_0_926_AND_NOT_sequence_ETC___d2428 &&
+	     words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2280 &&
 	     control[16:14] != 3'd0 ;
 
   // rule RL_write_8
   assign WILL_FIRE_RL_write_8 =
 	     bus_requested_whas &&
-	     NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2534 ;
+	     NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2390 ;
 
   // rule RL_write_9
   assign WILL_FIRE_RL_write_9 =
 	     bus_requested_whas &&
-	     NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2556 ;
+	     NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2412 ;
 
   // rule RL_write_10
   assign WILL_FIRE_RL_write_10 =
 	     bus_requested_whas &&
-	     NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2574 ;
+	     NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2430 ;
 
   // rule RL_write_11
   assign WILL_FIRE_RL_write_11 =
 	     bus_requested_whas &&
-	     NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2579 ;
+	     NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2435 ;
 
   // rule RL_write_12
   assign WILL_FIRE_RL_write_12 =
@@ -1111,39 +1126,39 @@ module bluedael_aes_suite_apb(pclk,
   // rule RL_write_15
   assign WILL_FIRE_RL_write_15 =
 	     bus_requested_whas &&
-	     NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2616 ;
+	     NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2472 ;
 
   // rule RL_write_16
   assign WILL_FIRE_RL_write_16 =
 	     bus_requested_whas &&
-	     NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2622 ;
+	     NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2478 ;
 
   // rule RL_front_write_word
   assign WILL_FIRE_RL_front_write_word =
 	     bus_requested_whas &&
-	     NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d1985 ;
+	     NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d1921 ;
 
   // rule RL_front_await_room
   assign WILL_FIRE_RL_front_await_room =
 	     bus_requested_whas &&
-	     NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2135 &&
+	     NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d1987 &&
 	     sequencer_entered ;
 
   // rule RL_front_announce_last
   assign WILL_FIRE_RL_front_announce_last =
 	     bus_requested_whas &&
-	     NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2142 &&
+	     NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d1994 &&
 	     bus_requested_wget[4:0] <= 5'd16 ;
 
   // rule RL_front_read_word
   assign WILL_FIRE_RL_front_read_word =
 	     bus_requested_whas &&
-	     NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2273 ;
+	     NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2125 ;
 
   // rule RL_front_await_result
   assign WILL_FIRE_RL_front_await_result =
 	     bus_requested_whas &&
-	     NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2294 &&
+	     NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2146 &&
 	     (sequencer_entered || path_occupied || path_turn != 8'd0) ;
 
   // inputs to muxes for submodule ports
@@ -1172,10 +1187,10 @@ module bluedael_aes_suite_apb(pclk,
 	     WILL_FIRE_RL_front_write_word ;
   assign MUX_demands_write_1__SEL_1 =
 	     WILL_FIRE_RL_write_11 && bus_requested_wget[0] &&
-	     SEL_ARR_slots_labels_0_read__522_BIT_0_328_slo_ETC___d2331 ;
+	     SEL_ARR_slots_labels_0_read__364_BIT_0_180_slo_ETC___d2183 ;
   assign MUX_words_counted_written_wset_1__SEL_1 =
 	     WILL_FIRE_RL_write_10 || WILL_FIRE_RL_front_write_word ;
-  assign MUX_bus_given_wset_1__VAL_1 = { 2'd1, data__h85330 } ;
+  assign MUX_bus_given_wset_1__VAL_1 = { 2'd1, data__h88715 } ;
   assign MUX_bus_given_wset_1__VAL_2 =
 	     { 5'd8,
 	       control[9:5],
@@ -1191,17 +1206,17 @@ module bluedael_aes_suite_apb(pclk,
 	       control[13:11] } ;
   assign MUX_bus_given_wset_1__VAL_3 =
 	     { 26'd16777216,
-	       words_what_read__924_EQ_0_926_AND_NOT_sequence_ETC___d2325 &&
+	       words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2177 &&
 	       !front_readable &&
 	       paused,
-	       words_what_read__924_EQ_0_926_AND_NOT_paused_r_ETC___d1973 &&
+	       words_what_read__860_EQ_0_862_AND_NOT_paused_r_ETC___d1909 &&
 	       (control[16:14] != 3'd0 || control[13:11] == 3'd0 || ivValid),
 	       sequencer_entered || path_occupied || path_turn != 8'd0,
-	       SEL_ARR_slots_labels_0_read__522_BIT_0_328_slo_ETC___d2331,
+	       SEL_ARR_slots_labels_0_read__364_BIT_0_180_slo_ETC___d2183,
 	       front_readable,
 	       ivValid,
-	       SEL_ARR_slots_labels_0_read__522_BIT_1_523_slo_ETC___d1936,
-	       words_what_read__924_EQ_0_926_AND_NOT_sequence_ETC___d2325 &&
+	       SEL_ARR_slots_labels_0_read__364_BIT_1_365_slo_ETC___d1872,
+	       words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2177 &&
 	       !front_readable &&
 	       sequencer_place[63:62] == 2'd0 &&
 	       !sequencer_place[61] &&
@@ -1211,23 +1226,23 @@ module bluedael_aes_suite_apb(pclk,
   assign MUX_bus_given_wset_1__VAL_6 = { 30'd268435456, outcome } ;
   assign MUX_bus_given_wset_1__VAL_7 =
 	     { 16'd16384,
-	       SEL_ARR_slots_locks_0_read__939_BITS_13_TO_4_9_ETC___d1946,
+	       SEL_ARR_slots_locks_0_read__875_BITS_13_TO_4_8_ETC___d1882,
 	       4'b0,
-	       SEL_ARR_slots_locks_0_read__939_BIT_3_957_slot_ETC___d2370 } ;
+	       SEL_ARR_slots_locks_0_read__875_BIT_3_893_slot_ETC___d2222 } ;
   assign MUX_bus_given_wset_1__VAL_8 = { 31'd536870912, demands } ;
   assign MUX_bus_given_wset_1__VAL_9 = { 2'd1, sequencer_declared[31:0] } ;
   assign MUX_bus_given_wset_1__VAL_10 = { 2'd1, sequencer_declared[63:32] } ;
   assign MUX_bus_given_wset_1__VAL_11 = { 2'd1, sequencer_place[31:0] } ;
   assign MUX_bus_given_wset_1__VAL_12 = { 2'd1, sequencer_place[63:32] } ;
-  assign MUX_bus_given_wset_1__VAL_13 = { 2'd1, data__h88053 } ;
+  assign MUX_bus_given_wset_1__VAL_13 = { 2'd1, data__h91438 } ;
   assign MUX_demands_write_1__VAL_1 = { 1'd1, demands[1:0] } ;
   assign MUX_demands_write_1__VAL_2 = demands | bus_requested_wget[2:0] ;
   assign MUX_path_restored_wset_1__VAL_1 =
 	     { words_counted,
-	       IF_control_read__15_BIT_3_033_THEN_bus_request_ETC___d2493 } ;
+	       IF_control_read__57_BIT_3_969_THEN_bus_request_ETC___d2349 } ;
   assign MUX_path_restored_wset_1__VAL_2 =
 	     { bus_requested_wget[36:34],
-	       IF_control_read__15_BIT_3_033_THEN_bus_request_ETC___d2493 } ;
+	       IF_control_read__57_BIT_3_969_THEN_bus_request_ETC___d2349 } ;
   assign MUX_sequencer_newLengths_wset_1__VAL_1 =
 	     { sequencer_declared[63:32], bus_requested_wget[31:0] } ;
   assign MUX_sequencer_newLengths_wset_1__VAL_2 =
@@ -1239,15 +1254,15 @@ module bluedael_aes_suite_apb(pclk,
   assign MUX_words_counted_written_wset_1__VAL_1 =
 	     (words_counted == 3'd3) ?
 	       3'd0 :
-	       words_counted_read__987_PLUS_1___d2133 ;
+	       words_counted_read__923_PLUS_1___d1985 ;
   assign MUX_words_counted_written_wset_1__VAL_2 =
-	     words_counted_read__987_EQ_IF_control_read__15_ETC___d2562 ?
+	     words_counted_read__923_EQ_IF_control_read__57_ETC___d2418 ?
 	       3'd0 :
-	       words_counted_read__987_PLUS_1___d2133 ;
+	       words_counted_read__923_PLUS_1___d1985 ;
   assign MUX_words_what_written_wset_1__VAL_1 =
 	     (words_counted == 3'd3) ? 2'd0 : 2'd3 ;
   assign MUX_words_what_written_wset_1__VAL_2 =
-	     words_counted_read__987_EQ_IF_control_read__15_ETC___d2562 ?
+	     words_counted_read__923_EQ_IF_control_read__57_ETC___d2418 ?
 	       2'd0 :
 	       2'd1 ;
   assign MUX_words_what_written_wset_1__VAL_3 =
@@ -1255,20 +1270,20 @@ module bluedael_aes_suite_apb(pclk,
 
   // inlined wires
   assign keySide_keys_given_wget =
-	     { CASE_wanted9608_0_slots_labels_0_BITS_3_TO_2_1_ETC__q25,
+	     { CASE_wanted2618_0_slots_labels_0_BITS_3_TO_2_1_ETC__q25,
 	       2'd0,
-	       x_value__h63339 } ;
+	       x_value__h66349 } ;
   assign keySide_keys_given_whas =
-	     !sequencer_loaded_read__515_BIT_IF_control_read_ETC___d1520 &&
-	     CASE_wanted9608_0_slots_labels_0_BIT_1_1_slots_ETC__q24 ;
+	     !sequencer_loaded_read__357_BIT_IF_control_read_ETC___d1362 &&
+	     CASE_wanted2618_0_slots_labels_0_BIT_1_1_slots_ETC__q24 ;
   assign blockSide_requests_given_wget =
 	     { ((control[16:14] == 3'd0) ?
 		  control[13:11] == 3'd0 || control[13:11] == 3'd1 :
 		  control[16:14] == 3'd5 && sequencer_place[63:62] != 2'd0) &&
 	       control[10],
-	       x_data__h63554 } ;
+	       x_data__h66564 } ;
   assign blockSide_requests_given_whas =
-	     sequencer_entered_read__539_AND_sequencer_load_ETC___d1558 &&
+	     sequencer_entered_read__381_AND_sequencer_load_ETC___d1400 &&
 	     sequencer_step_wget[44] ;
   always@*
   begin
@@ -1313,20 +1328,23 @@ module bluedael_aes_suite_apb(pclk,
   assign slots_typed_wget =
 	     { control[4],
 	       control[1:0],
-	       words_counted_read__987_EQ_IF_control_read__15_ETC___d2562,
+	       words_counted_read__923_EQ_IF_control_read__57_ETC___d2418,
 	       1'd0,
 	       words_counted,
-	       IF_control_read__15_BIT_3_033_THEN_bus_request_ETC___d2493 } ;
+	       IF_control_read__57_BIT_3_969_THEN_bus_request_ETC___d2349 } ;
   assign slots_copied_wget = { control[4], sideload_len, sideload_key } ;
   assign path_occupied_written_whas =
 	     WILL_FIRE_RL_sequencer_hand_over || path_retiring_whas ;
   assign path_step_written_wget =
-	     { WILL_FIRE_RL_sequencer_hand_over && path_issued_wget[160],
+	     { WILL_FIRE_RL_sequencer_hand_over &&
+	       sequencer_stepwget_BITS_33_TO_1__q29[32],
 	       WILL_FIRE_RL_sequencer_hand_over ?
-		 path_issued_wget[159:157] :
+		 sequencer_stepwget_BITS_33_TO_1__q29[31:29] :
 		 3'd0,
-	       path_issued_whas__55_AND_path_issued_wget__57__ETC___d492 } ;
-  assign path_issued_wget = { sequencer_step_wget[33:1], x__h68127 } ;
+	       path_issued_whas__19_AND_path_issued_wget__21__ETC___d355 } ;
+  assign path_newMask_whas =
+	     WILL_FIRE_RL_sequencer_hand_over &&
+	     sequencer_step_wget[37:34] != 4'd1 ;
   assign path_restored_wget =
 	     WILL_FIRE_RL_write_10 ?
 	       MUX_path_restored_wset_1__VAL_1 :
@@ -1343,26 +1361,26 @@ module bluedael_aes_suite_apb(pclk,
 	      sequencer_hashKeyMade) ;
   assign sequencer_place_written_wget =
 	     (WILL_FIRE_RL_sequencer_hand_over && !sequencer_step_wget[0]) ?
-	       { IF_sequencer_shape_read__04_BIT_0_08_AND_NOT_s_ETC___d1829,
+	       { IF_sequencer_shape_read__46_BIT_0_50_AND_NOT_s_ETC___d1765,
 		 (!sequencer_shape[0] ||
-		  sequencer_place_read__01_BITS_63_TO_62_12_ULT_2___d1115 &&
+		  sequencer_place_read__43_BITS_63_TO_62_54_ULT_2___d957 &&
 		  control[16:14] != 3'd2 &&
 		  control[16:14] != 3'd4 ||
 		  sequencer_place[63:62] != 2'd3 && control[16:14] != 3'd5) &&
 		 control[16:14] != 3'd0 &&
 		 !sequencer_wellFormed_wget,
-		 IF_sequencer_shape_read__04_BIT_0_08_AND_NOT_s_ETC___d1839 } :
+		 IF_sequencer_shape_read__46_BIT_0_50_AND_NOT_s_ETC___d1775 } :
 	       sequencer_newPlace_wget ;
   assign sequencer_place_written_whas =
 	     WILL_FIRE_RL_sequencer_hand_over && !sequencer_step_wget[0] ||
 	     sequencer_newPlace_whas ;
   assign sequencer_declared_written_wget =
-	     (sequencer_issuing_whas__682_AND_NOT_sequencer__ETC___d1844 &&
+	     (sequencer_issuing_whas__524_AND_NOT_sequencer__ETC___d1780 &&
 	      sequencer_shape[0] &&
 	      sequencer_wellFormed_wget) ?
 	       { 3'b0,
-		 sequencer_place_read__01_BITS_60_TO_4_75_PLUS__ETC___d1790,
-		 IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1787[3:0] } :
+		 sequencer_place_read__43_BITS_60_TO_4_17_PLUS__ETC___d1630,
+		 IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1627[3:0] } :
 	       sequencer_newLengths_wget ;
   assign sequencer_hashKeyMade_written_whas =
 	     WILL_FIRE_RL_sequencer_hand_over &&
@@ -1370,6 +1388,7 @@ module bluedael_aes_suite_apb(pclk,
 	     !sequencer_hashKeyMade ;
   assign sequencer_loaded_written_whas =
 	     keySide_keys_given_whas && engine_key_ready ;
+  assign sequencer_filling_wget = { x__h80374, x__h80421, x__h82097 } ;
   assign sequencer_arriving_whas =
 	     WILL_FIRE_RL_front_write_word && words_counted == 3'd3 ;
   always@*
@@ -1458,25 +1477,25 @@ module bluedael_aes_suite_apb(pclk,
 	     WILL_FIRE_RL_read ;
   assign front_announced_written_wget = { bus_requested_wget[4:0], 2'd1 } ;
   assign front_result_written_wget =
-	     { shown__h12596 &
-	       { {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d2176[15]}},
-		 {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d2176[14]}},
-		 {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d2176[13]}},
-		 {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d2176[12]}},
-		 {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d2176[11]}},
-		 {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d2176[10]}},
-		 {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d2176[9]}},
-		 {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d2176[8]}},
-		 {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d2176[7]}},
-		 {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d2176[6]}},
-		 {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d2176[5]}},
-		 {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d2176[4]}},
-		 {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d2176[3]}},
-		 {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d2176[2]}},
-		 {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d2176[1]}},
-		 {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d2176[0]}} },
-	       control_read__15_BITS_16_TO_14_19_EQ_5_84_AND__ETC___d2265,
-	       keep__h80124,
+	     { shown__h14919 &
+	       { {8{path_step_read__07_BITS_18_TO_3_62_AND_IF_path_ETC___d2028[15]}},
+		 {8{path_step_read__07_BITS_18_TO_3_62_AND_IF_path_ETC___d2028[14]}},
+		 {8{path_step_read__07_BITS_18_TO_3_62_AND_IF_path_ETC___d2028[13]}},
+		 {8{path_step_read__07_BITS_18_TO_3_62_AND_IF_path_ETC___d2028[12]}},
+		 {8{path_step_read__07_BITS_18_TO_3_62_AND_IF_path_ETC___d2028[11]}},
+		 {8{path_step_read__07_BITS_18_TO_3_62_AND_IF_path_ETC___d2028[10]}},
+		 {8{path_step_read__07_BITS_18_TO_3_62_AND_IF_path_ETC___d2028[9]}},
+		 {8{path_step_read__07_BITS_18_TO_3_62_AND_IF_path_ETC___d2028[8]}},
+		 {8{path_step_read__07_BITS_18_TO_3_62_AND_IF_path_ETC___d2028[7]}},
+		 {8{path_step_read__07_BITS_18_TO_3_62_AND_IF_path_ETC___d2028[6]}},
+		 {8{path_step_read__07_BITS_18_TO_3_62_AND_IF_path_ETC___d2028[5]}},
+		 {8{path_step_read__07_BITS_18_TO_3_62_AND_IF_path_ETC___d2028[4]}},
+		 {8{path_step_read__07_BITS_18_TO_3_62_AND_IF_path_ETC___d2028[3]}},
+		 {8{path_step_read__07_BITS_18_TO_3_62_AND_IF_path_ETC___d2028[2]}},
+		 {8{path_step_read__07_BITS_18_TO_3_62_AND_IF_path_ETC___d2028[1]}},
+		 {8{path_step_read__07_BITS_18_TO_3_62_AND_IF_path_ETC___d2028[0]}} },
+	       control_read__57_BITS_16_TO_14_61_EQ_5_26_AND__ETC___d2117,
+	       keep__h83509,
 	       path_step[2:0] } ;
   assign front_readable_written_wget =
 	     !WILL_FIRE_RL_front_read_word || front_wordsRead != 2'd3 ;
@@ -1498,7 +1517,7 @@ module bluedael_aes_suite_apb(pclk,
 	     path_step[22:21] == 2'd0 ;
   assign path_hashKeyDropped_whas =
 	     WILL_FIRE_RL_write_8 &&
-	     NOT_bus_requested_wget__918_BIT_14_541_EQ_cont_ETC___d2543 ||
+	     NOT_bus_requested_wget__854_BIT_14_397_EQ_cont_ETC___d2399 ||
 	     WILL_FIRE_RL_write_15 ||
 	     WILL_FIRE_RL_write_9 ;
   assign front_finished_whas =
@@ -1506,20 +1525,24 @@ module bluedael_aes_suite_apb(pclk,
   assign sequencer_wellFormed_wget =
 	     !sequencer_place[61] && !sequencer_shape[1] &&
 	     (sequencer_shape[0] || sequencer_shape[6]) &&
-	     IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1022 ;
+	     IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d864 ;
   assign sequencer_step_wget =
-	     { IF_control_read__15_BITS_16_TO_14_19_EQ_1_024__ETC___d1030[44],
+	     { IF_control_read__57_BITS_16_TO_14_61_EQ_1_66_O_ETC___d872[44],
 	       10'd0,
-	       IF_control_read__15_BITS_16_TO_14_19_EQ_1_024__ETC___d1030[33],
+	       IF_control_read__57_BITS_16_TO_14_61_EQ_1_66_O_ETC___d872[33],
 	       2'd0,
-	       IF_control_read__15_BITS_16_TO_14_19_EQ_1_024__ETC___d1030[30],
+	       IF_control_read__57_BITS_16_TO_14_61_EQ_1_66_O_ETC___d872[30],
 	       1'd0,
-	       IF_control_read__15_BITS_16_TO_14_19_EQ_1_024__ETC___d1030[28:27],
+	       IF_control_read__57_BITS_16_TO_14_61_EQ_1_66_O_ETC___d872[28:27],
 	       7'd0,
-	       IF_control_read__15_BITS_16_TO_14_19_EQ_1_024__ETC___d1030[19:4],
+	       IF_control_read__57_BITS_16_TO_14_61_EQ_1_66_O_ETC___d872[19:4],
 	       3'd0,
-	       IF_control_read__15_BITS_16_TO_14_19_EQ_1_024__ETC___d1030[0] } |
-	     NOT_sequencer_shape_read__04_BITS_6_TO_2_14_EQ_ETC___d1513 ;
+	       IF_control_read__57_BITS_16_TO_14_61_EQ_1_66_O_ETC___d872[0] } |
+	     NOT_sequencer_shape_read__46_BITS_6_TO_2_56_EQ_ETC___d1355 ;
+
+  // register afterReset
+  assign afterReset_D_IN = 1'd0 ;
+  assign afterReset_EN = 1'd1 ;
 
   // register control
   assign control_D_IN =
@@ -1539,20 +1562,20 @@ module bluedael_aes_suite_apb(pclk,
 	       MUX_demands_write_1__VAL_2 ;
   assign demands_EN =
 	     WILL_FIRE_RL_write_11 && bus_requested_wget[0] &&
-	     SEL_ARR_slots_labels_0_read__522_BIT_0_328_slo_ETC___d2331 ||
+	     SEL_ARR_slots_labels_0_read__364_BIT_0_180_slo_ETC___d2183 ||
 	     WILL_FIRE_RL_write_3 ;
 
   // register front_announced
   assign front_announced_D_IN =
-	     { zeroizePin_wget_OR_zeroizeCommand_whas_OR_abor_ETC___d1855 ?
+	     { zeroizePin_wget_OR_zeroizeCommand_whas_OR_abor_ETC___d1791 ?
 		 5'd16 :
 		 front_announced_written_wget[6:2],
-	       NOT_zeroizePin_wget_5_AND_NOT_zeroizeCommand_w_ETC___d1863 &&
+	       NOT_zeroizePin_wget_5_AND_NOT_zeroizeCommand_w_ETC___d1799 &&
 	       front_announced_written_wget[1],
-	       NOT_zeroizePin_wget_5_AND_NOT_zeroizeCommand_w_ETC___d1863 &&
+	       NOT_zeroizePin_wget_5_AND_NOT_zeroizeCommand_w_ETC___d1799 &&
 	       front_announced_written_wget[0] } ;
   assign front_announced_EN =
-	     zeroizePin_wget_OR_zeroizeCommand_whas_OR_abor_ETC___d1855 ||
+	     zeroizePin_wget_OR_zeroizeCommand_whas_OR_abor_ETC___d1791 ||
 	     WILL_FIRE_RL_front_announce_last ;
 
   // register front_readable
@@ -1564,10 +1587,10 @@ module bluedael_aes_suite_apb(pclk,
 
   // register front_result
   assign front_result_D_IN =
-	     { x_data__h70825,
+	     { x_data__h79141,
 	       !zeroize && !WILL_FIRE_RL_write_12 &&
 	       front_result_written_wget[19],
-	       x_keep__h70827,
+	       x_keep__h79143,
 	       !zeroize && !WILL_FIRE_RL_write_12 &&
 	       front_result_written_wget[2],
 	       !zeroize && !WILL_FIRE_RL_write_12 &&
@@ -1579,7 +1602,7 @@ module bluedael_aes_suite_apb(pclk,
 
   // register front_wordsRead
   assign front_wordsRead_D_IN =
-	     (zeroize || WILL_FIRE_RL_write_12) ? 2'd0 : b__h71368 ;
+	     (zeroize || WILL_FIRE_RL_write_12) ? 2'd0 : b__h79684 ;
   assign front_wordsRead_EN =
 	     zeroize || WILL_FIRE_RL_write_12 ||
 	     WILL_FIRE_RL_front_read_word ;
@@ -1589,7 +1612,7 @@ module bluedael_aes_suite_apb(pclk,
   assign irqEnable_EN = WILL_FIRE_RL_write ;
 
   // register irqStatus
-  assign irqStatus_D_IN = x__h93130 | y__h93131 ;
+  assign irqStatus_D_IN = x__h96526 | y__h96527 ;
   assign irqStatus_EN = 1'd1 ;
 
   // register ivValid
@@ -1604,37 +1627,28 @@ module bluedael_aes_suite_apb(pclk,
 
   // register outcome
   assign outcome_D_IN =
-	     (zeroize || WILL_FIRE_RL_write_12) ? 4'd0 : x_wget__h982 ;
+	     (zeroize || WILL_FIRE_RL_write_12) ? 4'd0 : x_wget__h1016 ;
   assign outcome_EN = 1'b1 ;
 
   // register path_addend
-  assign path_addend_D_IN =
-	     (zeroize || WILL_FIRE_RL_write_12) ?
-	       128'd0 :
-	       path_issued_wget[127:0] ;
-  assign path_addend_EN =
-	     zeroize || WILL_FIRE_RL_write_12 ||
-	     WILL_FIRE_RL_sequencer_hand_over ;
+  assign path_addend_D_IN = x__h15671 | y__h15672 ;
+  assign path_addend_EN = 1'd1 ;
 
   // register path_chain
-  assign path_chain_D_IN =
-	     (zeroize || WILL_FIRE_RL_write_12) ? 128'd0 : x_wget__h11521 ;
-  assign path_chain_EN = 1'b1 ;
+  assign path_chain_D_IN = x__h15836 | y__h15837 ;
+  assign path_chain_EN = 1'd1 ;
 
   // register path_hashKey
-  assign path_hashKey_D_IN =
-	     (zeroize || WILL_FIRE_RL_write_12) ? 128'd0 : x_wget__h11861 ;
-  assign path_hashKey_EN = 1'b1 ;
+  assign path_hashKey_D_IN = x__h30181 | y__h30182 ;
+  assign path_hashKey_EN = 1'd1 ;
 
   // register path_multiplicand
-  assign path_multiplicand_D_IN =
-	     (zeroize || WILL_FIRE_RL_write_12) ? 128'd0 : x_wget__h12031 ;
-  assign path_multiplicand_EN = 1'b1 ;
+  assign path_multiplicand_D_IN = x__h28294 | y__h28295 ;
+  assign path_multiplicand_EN = 1'd1 ;
 
   // register path_nonceBlock
-  assign path_nonceBlock_D_IN =
-	     (zeroize || WILL_FIRE_RL_write_12) ? 128'd0 : x_wget__h11691 ;
-  assign path_nonceBlock_EN = 1'b1 ;
+  assign path_nonceBlock_D_IN = x__h28513 | y__h28514 ;
+  assign path_nonceBlock_EN = 1'd1 ;
 
   // register path_occupied
   assign path_occupied_D_IN =
@@ -1654,13 +1668,13 @@ module bluedael_aes_suite_apb(pclk,
 	       path_step_written_wget[28],
 	       !zeroize && !WILL_FIRE_RL_write_12 &&
 	       path_step_written_wget[27],
-	       IF_zeroizePin_wget_OR_zeroizeCommand_whas_THEN_ETC___d405 } ;
+	       IF_zeroizePin_wget_OR_zeroizeCommand_whas_THEN_ETC___d294 } ;
   assign path_step_EN =
 	     zeroize || WILL_FIRE_RL_write_12 || path_occupied_written_whas ;
 
   // register path_turn
   assign path_turn_D_IN =
-	     (zeroize || WILL_FIRE_RL_write_12) ? 8'd0 : x_wget__h12204 ;
+	     (zeroize || WILL_FIRE_RL_write_12) ? 8'd0 : x_wget__h14468 ;
   assign path_turn_EN = 1'b1 ;
 
   // register paused
@@ -1678,11 +1692,11 @@ module bluedael_aes_suite_apb(pclk,
 	       sequencer_declared_written_wget ;
   assign sequencer_declared_EN =
 	     zeroize || WILL_FIRE_RL_write_12 ||
-	     sequencer_issuing_whas__682_AND_NOT_sequencer__ETC___d1848 ;
+	     sequencer_issuing_whas__524_AND_NOT_sequencer__ETC___d1784 ;
 
   // register sequencer_done
   assign sequencer_done_D_IN =
-	     (zeroize || WILL_FIRE_RL_write_12) ? 3'd0 : b__h28071 ;
+	     (zeroize || WILL_FIRE_RL_write_12) ? 3'd0 : b__h31021 ;
   assign sequencer_done_EN =
 	     zeroize || WILL_FIRE_RL_write_12 || sequencer_done_written_whas ;
 
@@ -1693,11 +1707,8 @@ module bluedael_aes_suite_apb(pclk,
   assign sequencer_entered_EN = 1'b1 ;
 
   // register sequencer_entry
-  assign sequencer_entry_D_IN =
-	     (zeroize || WILL_FIRE_RL_write_12) ? 128'd0 : x_wget__h27263 ;
-  assign sequencer_entry_EN =
-	     zeroize || WILL_FIRE_RL_write_12 ||
-	     WILL_FIRE_RL_front_write_word ;
+  assign sequencer_entry_D_IN = x__h72340 | y__h72341 ;
+  assign sequencer_entry_EN = 1'd1 ;
 
   // register sequencer_hashKeyMade
   assign sequencer_hashKeyMade_D_IN =
@@ -1710,7 +1721,7 @@ module bluedael_aes_suite_apb(pclk,
   assign sequencer_loaded_D_IN =
 	     (zeroize || WILL_FIRE_RL_write_12 || path_hashKeyDropped_whas) ?
 	       2'd0 :
-	       x_wget__h29206 ;
+	       x_wget__h32156 ;
   assign sequencer_loaded_EN =
 	     zeroize || WILL_FIRE_RL_write_12 || path_hashKeyDropped_whas ||
 	     sequencer_loaded_written_whas ;
@@ -1740,14 +1751,12 @@ module bluedael_aes_suite_apb(pclk,
 	     zeroize || WILL_FIRE_RL_write_12 || sequencer_arriving_whas ;
 
   // register slots_keys_0
-  assign slots_keys_0_D_IN =
-	     (zeroize || WILL_FIRE_RL_write_12) ? 256'd0 : x_wget__h2890 ;
-  assign slots_keys_0_EN = 1'b1 ;
+  assign slots_keys_0_D_IN = x__h4170 | y__h4171 ;
+  assign slots_keys_0_EN = 1'd1 ;
 
   // register slots_keys_1
-  assign slots_keys_1_D_IN =
-	     (zeroize || WILL_FIRE_RL_write_12) ? 256'd0 : x_wget__h3043 ;
-  assign slots_keys_1_EN = 1'b1 ;
+  assign slots_keys_1_D_IN = x__h9449 | y__h9450 ;
+  assign slots_keys_1_EN = 1'd1 ;
 
   // register slots_labels_0
   assign slots_labels_0_D_IN =
@@ -1775,21 +1784,21 @@ module bluedael_aes_suite_apb(pclk,
 
   // register slots_locks_0
   assign slots_locks_0_D_IN =
-	     { x_modes__h92325,
-	       SEL_ARR_slots_locks_0_read__939_BIT_3_957_slot_ETC___d2370 |
+	     { x_modes__h95710,
+	       SEL_ARR_slots_locks_0_read__875_BIT_3_893_slot_ETC___d2222 |
 	       bus_requested_wget[3:0] } ;
   assign slots_locks_0_EN = WILL_FIRE_RL_write_11 && control[4] == 1'd0 ;
 
   // register slots_locks_1
   assign slots_locks_1_D_IN =
-	     { x_modes__h92325,
-	       SEL_ARR_slots_locks_0_read__939_BIT_3_957_slot_ETC___d2370 |
+	     { x_modes__h95710,
+	       SEL_ARR_slots_locks_0_read__875_BIT_3_893_slot_ETC___d2222 |
 	       bus_requested_wget[3:0] } ;
   assign slots_locks_1_EN = WILL_FIRE_RL_write_11 && control[4] == 1'd1 ;
 
   // register words_counted
   assign words_counted_D_IN =
-	     (zeroize || WILL_FIRE_RL_write_12) ? 3'd0 : b__h2634 ;
+	     (zeroize || WILL_FIRE_RL_write_12) ? 3'd0 : b__h2666 ;
   assign words_counted_EN =
 	     zeroize || WILL_FIRE_RL_write_12 || words_counted_written_whas ;
 
@@ -1812,185 +1821,172 @@ module bluedael_aes_suite_apb(pclk,
   assign engine_zeroize = keySide_wiping_whas ;
 
   // submodule path_multiplier
-  assign path_multiplier_digit = x__h15049 | y__h15050 ;
+  assign path_multiplier_digit = x__h17392 | y__h17393 ;
   assign path_multiplier_v = path_multiplicand ;
 
   // remaining internal signals
-  assign IF_NOT_path_retiring_whas__52_41_OR_NOT_path_s_ETC___d838 =
-	     ((!path_retiring_whas || path_step[26:25] != 2'd2) &&
-	      !path_hashKeyDropped_whas) ?
-	       128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
-	       128'd0 ;
-  assign IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1396 =
+  assign IF_NOT_path_retiring_whas__16_81_OR_NOT_path_s_ETC___d641 =
+	     ((!path_retiring_whas || path_step[26:25] != 2'd1) &&
+	      (!path_retiring_whas || !path_step[23]) &&
+	      !WILL_FIRE_RL_write_16) ?
+	       4'd15 :
+	       4'd0 ;
+  assign IF_NOT_sequencer_shape_read__46_BIT_0_50_165_A_ETC___d1238 =
 	     (!sequencer_shape[0] && sequencer_declared[35:32] != 4'd0 &&
-	      _0b0_CONCAT_sequencer_place_read__01_BITS_31_TO_ETC___d1392) ?
+	      _0b0_CONCAT_sequencer_place_read__43_BITS_31_TO_ETC___d1234) ?
 	       sequencer_done == 3'd2 :
 	       sequencer_shape[6:2] == 5'd16 || sequencer_done == 3'd0 ;
-  assign IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1397 =
-	     NOT_sequencer_shape_read__04_BIT_0_08_323_AND__ETC___d1394 ?
+  assign IF_NOT_sequencer_shape_read__46_BIT_0_50_165_A_ETC___d1239 =
+	     NOT_sequencer_shape_read__46_BIT_0_50_165_AND__ETC___d1236 ?
 	       sequencer_done == 3'd0 :
-	       IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1396 ;
-  assign IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1404 =
+	       IF_NOT_sequencer_shape_read__46_BIT_0_50_165_A_ETC___d1238 ;
+  assign IF_NOT_sequencer_shape_read__46_BIT_0_50_165_A_ETC___d1246 =
 	     (!sequencer_shape[0] && sequencer_declared[35:32] != 4'd0 &&
-	      _0b0_CONCAT_sequencer_place_read__01_BITS_31_TO_ETC___d1392) ?
+	      _0b0_CONCAT_sequencer_place_read__43_BITS_31_TO_ETC___d1234) ?
 	       CASE_sequencer_done_0_0_1_0_2_1_0__q18 :
 	       ((sequencer_shape[6:2] == 5'd16 || sequencer_done == 3'd0) ?
 		  2'd1 :
 		  2'd0) ;
-  assign IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1415 =
+  assign IF_NOT_sequencer_shape_read__46_BIT_0_50_165_A_ETC___d1257 =
 	     (!sequencer_shape[0] && sequencer_declared[35:32] != 4'd0 &&
-	      _0b0_CONCAT_sequencer_place_read__01_BITS_31_TO_ETC___d1392) ?
+	      _0b0_CONCAT_sequencer_place_read__43_BITS_31_TO_ETC___d1234) ?
 	       CASE_sequencer_done_0_0_1_0_2_9_1__q19 :
 	       ((sequencer_shape[6:2] == 5'd16 || sequencer_done == 3'd0) ?
 		  4'd0 :
 		  4'd9) ;
-  assign IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1424 =
+  assign IF_NOT_sequencer_shape_read__46_BIT_0_50_165_A_ETC___d1266 =
 	     (!sequencer_shape[0] && sequencer_declared[35:32] != 4'd0 &&
-	      _0b0_CONCAT_sequencer_place_read__01_BITS_31_TO_ETC___d1392) ?
+	      _0b0_CONCAT_sequencer_place_read__43_BITS_31_TO_ETC___d1234) ?
 	       CASE_sequencer_done_0_sequencer_done_1_4_2_0_1__q16 :
 	       ((sequencer_shape[6:2] == 5'd16) ? 3'd4 : 3'd0) ;
-  assign IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1425 =
-	     NOT_sequencer_shape_read__04_BIT_0_08_323_AND__ETC___d1394 ?
+  assign IF_NOT_sequencer_shape_read__46_BIT_0_50_165_A_ETC___d1267 =
+	     NOT_sequencer_shape_read__46_BIT_0_50_165_AND__ETC___d1236 ?
 	       ((sequencer_done == 3'd0) ? sequencer_done : 3'd4) :
-	       IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1424 ;
-  assign IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1438 =
+	       IF_NOT_sequencer_shape_read__46_BIT_0_50_165_A_ETC___d1266 ;
+  assign IF_NOT_sequencer_shape_read__46_BIT_0_50_165_A_ETC___d1280 =
 	     (!sequencer_shape[0] && sequencer_declared[35:32] != 4'd0 &&
-	      _0b0_CONCAT_sequencer_place_read__01_BITS_31_TO_ETC___d1392) ?
+	      _0b0_CONCAT_sequencer_place_read__43_BITS_31_TO_ETC___d1234) ?
 	       CASE_sequencer_done_0_1_1_0_2_1_0__q17 :
 	       2'd0 ;
-  assign IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1460 =
+  assign IF_NOT_sequencer_shape_read__46_BIT_0_50_165_A_ETC___d1302 =
 	     (!sequencer_shape[0] && sequencer_declared[35:32] != 4'd0 &&
-	      _0b0_CONCAT_sequencer_place_read__01_BITS_31_TO_ETC___d1392) ?
-	       step_retire_keep__h58166 :
-	       IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1459 ;
-  assign IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1482 =
+	      _0b0_CONCAT_sequencer_place_read__43_BITS_31_TO_ETC___d1234) ?
+	       step_retire_keep__h61176 :
+	       IF_sequencer_shape_read__46_BITS_6_TO_2_56_EQ__ETC___d1301 ;
+  assign IF_NOT_sequencer_shape_read__46_BIT_0_50_165_A_ETC___d1324 =
 	     (!sequencer_shape[0] && sequencer_declared[35:32] != 4'd0 &&
-	      _0b0_CONCAT_sequencer_place_read__01_BITS_31_TO_ETC___d1392) ?
+	      _0b0_CONCAT_sequencer_place_read__43_BITS_31_TO_ETC___d1234) ?
 	       sequencer_done == 3'd0 || sequencer_done == 3'd1 ||
 	       sequencer_done == 3'd2 :
 	       sequencer_shape[6:2] != 5'd16 && sequencer_done == 3'd0 ;
-  assign IF_apb_requested_whas__683_THEN_IF_bus_given_w_ETC___d2692 =
+  assign IF_apb_requested_whas__539_THEN_IF_bus_given_w_ETC___d2548 =
 	     bus_requested_whas ?
 	       (bus_given_whas ? bus_given_wget[33:32] : 2'd2) :
-	       IF_apb_selected_wget__671_AND_apb_enabled_wget_ETC___d2691 ;
-  assign IF_apb_selected_wget__671_AND_apb_enabled_wget_ETC___d2691 =
+	       IF_apb_selected_wget__527_AND_apb_enabled_wget_ETC___d2547 ;
+  assign IF_apb_selected_wget__527_AND_apb_enabled_wget_ETC___d2547 =
 	     (psel && penable && pwrite && pstrb != 4'd15) ? 2'd2 : 2'd0 ;
-  assign IF_control_read__15_BITS_16_TO_14_19_EQ_1_024__ETC___d1030 =
+  assign IF_control_read__57_BITS_16_TO_14_61_EQ_1_66_O_ETC___d872 =
 	     ((control[16:14] == 3'd1 || control[16:14] == 3'd2) &&
 	      !sequencer_hashKeyMade) ?
 	       45'h1FFFFFFFFFFF :
 	       45'd0 ;
-  assign IF_control_read__15_BITS_16_TO_14_19_EQ_5_84_T_ETC___d1937 =
+  assign IF_control_read__57_BITS_16_TO_14_61_EQ_5_26_T_ETC___d1873 =
 	     (control[16:14] == 3'd5) ?
 	       slots_labels_0[1] && slots_labels_1[1] &&
 	       slots_labels_0[3:2] == slots_labels_1[3:2] &&
 	       slots_labels_0[3:2] != 2'd1 :
-	       SEL_ARR_slots_labels_0_read__522_BIT_1_523_slo_ETC___d1936 ;
-  assign IF_control_read__15_BITS_16_TO_14_19_EQ_5_84_T_ETC___d2427 =
+	       SEL_ARR_slots_labels_0_read__364_BIT_1_365_slo_ETC___d1872 ;
+  assign IF_control_read__57_BITS_16_TO_14_61_EQ_5_26_T_ETC___d2279 =
 	     (control[16:14] == 3'd5) ?
-	       !slots_locks_0_read__939_OR_slots_locks_1_read__ETC___d1941[1] :
+	       !slots_locks_0_read__875_OR_slots_locks_1_read__ETC___d1877[1] :
 	       CASE_control_BIT_4_0_NOT_slots_locks_0_BIT_1_1_ETC__q20 ;
-  assign IF_control_read__15_BIT_10_042_THEN_2_ELSE_1___d1184 =
+  assign IF_control_read__57_BIT_10_84_THEN_2_ELSE_1___d1026 =
 	     control[10] ? 2'd2 : 2'd1 ;
-  assign IF_control_read__15_BIT_10_042_THEN_IF_control_ETC___d1971 =
+  assign IF_control_read__57_BIT_10_84_THEN_IF_control__ETC___d1907 =
 	     control[10] ?
 	       ((control[16:14] == 3'd5) ?
-		  !slots_locks_0_read__939_OR_slots_locks_1_read__ETC___d1941[3] :
-		  !SEL_ARR_slots_locks_0_read__939_BIT_3_957_slot_ETC___d1960) :
+		  !slots_locks_0_read__875_OR_slots_locks_1_read__ETC___d1877[3] :
+		  !SEL_ARR_slots_locks_0_read__875_BIT_3_893_slot_ETC___d1896) :
 	       ((control[16:14] == 3'd5) ?
-		  !slots_locks_0_read__939_OR_slots_locks_1_read__ETC___d1941[2] :
-		  !SEL_ARR_slots_locks_0_read__939_BIT_2_965_slot_ETC___d1968) ;
-  assign IF_control_read__15_BIT_3_033_THEN_bus_request_ETC___d2493 =
+		  !slots_locks_0_read__875_OR_slots_locks_1_read__ETC___d1877[2] :
+		  !SEL_ARR_slots_locks_0_read__875_BIT_2_901_slot_ETC___d1904) ;
+  assign IF_control_read__57_BIT_3_969_THEN_bus_request_ETC___d2349 =
 	     control[3] ?
 	       { bus_requested_wget[7:0],
 		 bus_requested_wget[15:8],
 		 bus_requested_wget[23:16],
 		 bus_requested_wget[31:24] } :
 	       bus_requested_wget[31:0] ;
-  assign IF_path_chain_read__96_BIT_127_23_THEN_3402823_ETC___d624 =
+  assign IF_path_chain_read__10_BIT_127_87_THEN_3402823_ETC___d488 =
 	     path_chain[127] ?
 	       128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
 	       128'd0 ;
-  assign IF_path_chain_read__96_BIT_7_58_THEN_340282366_ETC___d659 =
+  assign IF_path_chain_read__10_BIT_7_22_THEN_340282366_ETC___d523 =
 	     path_chain[7] ? 128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF : 128'd0 ;
-  assign IF_sequencer_declared_read__37_BITS_31_TO_0_51_ETC___d1246 =
+  assign IF_sequencer_declared_read__79_BITS_31_TO_0_93_ETC___d1088 =
 	     (sequencer_declared[31:0] == 32'd0) ?
 	       2'd0 :
 	       ((sequencer_done == 3'd0) ?
-		  (sequencer_declared_read__37_BITS_31_TO_0_51_UL_ETC___d1243 ?
+		  (sequencer_declared_read__79_BITS_31_TO_0_93_UL_ETC___d1085 ?
 		     2'd2 :
 		     2'd3) :
 		  2'd0) ;
-  assign IF_sequencer_declared_read__37_BITS_31_TO_0_51_ETC___d1249 =
-	     { IF_sequencer_declared_read__37_BITS_31_TO_0_51_ETC___d1246,
+  assign IF_sequencer_declared_read__79_BITS_31_TO_0_93_ETC___d1091 =
+	     { IF_sequencer_declared_read__79_BITS_31_TO_0_93_ETC___d1088,
 	       3'd0,
 	       (sequencer_declared[31:0] == 32'd0) ?
 		 4'd0 :
 		 ((sequencer_done == 3'd0) ? 4'd7 : 4'd0) } ;
-  assign IF_sequencer_done_read__133_EQ_0_134_THEN_1_EL_ETC___d1274 =
+  assign IF_sequencer_done_read__75_EQ_0_76_THEN_1_ELSE_0___d1116 =
 	     (sequencer_done == 3'd0) ? 2'd1 : 2'd0 ;
-  assign IF_sequencer_done_read__133_EQ_0_134_THEN_IF_s_ETC___d1163 =
+  assign IF_sequencer_done_read__75_EQ_0_76_THEN_IF_seq_ETC___d1005 =
 	     (sequencer_done == 3'd0) ?
 	       ((sequencer_shape[6:2] == 5'd0) ?
 		  3'd0 :
-		  IF_sequencer_place_read__01_BITS_60_TO_0_80_EQ_ETC___d1161) :
+		  IF_sequencer_place_read__43_BITS_60_TO_0_22_EQ_ETC___d1003) :
 	       3'd0 ;
-  assign IF_sequencer_place_read__01_BITS_60_TO_0_80_EQ_ETC___d1149 =
-	     (sequencer_place[60:0] == 61'd0 &&
-	      sequencer_shape[6:2] == 5'd12) ?
-	       4'd4 :
-	       CASE_sequencer_done_0_IF_sequencer_shape_read__ETC__q3 ;
-  assign IF_sequencer_place_read__01_BITS_60_TO_0_80_EQ_ETC___d1161 =
+  assign IF_sequencer_filling_whas__645_THEN_sequencer__ETC___d1696 =
+	     written__h72273 & sequencer_filling_wget[143:128] ;
+  assign IF_sequencer_place_read__43_BITS_60_TO_0_22_EQ_ETC___d1003 =
 	     (sequencer_place[60:0] == 61'd0) ? 3'd1 : 3'd0 ;
-  assign IF_sequencer_place_read__01_BITS_60_TO_0_80_EQ_ETC___d1175 =
+  assign IF_sequencer_place_read__43_BITS_60_TO_0_22_EQ_ETC___d1017 =
 	     (sequencer_place[60:0] == 61'd0 &&
 	      sequencer_shape[6:2] == 5'd12) ?
 	       2'd1 :
 	       CASE_sequencer_done_0_IF_sequencer_shape_read__ETC__q2 ;
-  assign IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1000 =
-	     (sequencer_place[63:62] == 2'd0) ?
-	       sequencer_shape[0] && sequencer_shape[6] &&
-	       ((sequencer_declared[63:56] == 8'd0) ?
-		  sequencer_declared[55:36] != 20'd0 :
-		  sequencer_declared[63:32] == 32'd16777216) :
-	       sequencer_shape[6:2] != 5'd0 &&
-	       (sequencer_shape[0] ?
-		  sequencer_place_read__01_BITS_60_TO_32_48_EQ_0_ETC___d968 :
-		  sequencer_place[60:32] == 29'd0 &&
-		  sequencer_place[31:4] < x__h30041[31:4] &&
-		  NOT_IF_sequencer_place_read__01_BITS_63_TO_62__ETC___d996) ;
-  assign IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1022 =
-	     (sequencer_place[63:62] == 2'd3) ?
-	       sequencer_shape[0] && sequencer_shape[6:2] == control[9:5] :
-	       IF_control_read__15_BITS_16_TO_14_19_EQ_0_20_T_ETC___d1021 ;
-  assign IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1165 =
+  assign IF_sequencer_place_read__43_BITS_60_TO_0_22_EQ_ETC___d991 =
+	     (sequencer_place[60:0] == 61'd0 &&
+	      sequencer_shape[6:2] == 5'd12) ?
+	       4'd4 :
+	       CASE_sequencer_done_0_IF_sequencer_shape_read__ETC__q3 ;
+  assign IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1007 =
 	     (sequencer_place[63:62] == 2'd0) ?
 	       ((sequencer_place[60:0] == 61'd0 &&
 		 sequencer_shape[6:2] == 5'd12) ?
 		  3'd1 :
-		  IF_sequencer_done_read__133_EQ_0_134_THEN_IF_s_ETC___d1163) :
+		  IF_sequencer_done_read__75_EQ_0_76_THEN_IF_seq_ETC___d1005) :
 	       3'd0 ;
-  assign IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1183 =
+  assign IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1025 =
 	     (sequencer_place[63:62] == 2'd0) ?
 	       sequencer_place[60:0] == 61'd0 &&
 	       sequencer_shape[6:2] == 5'd12 ||
 	       sequencer_done != 3'd0 && sequencer_done != 3'd1 :
 	       sequencer_place[63:62] == 2'd3 && sequencer_done != 3'd0 ;
-  assign IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1191 =
+  assign IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1033 =
 	     (sequencer_place[63:62] == 2'd2) ?
 	       sequencer_shape[6:2] != 5'd0 :
 	       sequencer_place[63:62] == 2'd3 && sequencer_done != 3'd0 &&
 	       control[10] ;
-  assign IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1211 =
+  assign IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1053 =
 	     (sequencer_place[63:62] == 2'd2) ?
-	       sequencer_shape_read__04_BIT_0_08_AND_control__ETC___d1206 :
+	       sequencer_shape_read__46_BIT_0_50_AND_control__ETC___d1048 :
 	       sequencer_place[63:62] == 2'd3 && sequencer_done != 3'd0 &&
-	       sequencer_shape_read__04_BIT_0_08_AND_control__ETC___d1208 ;
-  assign IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1218 =
+	       sequencer_shape_read__46_BIT_0_50_AND_control__ETC___d1050 ;
+  assign IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1060 =
 	     { CASE_sequencer_place_BITS_63_TO_62_0_IF_sequen_ETC__q7,
-	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1183,
-	       sequencer_place_read__01_BITS_63_TO_62_12_EQ_3_ETC___d1217 } ;
-  assign IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1226 =
+	       IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1025,
+	       sequencer_place_read__43_BITS_63_TO_62_54_EQ_3_ETC___d1059 } ;
+  assign IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1068 =
 	     (sequencer_place[63:62] == 2'd0) ?
 	       (sequencer_place[60:0] != 61'd0 ||
 		sequencer_shape[6:2] != 5'd12) &&
@@ -1998,88 +1994,88 @@ module bluedael_aes_suite_apb(pclk,
 		  sequencer_shape[0] :
 		  sequencer_done == 3'd1) :
 	       sequencer_place[63:62] == 2'd3 && sequencer_done == 3'd0 ;
-  assign IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1238 =
+  assign IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1080 =
 	     (sequencer_place[63:62] == 2'd1) ?
 	       sequencer_declared[31:0] != 32'd0 :
 	       sequencer_place[63:62] == 2'd2 &&
 	       sequencer_shape[6:2] != 5'd0 &&
 	       sequencer_done != 3'd0 ;
-  assign IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1267 =
+  assign IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1109 =
 	     (sequencer_place[63:62] == 2'd1) ?
 	       sequencer_declared[31:0] != 32'd0 && sequencer_done == 3'd0 :
 	       sequencer_place[63:62] == 2'd2 &&
 	       sequencer_shape[6:2] != 5'd0 &&
 	       sequencer_done == 3'd0 ;
-  assign IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1281 =
+  assign IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1123 =
 	     (sequencer_place[63:62] == 2'd2) ?
 	       sequencer_shape[6:2] != 5'd0 && sequencer_done == 3'd0 :
 	       sequencer_place[63:62] == 2'd3 && control[10] ;
-  assign IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1294 =
+  assign IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1136 =
 	     (sequencer_place[63:62] == 2'd2) ?
 	       ((sequencer_shape[6:2] == 5'd0) ?
 		  sequencer_shape[0] :
 		  sequencer_done == 3'd0 && sequencer_shape[0]) :
 	       sequencer_place[63:62] == 2'd3 && sequencer_shape[0] ;
-  assign IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1300 =
+  assign IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1142 =
 	     (sequencer_place[63:62] == 2'd2) ?
 	       ((sequencer_shape[6:2] == 5'd0) ?
-		  sequencer_shape_read__04_BIT_0_08_AND_control__ETC___d1206 :
+		  sequencer_shape_read__46_BIT_0_50_AND_control__ETC___d1048 :
 		  sequencer_done == 3'd0 &&
-		  sequencer_shape_read__04_BIT_0_08_AND_control__ETC___d1206) :
+		  sequencer_shape_read__46_BIT_0_50_AND_control__ETC___d1048) :
 	       sequencer_place[63:62] == 2'd3 &&
-	       sequencer_shape_read__04_BIT_0_08_AND_control__ETC___d1208 ;
-  assign IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1309 =
-	     { IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1235,
+	       sequencer_shape_read__46_BIT_0_50_AND_control__ETC___d1050 ;
+  assign IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1151 =
+	     { IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1077,
 	       CASE_sequencer_place_BITS_63_TO_62_0_1_1_IF_se_ETC__q14,
-	       sequencer_place_read__01_BITS_63_TO_62_12_EQ_0_ETC___d1308 } ;
-  assign IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1347 =
+	       sequencer_place_read__43_BITS_63_TO_62_54_EQ_0_ETC___d1150 } ;
+  assign IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1189 =
 	     (sequencer_place[63:62] == 2'd3) ?
 	       4'd2 :
 	       (sequencer_shape[0] ?
 		  ((sequencer_done == 3'd0) ? 4'd3 : 4'd0) :
 		  4'd0) ;
-  assign IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1373 =
+  assign IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1215 =
 	     { (sequencer_place[63:62] == 2'd3 || !sequencer_shape[0]) ?
 		 2'd0 :
-		 IF_sequencer_done_read__133_EQ_0_134_THEN_1_EL_ETC___d1274,
+		 IF_sequencer_done_read__75_EQ_0_76_THEN_1_ELSE_0___d1116,
 	       sequencer_place[63:62] == 2'd3,
-	       sequencer_place_read__01_BITS_63_TO_62_12_EQ_3_ETC___d1372 } ;
-  assign IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1406 =
+	       sequencer_place_read__43_BITS_63_TO_62_54_EQ_3_ETC___d1214 } ;
+  assign IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1248 =
 	     (sequencer_place[63:62] == 2'd0) ?
 	       2'd1 :
-	       (NOT_sequencer_shape_read__04_BIT_0_08_323_AND__ETC___d1394 ?
-		  IF_sequencer_done_read__133_EQ_0_134_THEN_1_EL_ETC___d1274 :
-		  IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1404) ;
-  assign IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1417 =
+	       (NOT_sequencer_shape_read__46_BIT_0_50_165_AND__ETC___d1236 ?
+		  IF_sequencer_done_read__75_EQ_0_76_THEN_1_ELSE_0___d1116 :
+		  IF_NOT_sequencer_shape_read__46_BIT_0_50_165_A_ETC___d1246) ;
+  assign IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1259 =
 	     { (sequencer_place[63:62] == 2'd0 ||
 		!sequencer_shape[0] && sequencer_declared[35:32] != 4'd0 &&
-		_0b0_CONCAT_sequencer_place_read__01_BITS_31_TO_ETC___d1392 ||
+		_0b0_CONCAT_sequencer_place_read__43_BITS_31_TO_ETC___d1234 ||
 		sequencer_shape[6:2] == 5'd16) ?
 		 3'd0 :
 		 ((sequencer_done == 3'd0) ? 3'd4 : 3'd0),
 	       (sequencer_place[63:62] == 2'd0 ||
-		NOT_sequencer_shape_read__04_BIT_0_08_323_AND__ETC___d1394) ?
+		NOT_sequencer_shape_read__46_BIT_0_50_165_AND__ETC___d1236) ?
 		 4'd0 :
-		 IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1415 } ;
-  assign IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1440 =
+		 IF_NOT_sequencer_shape_read__46_BIT_0_50_165_A_ETC___d1257 } ;
+  assign IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1282 =
 	     (sequencer_place[63:62] == 2'd0) ?
 	       sequencer_place[63:62] :
-	       (NOT_sequencer_shape_read__04_BIT_0_08_323_AND__ETC___d1394 ?
-		  IF_sequencer_done_read__133_EQ_0_134_THEN_1_EL_ETC___d1274 :
-		  IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1438) ;
-  assign IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1787 =
+	       (NOT_sequencer_shape_read__46_BIT_0_50_165_AND__ETC___d1236 ?
+		  IF_sequencer_done_read__75_EQ_0_76_THEN_1_ELSE_0___d1116 :
+		  IF_NOT_sequencer_shape_read__46_BIT_0_50_165_A_ETC___d1280) ;
+  assign IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1627 =
 	     (sequencer_place[63:62] == 2'd3) ?
 	       { 1'd0, sequencer_place[3:0] } :
 	       sequencer_shape[6:2] ;
-  assign IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1827 =
+  assign IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1763 =
 	     (sequencer_place[63:62] == 2'd0 &&
 	      (control[16:14] == 3'd1 || control[16:14] == 3'd2 ||
 	       control[16:14] == 3'd3)) ?
 	       2'd1 :
-	       IF_sequencer_place_read__01_BITS_63_TO_62_12_U_ETC___d1826 ;
-  assign IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d956 =
-	     x__h30041[3:0] == sequencer_shape[5:2] ;
-  assign IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d972 =
+	       IF_sequencer_place_read__43_BITS_63_TO_62_54_U_ETC___d1762 ;
+  assign IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d798 =
+	     x__h33051[3:0] == sequencer_shape[5:2] ;
+  assign IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d814 =
 	     (sequencer_place[63:62] == 2'd0) ?
 	       sequencer_shape[0] && sequencer_shape[6:2] >= 5'd7 &&
 	       (sequencer_shape[6:2] < 5'd12 ||
@@ -2087,290 +2083,119 @@ module bluedael_aes_suite_apb(pclk,
 		sequencer_declared[63:56] == 8'd0 ||
 		sequencer_shape[6:2] == 5'd13 &&
 		sequencer_declared[63:48] == 16'd0) :
-	       IF_sequencer_shape_read__04_BIT_0_08_THEN_sequ_ETC___d971 ;
-  assign IF_sequencer_place_read__01_BITS_63_TO_62_12_U_ETC___d1826 =
-	     (sequencer_place_read__01_BITS_63_TO_62_12_ULT_2___d1115 &&
+	       IF_sequencer_shape_read__46_BIT_0_50_THEN_sequ_ETC___d813 ;
+  assign IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d842 =
+	     (sequencer_place[63:62] == 2'd0) ?
+	       sequencer_shape[0] && sequencer_shape[6] &&
+	       ((sequencer_declared[63:56] == 8'd0) ?
+		  sequencer_declared[55:36] != 20'd0 :
+		  sequencer_declared[63:32] == 32'd16777216) :
+	       sequencer_shape[6:2] != 5'd0 &&
+	       (sequencer_shape[0] ?
+		  sequencer_place_read__43_BITS_60_TO_32_90_EQ_0_ETC___d810 :
+		  sequencer_place[60:32] == 29'd0 &&
+		  sequencer_place[31:4] < x__h33051[31:4] &&
+		  NOT_IF_sequencer_place_read__43_BITS_63_TO_62__ETC___d838) ;
+  assign IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d864 =
+	     (sequencer_place[63:62] == 2'd3) ?
+	       sequencer_shape[0] && sequencer_shape[6:2] == control[9:5] :
+	       IF_control_read__57_BITS_16_TO_14_61_EQ_0_62_T_ETC___d863 ;
+  assign IF_sequencer_place_read__43_BITS_63_TO_62_54_U_ETC___d1762 =
+	     (sequencer_place_read__43_BITS_63_TO_62_54_ULT_2___d957 &&
 	      control[16:14] != 3'd2 &&
 	      control[16:14] != 3'd4) ?
 	       2'd2 :
 	       ((sequencer_place[63:62] != 2'd3 && control[16:14] != 3'd5) ?
 		  2'd3 :
 		  2'd0) ;
-  assign IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1050 =
-	     (sequencer_shape[6:2] == 5'd0) ? 4'd0 : 4'd2 ;
-  assign IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1172 =
+  assign IF_sequencer_shape_read__46_BITS_6_TO_2_56_EQ__ETC___d1014 =
 	     (sequencer_shape[6:2] == 5'd0) ? 2'd0 : 2'd3 ;
-  assign IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1459 =
+  assign IF_sequencer_shape_read__46_BITS_6_TO_2_56_EQ__ETC___d1301 =
 	     (sequencer_shape[6:2] == 5'd16) ?
-	       step_retire_keep__h41483 :
+	       step_retire_keep__h44493 :
 	       ((sequencer_done == 3'd0) ?
 		  16'd65535 :
-		  step_retire_keep__h41483) ;
-  assign IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1695 =
+		  step_retire_keep__h44493) ;
+  assign IF_sequencer_shape_read__46_BITS_6_TO_2_56_EQ__ETC___d1535 =
 	     (sequencer_shape[6:2] == 5'd0) ?
 	       128'h80000000000000000000000000000000 :
 	       128'd0 ;
-  assign IF_sequencer_shape_read__04_BIT_0_08_AND_NOT_s_ETC___d1829 =
+  assign IF_sequencer_shape_read__46_BITS_6_TO_2_56_EQ__ETC___d892 =
+	     (sequencer_shape[6:2] == 5'd0) ? 4'd0 : 4'd2 ;
+  assign IF_sequencer_shape_read__46_BIT_0_50_AND_NOT_s_ETC___d1765 =
 	     (sequencer_shape[0] &&
-	      NOT_sequencer_place_read__01_BITS_63_TO_62_12__ETC___d1121 ||
+	      NOT_sequencer_place_read__43_BITS_63_TO_62_54__ETC___d963 ||
 	      control[16:14] == 3'd0) ?
 	       2'd0 :
 	       (sequencer_shape[0] ?
-		  IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1827 :
+		  IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1763 :
 		  sequencer_place[63:62]) ;
-  assign IF_sequencer_shape_read__04_BIT_0_08_AND_NOT_s_ETC___d1839 =
+  assign IF_sequencer_shape_read__46_BIT_0_50_AND_NOT_s_ETC___d1775 =
 	     (sequencer_shape[0] &&
-	      NOT_sequencer_place_read__01_BITS_63_TO_62_12__ETC___d1121 ||
+	      NOT_sequencer_place_read__43_BITS_63_TO_62_54__ETC___d963 ||
 	      control[16:14] == 3'd0) ?
 	       61'd0 :
-	       IF_sequencer_wellFormed_wget__490_AND_NOT_sequ_ETC___d1838 ;
-  assign IF_sequencer_shape_read__04_BIT_0_08_THEN_IF_s_ETC___d1356 =
+	       IF_sequencer_wellFormed_wget__332_AND_NOT_sequ_ETC___d1774 ;
+  assign IF_sequencer_shape_read__46_BIT_0_50_THEN_IF_s_ETC___d1198 =
 	     sequencer_shape[0] ?
 	       CASE_sequencer_done_0_IF_sequencer_place_read__ETC__q15 :
 	       3'd1 ;
-  assign IF_sequencer_shape_read__04_BIT_0_08_THEN_sequ_ETC___d971 =
+  assign IF_sequencer_shape_read__46_BIT_0_50_THEN_sequ_ETC___d813 =
 	     sequencer_shape[0] ?
-	       sequencer_place_read__01_BITS_60_TO_32_48_EQ_0_ETC___d968 :
+	       sequencer_place_read__43_BITS_60_TO_32_90_EQ_0_ETC___d810 :
 	       sequencer_place[60:32] == 29'd0 &&
-	       sequencer_place[31:4] < x__h30041[31:4] ;
+	       sequencer_place[31:4] < x__h33051[31:4] ;
   assign IF_sequencer_stepwget_BITS_37_TO_34_EQ_4_THEN_ETC__q27 =
 	     (sequencer_step_wget[37:34] == 4'd4) ?
 	       128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
 	       128'd0 ;
-  assign IF_sequencer_wellFormed_wget__490_AND_NOT_sequ_ETC___d1838 =
+  assign IF_sequencer_wellFormed_wget__332_AND_NOT_sequ_ETC___d1774 =
 	     (sequencer_wellFormed_wget &&
 	      (!sequencer_shape[0] || sequencer_place[63:62] == 2'd2)) ?
-	       { sequencer_place_read__01_BITS_60_TO_4_75_PLUS__ETC___d1790,
-		 IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1787[3:0] } :
+	       { sequencer_place_read__43_BITS_60_TO_4_17_PLUS__ETC___d1630,
+		 IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1627[3:0] } :
 	       61'd0 ;
-  assign IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d101 =
-	     WILL_FIRE_RL_write_15 ?
-	       slots_copiedwget_BITS_255_TO_0__q32[255:224] :
-	       slots_typed_wget[31:0] ;
-  assign IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d126 =
-	     IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d101 &
-	     ((WILL_FIRE_RL_write_15 && !slots_copied_wget[258] ||
-	       WILL_FIRE_RL_write_9 && !slots_typed_wget[39] &&
-	       slots_typed_wget[34:32] == 3'd0) ?
-		32'hFFFFFFFF :
-		32'd0) |
-	     slots_keys_0[255:224] &
-	     (((!WILL_FIRE_RL_write_15 || slots_copied_wget[258]) &&
-	       (!WILL_FIRE_RL_write_9 || slots_typed_wget[39] ||
-		slots_typed_wget[34:32] != 3'd0)) ?
-		32'hFFFFFFFF :
-		32'd0) ;
-  assign IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d128 =
-	     WILL_FIRE_RL_write_15 ?
-	       slots_copiedwget_BITS_255_TO_0__q32[223:192] :
-	       slots_typed_wget[31:0] ;
-  assign IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d141 =
-	     IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d128 &
-	     ((WILL_FIRE_RL_write_15 && !slots_copied_wget[258] ||
-	       WILL_FIRE_RL_write_9 && !slots_typed_wget[39] &&
-	       slots_typed_wget[34:32] == 3'd1) ?
-		32'hFFFFFFFF :
-		32'd0) |
-	     slots_keys_0[223:192] &
-	     (NOT_slots_copied_whas__2_17_OR_slots_copied_wg_ETC___d138 ?
-		32'hFFFFFFFF :
-		32'd0) ;
-  assign IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d144 =
-	     WILL_FIRE_RL_write_15 ?
-	       slots_copiedwget_BITS_255_TO_0__q32[191:160] :
-	       slots_typed_wget[31:0] ;
-  assign IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d157 =
-	     IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d144 &
-	     ((WILL_FIRE_RL_write_15 && !slots_copied_wget[258] ||
-	       WILL_FIRE_RL_write_9 && !slots_typed_wget[39] &&
-	       slots_typed_wget[34:32] == 3'd2) ?
-		32'hFFFFFFFF :
-		32'd0) |
-	     slots_keys_0[191:160] &
-	     (NOT_slots_copied_whas__2_17_OR_slots_copied_wg_ETC___d154 ?
-		32'hFFFFFFFF :
-		32'd0) ;
-  assign IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d159 =
-	     WILL_FIRE_RL_write_15 ?
-	       slots_copiedwget_BITS_255_TO_0__q32[159:128] :
-	       slots_typed_wget[31:0] ;
-  assign IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d172 =
-	     IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d159 &
-	     ((WILL_FIRE_RL_write_15 && !slots_copied_wget[258] ||
-	       WILL_FIRE_RL_write_9 && !slots_typed_wget[39] &&
-	       slots_typed_wget[34:32] == 3'd3) ?
-		32'hFFFFFFFF :
-		32'd0) |
-	     slots_keys_0[159:128] &
-	     (NOT_slots_copied_whas__2_17_OR_slots_copied_wg_ETC___d169 ?
-		32'hFFFFFFFF :
-		32'd0) ;
-  assign IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d175 =
-	     WILL_FIRE_RL_write_15 ?
-	       slots_copiedwget_BITS_255_TO_0__q32[127:96] :
-	       slots_typed_wget[31:0] ;
-  assign IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d188 =
-	     IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d175 &
-	     ((WILL_FIRE_RL_write_15 && !slots_copied_wget[258] ||
-	       WILL_FIRE_RL_write_9 && !slots_typed_wget[39] &&
-	       slots_typed_wget[34:32] == 3'd4) ?
-		32'hFFFFFFFF :
-		32'd0) |
-	     slots_keys_0[127:96] &
-	     (NOT_slots_copied_whas__2_17_OR_slots_copied_wg_ETC___d185 ?
-		32'hFFFFFFFF :
-		32'd0) ;
-  assign IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d190 =
-	     WILL_FIRE_RL_write_15 ?
-	       slots_copiedwget_BITS_255_TO_0__q32[95:64] :
-	       slots_typed_wget[31:0] ;
-  assign IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d203 =
-	     IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d190 &
-	     ((WILL_FIRE_RL_write_15 && !slots_copied_wget[258] ||
-	       WILL_FIRE_RL_write_9 && !slots_typed_wget[39] &&
-	       slots_typed_wget[34:32] == 3'd5) ?
-		32'hFFFFFFFF :
-		32'd0) |
-	     slots_keys_0[95:64] &
-	     (NOT_slots_copied_whas__2_17_OR_slots_copied_wg_ETC___d200 ?
-		32'hFFFFFFFF :
-		32'd0) ;
-  assign IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d206 =
-	     WILL_FIRE_RL_write_15 ?
-	       slots_copiedwget_BITS_255_TO_0__q32[63:32] :
-	       slots_typed_wget[31:0] ;
-  assign IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d219 =
-	     IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d206 &
-	     ((WILL_FIRE_RL_write_15 && !slots_copied_wget[258] ||
-	       WILL_FIRE_RL_write_9 && !slots_typed_wget[39] &&
-	       slots_typed_wget[34:32] == 3'd6) ?
-		32'hFFFFFFFF :
-		32'd0) |
-	     slots_keys_0[63:32] &
-	     (NOT_slots_copied_whas__2_17_OR_slots_copied_wg_ETC___d216 ?
-		32'hFFFFFFFF :
-		32'd0) ;
-  assign IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d221 =
-	     WILL_FIRE_RL_write_15 ?
-	       slots_copiedwget_BITS_255_TO_0__q32[31:0] :
-	       slots_typed_wget[31:0] ;
-  assign IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d234 =
-	     IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d221 &
-	     ((WILL_FIRE_RL_write_15 && !slots_copied_wget[258] ||
-	       WILL_FIRE_RL_write_9 && !slots_typed_wget[39] &&
-	       slots_typed_wget[34:32] == 3'd7) ?
-		32'hFFFFFFFF :
-		32'd0) |
-	     slots_keys_0[31:0] &
-	     (NOT_slots_copied_whas__2_17_OR_slots_copied_wg_ETC___d231 ?
-		32'hFFFFFFFF :
-		32'd0) ;
-  assign IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d264 =
-	     IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d101 &
-	     ((WILL_FIRE_RL_write_15 && slots_copied_wget[258] ||
-	       WILL_FIRE_RL_write_9 && slots_typed_wget[39] &&
-	       slots_typed_wget[34:32] == 3'd0) ?
-		32'hFFFFFFFF :
-		32'd0) |
-	     slots_keys_1[255:224] &
-	     (((!WILL_FIRE_RL_write_15 || !slots_copied_wget[258]) &&
-	       (!WILL_FIRE_RL_write_9 || !slots_typed_wget[39] ||
-		slots_typed_wget[34:32] != 3'd0)) ?
-		32'hFFFFFFFF :
-		32'd0) ;
-  assign IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d275 =
-	     IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d128 &
-	     ((WILL_FIRE_RL_write_15 && slots_copied_wget[258] ||
-	       WILL_FIRE_RL_write_9 && slots_typed_wget[39] &&
-	       slots_typed_wget[34:32] == 3'd1) ?
-		32'hFFFFFFFF :
-		32'd0) |
-	     slots_keys_1[223:192] &
-	     (NOT_slots_copied_whas__2_17_OR_NOT_slots_copie_ETC___d272 ?
-		32'hFFFFFFFF :
-		32'd0) ;
-  assign IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d287 =
-	     IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d144 &
-	     ((WILL_FIRE_RL_write_15 && slots_copied_wget[258] ||
-	       WILL_FIRE_RL_write_9 && slots_typed_wget[39] &&
-	       slots_typed_wget[34:32] == 3'd2) ?
-		32'hFFFFFFFF :
-		32'd0) |
-	     slots_keys_1[191:160] &
-	     (NOT_slots_copied_whas__2_17_OR_NOT_slots_copie_ETC___d284 ?
-		32'hFFFFFFFF :
-		32'd0) ;
-  assign IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d298 =
-	     IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d159 &
-	     ((WILL_FIRE_RL_write_15 && slots_copied_wget[258] ||
-	       WILL_FIRE_RL_write_9 && slots_typed_wget[39] &&
-	       slots_typed_wget[34:32] == 3'd3) ?
-		32'hFFFFFFFF :
-		32'd0) |
-	     slots_keys_1[159:128] &
-	     (NOT_slots_copied_whas__2_17_OR_NOT_slots_copie_ETC___d295 ?
-		32'hFFFFFFFF :
-		32'd0) ;
-  assign IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d310 =
-	     IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d175 &
-	     ((WILL_FIRE_RL_write_15 && slots_copied_wget[258] ||
-	       WILL_FIRE_RL_write_9 && slots_typed_wget[39] &&
-	       slots_typed_wget[34:32] == 3'd4) ?
-		32'hFFFFFFFF :
-		32'd0) |
-	     slots_keys_1[127:96] &
-	     (NOT_slots_copied_whas__2_17_OR_NOT_slots_copie_ETC___d307 ?
-		32'hFFFFFFFF :
-		32'd0) ;
-  assign IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d321 =
-	     IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d190 &
-	     ((WILL_FIRE_RL_write_15 && slots_copied_wget[258] ||
-	       WILL_FIRE_RL_write_9 && slots_typed_wget[39] &&
-	       slots_typed_wget[34:32] == 3'd5) ?
-		32'hFFFFFFFF :
-		32'd0) |
-	     slots_keys_1[95:64] &
-	     (NOT_slots_copied_whas__2_17_OR_NOT_slots_copie_ETC___d318 ?
-		32'hFFFFFFFF :
-		32'd0) ;
-  assign IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d333 =
-	     IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d206 &
-	     ((WILL_FIRE_RL_write_15 && slots_copied_wget[258] ||
-	       WILL_FIRE_RL_write_9 && slots_typed_wget[39] &&
-	       slots_typed_wget[34:32] == 3'd6) ?
-		32'hFFFFFFFF :
-		32'd0) |
-	     slots_keys_1[63:32] &
-	     (NOT_slots_copied_whas__2_17_OR_NOT_slots_copie_ETC___d330 ?
-		32'hFFFFFFFF :
-		32'd0) ;
-  assign IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d344 =
-	     IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d221 &
-	     ((WILL_FIRE_RL_write_15 && slots_copied_wget[258] ||
-	       WILL_FIRE_RL_write_9 && slots_typed_wget[39] &&
-	       slots_typed_wget[34:32] == 3'd7) ?
-		32'hFFFFFFFF :
-		32'd0) |
-	     slots_keys_1[31:0] &
-	     (NOT_slots_copied_whas__2_17_OR_NOT_slots_copie_ETC___d341 ?
-		32'hFFFFFFFF :
-		32'd0) ;
-  assign IF_zeroizePin_wget_OR_zeroizeCommand_whas_THEN_ETC___d405 =
+  assign IF_slots_copied_whas__2_AND_NOT_slots_copied_w_ETC___d98 =
+	     x__h4950 | y__h4951 ;
+  assign IF_zeroizePin_wget_OR_zeroizeCommand_whas_THEN_ETC___d294 =
 	     { (zeroize || WILL_FIRE_RL_write_12) ?
 		 2'd0 :
 		 path_step_written_wget[26:25],
 	       !zeroize && !WILL_FIRE_RL_write_12 &&
 	       path_step_written_wget[24],
-	       NOT_zeroizePin_wget_5_AND_NOT_zeroizeCommand_w_ETC___d404 } ;
-  assign INV_lanes2050__q29 = ~lanes__h72050 ;
-  assign NOT_IF_sequencer_place_read__01_BITS_63_TO_62__ETC___d996 =
-	     !IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d956 ||
+	       NOT_zeroizePin_wget_5_AND_NOT_zeroizeCommand_w_ETC___d293 } ;
+  assign INV_0b1000_SRL_IF_path_restored_whas__69_THEN__ETC___d398 =
+	     ~_0b1000_SRL_IF_path_restored_whas__69_THEN_path_ETC___d379 &
+	     (((!path_retiring_whas || path_step[26:25] != 2'd0) &&
+	       (!path_retiring_whas || path_step[26:25] != 2'd3) &&
+	       (!path_retiring_whas || !path_step[24]) &&
+	       !WILL_FIRE_RL_write_16) ?
+		4'd15 :
+		4'd0) ;
+  assign INV_0b1000_SRL_IF_path_restored_whas__69_THEN__ETC___d642 =
+	     ~written__h28461 &
+	     IF_NOT_path_retiring_whas__16_81_OR_NOT_path_s_ETC___d641 ;
+  assign INV_IF_slots_copied_whas__2_AND_IF_slots_copie_ETC___d210 =
+	     ~taken__h9372 &
+	     ((!WILL_FIRE_RL_write_9 || !slots_typed_wget[39] ||
+	       slots_typed_wget[34:32] != 3'd0) ?
+		8'd255 :
+		8'd0) ;
+  assign INV_IF_slots_copied_whas__2_AND_NOT_slots_copi_ETC___d139 =
+	     ~IF_slots_copied_whas__2_AND_NOT_slots_copied_w_ETC___d98 &
+	     ((!WILL_FIRE_RL_write_9 || slots_typed_wget[39] ||
+	       slots_typed_wget[34:32] != 3'd0) ?
+		8'd255 :
+		8'd0) ;
+  assign INV_written2273__q33 = ~written__h72273 ;
+  assign NOT_IF_sequencer_place_read__43_BITS_63_TO_62__ETC___d838 =
+	     !IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d798 ||
 	     (sequencer_shape[6] ?
-		!_0b0_CONCAT_sequencer_place_read__01_BITS_31_TO_ETC___d965 :
-		!sequencer_place_read__01_BITS_31_TO_4_58_EQ_IF_ETC___d966) ;
-  assign NOT_bus_requested_wget__918_BIT_14_541_EQ_cont_ETC___d2543 =
+		!_0b0_CONCAT_sequencer_place_read__43_BITS_31_TO_ETC___d807 :
+		!sequencer_place_read__43_BITS_31_TO_4_00_EQ_IF_ETC___d808) ;
+  assign NOT_bus_requested_wget__854_BIT_14_397_EQ_cont_ETC___d2399 =
 	     bus_requested_wget[14] != control[4] ;
-  assign NOT_control_read__15_BITS_16_TO_14_19_EQ_0_20__ETC___d1503 =
+  assign NOT_control_read__57_BITS_16_TO_14_61_EQ_0_62__ETC___d1345 =
 	     { control[16:14] != 3'd0,
 	       (control[16:14] == 3'd0 || sequencer_place[63:62] == 2'd2 ||
 		sequencer_place[63:62] == 2'd3) ?
@@ -2384,174 +2209,149 @@ module bluedael_aes_suite_apb(pclk,
 		sequencer_place[63:62] == 2'd3) &&
 	       sequencer_shape[0] &&
 	       (control[16:14] == 3'd0 ||
-		NOT_sequencer_place_read__01_BITS_63_TO_62_12__ETC___d1121),
+		NOT_sequencer_place_read__43_BITS_63_TO_62_54__ETC___d963),
 	       control[16:14] == 3'd0 || sequencer_place[63:62] == 2'd2 ||
 	       sequencer_place[63:62] == 2'd3 } ;
-  assign NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d1985 =
+  assign NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d1921 =
 	     (!demands[0] || !pprot[1]) && (!demands[1] || pprot[0]) &&
 	     bus_requested_wget[40] &&
 	     bus_requested_wget[39:32] == 8'd28 &&
 	     (words_what == 2'd3 ||
-	      words_what_read__924_EQ_0_926_AND_NOT_paused_r_ETC___d1981 &&
+	      words_what_read__860_EQ_0_862_AND_NOT_paused_r_ETC___d1917 &&
 	      !sequencer_entered) ;
-  assign NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2135 =
+  assign NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d1987 =
 	     (!demands[0] || !pprot[1]) && (!demands[1] || pprot[0]) &&
 	     bus_requested_wget[40] &&
 	     bus_requested_wget[39:32] == 8'd28 &&
-	     words_what_read__924_EQ_0_926_AND_NOT_paused_r_ETC___d1981 ;
-  assign NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2142 =
+	     words_what_read__860_EQ_0_862_AND_NOT_paused_r_ETC___d1917 ;
+  assign NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d1994 =
 	     (!demands[0] || !pprot[1]) && (!demands[1] || pprot[0]) &&
 	     bus_requested_wget[40] &&
 	     bus_requested_wget[39:32] == 8'd76 &&
 	     words_what != 2'd3 ;
-  assign NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2273 =
+  assign NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2125 =
 	     (!demands[0] || !pprot[1]) && (!demands[1] || pprot[0]) &&
 	     !bus_requested_wget[40] &&
 	     bus_requested_wget[39:32] == 8'd32 &&
 	     front_readable ;
-  assign NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2294 =
+  assign NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2146 =
 	     (!demands[0] || !pprot[1]) && (!demands[1] || pprot[0]) &&
 	     !bus_requested_wget[40] &&
 	     bus_requested_wget[39:32] == 8'd32 &&
 	     !front_readable ;
-  assign NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2381 =
+  assign NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2233 =
 	     (!demands[0] || !pprot[1]) && (!demands[1] || pprot[0]) &&
 	     !bus_requested_wget[40] &&
 	     bus_requested_wget[39:32] == 8'd80 &&
-	     words_what_read__924_EQ_0_926_AND_NOT_sequence_ETC___d2325 &&
+	     words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2177 &&
 	     !front_readable ;
-  assign NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2387 =
+  assign NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2239 =
 	     (!demands[0] || !pprot[1]) && (!demands[1] || pprot[0]) &&
 	     !bus_requested_wget[40] &&
 	     bus_requested_wget[39:32] == 8'd84 &&
-	     words_what_read__924_EQ_0_926_AND_NOT_sequence_ETC___d2325 &&
+	     words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2177 &&
 	     !front_readable ;
-  assign NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2393 =
+  assign NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2245 =
 	     (!demands[0] || !pprot[1]) && (!demands[1] || pprot[0]) &&
 	     !bus_requested_wget[40] &&
 	     bus_requested_wget[39:32] == 8'd88 &&
-	     words_what_read__924_EQ_0_926_AND_NOT_sequence_ETC___d2325 &&
+	     words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2177 &&
 	     !front_readable ;
-  assign NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2400 =
+  assign NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2252 =
 	     (!demands[0] || !pprot[1]) && (!demands[1] || pprot[0]) &&
 	     !bus_requested_wget[40] &&
 	     bus_requested_wget[39:32] == 8'd92 &&
-	     words_what_read__924_EQ_0_926_AND_NOT_sequence_ETC___d2325 &&
+	     words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2177 &&
 	     !front_readable ;
-  assign NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2430 =
+  assign NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2282 =
 	     (!demands[0] || !pprot[1]) && (!demands[1] || pprot[0]) &&
 	     bus_requested_wget[40] &&
 	     bus_requested_wget[39:32] == 8'd80 &&
-	     words_what_read__924_EQ_0_926_AND_NOT_sequence_ETC___d2429 ;
-  assign NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2435 =
+	     words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2281 ;
+  assign NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2287 =
 	     (!demands[0] || !pprot[1]) && (!demands[1] || pprot[0]) &&
 	     bus_requested_wget[40] &&
 	     bus_requested_wget[39:32] == 8'd84 &&
-	     words_what_read__924_EQ_0_926_AND_NOT_sequence_ETC___d2429 ;
-  assign NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2441 =
+	     words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2281 ;
+  assign NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2293 =
 	     (!demands[0] || !pprot[1]) && (!demands[1] || pprot[0]) &&
 	     bus_requested_wget[40] &&
 	     bus_requested_wget[39:32] == 8'd88 &&
-	     words_what_read__924_EQ_0_926_AND_NOT_sequence_ETC___d2428 &&
+	     words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2280 &&
 	     control[16:14] != 3'd0 ;
-  assign NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2454 =
+  assign NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2306 =
 	     (!demands[0] || !pprot[1]) && (!demands[1] || pprot[0]) &&
 	     bus_requested_wget[40] &&
 	     bus_requested_wget[39:32] == 8'd92 &&
-	     words_what_read__924_EQ_0_926_AND_NOT_sequence_ETC___d2453 ;
-  assign NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2468 =
+	     words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2305 ;
+  assign NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2320 =
 	     (!demands[0] || !pprot[1]) && (!demands[1] || pprot[0]) &&
 	     !bus_requested_wget[40] &&
-	     (bus_requested_wget__918_BITS_39_TO_36_458_CONC_ETC___d2462 ||
+	     (bus_requested_wget__854_BITS_39_TO_36_310_CONC_ETC___d2314 ||
 	      { bus_requested_wget[39:37],
 		3'd0,
 		bus_requested_wget[33:32] } ==
 	      8'd96 &&
-	      words_what_read__924_EQ_0_926_AND_NOT_sequence_ETC___d2428) ;
-  assign NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2534 =
+	      words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2280) ;
+  assign NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2390 =
 	     (!demands[0] || !pprot[1]) && (!demands[1] || pprot[0]) &&
 	     bus_requested_wget[40] &&
 	     bus_requested_wget[39:32] == 8'd8 &&
-	     words_what_read__924_EQ_0_926_AND_NOT_sequence_ETC___d2533 ;
-  assign NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2556 =
+	     words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2389 ;
+  assign NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2412 =
 	     (!demands[0] || !pprot[1]) && (!demands[1] || pprot[0]) &&
 	     bus_requested_wget[40] &&
 	     bus_requested_wget[39:32] == 8'd20 &&
 	     (words_what == 2'd1 ||
-	      words_what_read__924_EQ_0_926_AND_NOT_sequence_ETC___d2325 &&
+	      words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2177 &&
 	      !front_readable &&
 	      sequencer_place[63:62] == 2'd0 &&
 	      !sequencer_place[61] &&
 	      sequencer_place[60:0] == 61'd0 &&
-	      SEL_ARR_NOT_slots_locks_0_read__939_BIT_0_365__ETC___d2553) ;
-  assign NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2574 =
+	      SEL_ARR_NOT_slots_locks_0_read__875_BIT_0_217__ETC___d2409) ;
+  assign NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2430 =
 	     (!demands[0] || !pprot[1]) && (!demands[1] || pprot[0]) &&
 	     bus_requested_wget[40] &&
 	     bus_requested_wget[39:32] == 8'd24 &&
 	     (words_what == 2'd2 ||
-	      words_what_read__924_EQ_0_926_AND_NOT_sequence_ETC___d2325 &&
+	      words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2177 &&
 	      !front_readable &&
 	      sequencer_place[63:62] == 2'd0 &&
 	      !sequencer_place[61] &&
 	      sequencer_place[60:0] == 61'd0 &&
 	      control[16:14] == 3'd0) ;
-  assign NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2579 =
+  assign NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2435 =
 	     (!demands[0] || !pprot[1]) && (!demands[1] || pprot[0]) &&
 	     bus_requested_wget[40] &&
 	     bus_requested_wget[39:32] == 8'd68 &&
-	     words_what_read__924_EQ_0_926_AND_NOT_sequence_ETC___d2325 &&
+	     words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2177 &&
 	     !front_readable &&
 	     sequencer_place[63:62] == 2'd0 &&
 	     !sequencer_place[61] &&
 	     sequencer_place[60:0] == 61'd0 ;
-  assign NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2616 =
+  assign NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2472 =
 	     (!demands[0] || !pprot[1]) && (!demands[1] || pprot[0]) &&
 	     bus_requested_wget[40] &&
 	     bus_requested_wget[39:32] == 8'd16 &&
 	     bus_requested_wget[4:0] == 5'b00010 &&
-	     words_what_read__924_EQ_0_926_AND_NOT_sequence_ETC___d2614 ;
-  assign NOT_demands_read__906_BIT_0_907_908_OR_NOT_pro_ETC___d2622 =
+	     words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2470 ;
+  assign NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2478 =
 	     (!demands[0] || !pprot[1]) && (!demands[1] || pprot[0]) &&
 	     bus_requested_wget[40] &&
 	     bus_requested_wget[39:32] == 8'd16 &&
 	     bus_requested_wget[4:0] == 5'b10000 &&
-	     words_what_read__924_EQ_0_926_AND_NOT_sequence_ETC___d2325 &&
+	     words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2177 &&
 	     !front_readable ;
-  assign NOT_path_occupied_read__39_541_OR_path_retirin_ETC___d1548 =
+  assign NOT_path_occupied_read__03_383_OR_path_retirin_ETC___d1390 =
 	     (!path_occupied || path_retiring_whas) &&
 	     (!sequencer_step_wget[43] ||
 	      path_step[26:25] == 2'd0 && !path_step[24]) ;
-  assign NOT_path_retiring_whas__52_41_OR_NOT_path_step_ETC___d562 =
-	     (!path_retiring_whas || path_step[26:25] != 2'd0) &&
-	     (!path_retiring_whas || path_step[26:25] != 2'd3) &&
-	     (!path_retiring_whas || !path_step[24]) &&
-	     (!path_restored_whas || path_restored_wget[34:32] != 3'd0) ;
-  assign NOT_path_retiring_whas__52_41_OR_NOT_path_step_ETC___d578 =
-	     (!path_retiring_whas || path_step[26:25] != 2'd0) &&
-	     (!path_retiring_whas || path_step[26:25] != 2'd3) &&
-	     (!path_retiring_whas || !path_step[24]) &&
-	     (!path_restored_whas || path_restored_wget[34:32] != 3'd1) ;
-  assign NOT_path_retiring_whas__52_41_OR_NOT_path_step_ETC___d591 =
-	     (!path_retiring_whas || path_step[26:25] != 2'd0) &&
-	     (!path_retiring_whas || path_step[26:25] != 2'd3) &&
-	     (!path_retiring_whas || !path_step[24]) &&
-	     (!path_restored_whas || path_restored_wget[34:32] != 3'd2) ;
-  assign NOT_path_retiring_whas__52_41_OR_NOT_path_step_ETC___d603 =
-	     (!path_retiring_whas || path_step[26:25] != 2'd0) &&
-	     (!path_retiring_whas || path_step[26:25] != 2'd3) &&
-	     (!path_retiring_whas || !path_step[24]) &&
-	     (!path_restored_whas || path_restored_wget[34:32] != 3'd3) ;
-  assign NOT_sequencer_place_read__01_BITS_63_TO_62_12__ETC___d1121 =
-	     (!sequencer_place_read__01_BITS_63_TO_62_12_ULT_2___d1115 ||
-	      control[16:14] == 3'd2 ||
-	      control[16:14] == 3'd4) &&
-	     (sequencer_place[63:62] == 2'd3 || control[16:14] == 3'd5) ;
-  assign NOT_sequencer_place_read__01_BITS_63_TO_62_12__ETC___d1332 =
+  assign NOT_sequencer_place_read__43_BITS_63_TO_62_54__ETC___d1174 =
 	     sequencer_place[63:62] != 2'd3 &&
 	     (!sequencer_shape[0] ||
 	      sequencer_done != 3'd0 && sequencer_done != 3'd2 &&
 	      sequencer_done != 3'd3) ;
-  assign NOT_sequencer_place_read__01_BITS_63_TO_62_12__ETC___d1349 =
+  assign NOT_sequencer_place_read__43_BITS_63_TO_62_54__ETC___d1191 =
 	     { sequencer_place[63:62] != 2'd3 &&
 	       (sequencer_shape[0] ?
 		  sequencer_done != 3'd0 && sequencer_done != 3'd1 &&
@@ -2568,34 +2368,34 @@ module bluedael_aes_suite_apb(pclk,
 		sequencer_done == 3'd3) ?
 		 3'd0 :
 		 3'd1,
-	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1347 } ;
-  assign NOT_sequencer_place_read__01_BITS_63_TO_62_12__ETC___d1375 =
-	     { NOT_sequencer_place_read__01_BITS_63_TO_62_12__ETC___d1332,
+	       IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1189 } ;
+  assign NOT_sequencer_place_read__43_BITS_63_TO_62_54__ETC___d1217 =
+	     { NOT_sequencer_place_read__43_BITS_63_TO_62_54__ETC___d1174,
 	       (sequencer_place[63:62] == 2'd3) ?
 		 3'd0 :
-		 IF_sequencer_shape_read__04_BIT_0_08_THEN_IF_s_ETC___d1356,
+		 IF_sequencer_shape_read__46_BIT_0_50_THEN_IF_s_ETC___d1198,
 	       sequencer_place[63:62] != 2'd3 && sequencer_shape[0] &&
 	       sequencer_done == 3'd0,
-	       NOT_sequencer_place_read__01_BITS_63_TO_62_12__ETC___d1332,
-	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1373 } ;
-  assign NOT_sequencer_place_read__01_BITS_63_TO_62_12__ETC___d1475 =
+	       NOT_sequencer_place_read__43_BITS_63_TO_62_54__ETC___d1174,
+	       IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1215 } ;
+  assign NOT_sequencer_place_read__43_BITS_63_TO_62_54__ETC___d1317 =
 	     { sequencer_place[63:62] != 2'd0 &&
-	       sequencer_shape_read__04_BIT_0_08_OR_sequencer_ETC___d1445,
+	       sequencer_shape_read__46_BIT_0_50_OR_sequencer_ETC___d1287,
 	       (sequencer_place[63:62] == 2'd0 ||
 		!sequencer_shape[0] && sequencer_declared[35:32] != 4'd0 &&
-		_0b0_CONCAT_sequencer_place_read__01_BITS_31_TO_ETC___d1392) ?
+		_0b0_CONCAT_sequencer_place_read__43_BITS_31_TO_ETC___d1234) ?
 		 2'd0 :
 		 2'd1,
 	       sequencer_place[63:62] != 2'd0 &&
 	       (sequencer_shape[0] || sequencer_declared[35:32] == 4'd0 ||
-		!_0b0_CONCAT_sequencer_place_read__01_BITS_31_TO_ETC___d1392) &&
+		!_0b0_CONCAT_sequencer_place_read__43_BITS_31_TO_ETC___d1234) &&
 	       sequencer_shape[6:2] != 5'd16 &&
 	       sequencer_done != 3'd0,
 	       sequencer_place[63:62] != 2'd0 &&
 	       (sequencer_shape[0] || sequencer_declared[35:32] == 4'd0 ||
-		!_0b0_CONCAT_sequencer_place_read__01_BITS_31_TO_ETC___d1392) &&
+		!_0b0_CONCAT_sequencer_place_read__43_BITS_31_TO_ETC___d1234) &&
 	       (sequencer_shape[6:2] == 5'd16 || sequencer_done == 3'd0),
-	       step_retire_keep__h58214,
+	       step_retire_keep__h61224,
 	       sequencer_place[63:62] != 2'd0 &&
 	       ((sequencer_shape[6:2] == 5'd16) ?
 		  sequencer_shape[0] :
@@ -2603,24 +2403,45 @@ module bluedael_aes_suite_apb(pclk,
 	       sequencer_place[63:62] != 2'd0 &&
 	       ((sequencer_shape[6:2] == 5'd16) ?
 		  sequencer_shape[0] &&
-		  control_read__15_BITS_16_TO_14_19_EQ_0_20_OR_N_ETC___d1466 :
+		  control_read__57_BITS_16_TO_14_61_EQ_0_62_OR_N_ETC___d1308 :
 		  sequencer_done != 3'd0 && sequencer_shape[0] &&
-		  control_read__15_BITS_16_TO_14_19_EQ_0_20_OR_N_ETC___d1466),
+		  control_read__57_BITS_16_TO_14_61_EQ_0_62_OR_N_ETC___d1308),
 	       1'd0 } ;
-  assign NOT_sequencer_place_read__01_BITS_63_TO_62_12__ETC___d1484 =
+  assign NOT_sequencer_place_read__43_BITS_63_TO_62_54__ETC___d1326 =
 	     sequencer_place[63:62] != 2'd0 &&
-	     (NOT_sequencer_shape_read__04_BIT_0_08_323_AND__ETC___d1394 ?
+	     (NOT_sequencer_shape_read__46_BIT_0_50_165_AND__ETC___d1236 ?
 		sequencer_done == 3'd0 :
-		IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1482) ;
-  assign NOT_sequencer_shape_read__04_BITS_6_TO_2_14_EQ_ETC___d1052 =
+		IF_NOT_sequencer_shape_read__46_BIT_0_50_165_A_ETC___d1324) ;
+  assign NOT_sequencer_place_read__43_BITS_63_TO_62_54__ETC___d963 =
+	     (!sequencer_place_read__43_BITS_63_TO_62_54_ULT_2___d957 ||
+	      control[16:14] == 3'd2 ||
+	      control[16:14] == 3'd4) &&
+	     (sequencer_place[63:62] == 2'd3 || control[16:14] == 3'd5) ;
+  assign NOT_sequencer_shape_read__46_BITS_6_TO_2_56_EQ_ETC___d1350 =
+	     proper__h33531 &
+	     (sequencer_wellFormed_wget ? 45'h1FFFFFFFFFFF : 45'd0) |
+	     { 19'd0,
+	       control[16:14] != 3'd0,
+	       NOT_control_read__57_BITS_16_TO_14_61_EQ_0_62__ETC___d1345,
+	       1'd0 } &
+	     (sequencer_wellFormed_wget ? 45'd0 : 45'h1FFFFFFFFFFF) ;
+  assign NOT_sequencer_shape_read__46_BITS_6_TO_2_56_EQ_ETC___d1355 =
+	     { proper__h33531[44] && sequencer_wellFormed_wget,
+	       proper__h33531[43:34],
+	       NOT_sequencer_shape_read__46_BITS_6_TO_2_56_EQ_ETC___d1350[33:0] } &
+	     ((control[16:14] != 3'd1 && control[16:14] != 3'd2 ||
+	       sequencer_hashKeyMade) ?
+		45'h1FFFFFFFFFFF :
+		45'd0) ;
+  assign NOT_sequencer_shape_read__46_BITS_6_TO_2_56_EQ_ETC___d894 =
 	     { sequencer_shape[6:2] != 5'd0 && control[13:11] != 3'd0 &&
 	       (control[13:11] != 3'd1 || !control[10]),
 	       (sequencer_shape[6:2] == 5'd0) ?
 		 2'd0 :
 		 CASE_control_BITS_13_TO_11_0_1_1_1_0__q9,
 	       3'd0,
-	       IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1050 } ;
-  assign NOT_sequencer_shape_read__04_BITS_6_TO_2_14_EQ_ETC___d1128 =
+	       IF_sequencer_shape_read__46_BITS_6_TO_2_56_EQ__ETC___d892 } ;
+  assign NOT_sequencer_shape_read__46_BITS_6_TO_2_56_EQ_ETC___d970 =
 	     { sequencer_shape[6:2] != 5'd0,
 	       (sequencer_shape[6:2] == 5'd0) ?
 		 3'd0 :
@@ -2636,150 +2457,50 @@ module bluedael_aes_suite_apb(pclk,
 	       control[13:11] != 3'd1,
 	       sequencer_shape[6:2] != 5'd0 && control[13:11] == 3'd1 &&
 	       control[10],
-	       step_retire_keep__h41483,
+	       step_retire_keep__h44493,
 	       sequencer_shape[0],
 	       sequencer_shape[0] &&
 	       (control[16:14] == 3'd0 ||
-		NOT_sequencer_place_read__01_BITS_63_TO_62_12__ETC___d1121),
+		NOT_sequencer_place_read__43_BITS_63_TO_62_54__ETC___d963),
 	       1'd0 } ;
-  assign NOT_sequencer_shape_read__04_BITS_6_TO_2_14_EQ_ETC___d1508 =
-	     proper__h30521 &
-	     (sequencer_wellFormed_wget ? 45'h1FFFFFFFFFFF : 45'd0) |
-	     { 19'd0,
-	       control[16:14] != 3'd0,
-	       NOT_control_read__15_BITS_16_TO_14_19_EQ_0_20__ETC___d1503,
-	       1'd0 } &
-	     (sequencer_wellFormed_wget ? 45'd0 : 45'h1FFFFFFFFFFF) ;
-  assign NOT_sequencer_shape_read__04_BITS_6_TO_2_14_EQ_ETC___d1513 =
-	     { proper__h30521[44] && sequencer_wellFormed_wget,
-	       proper__h30521[43:34],
-	       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_EQ_ETC___d1508[33:0] } &
-	     ((control[16:14] != 3'd1 && control[16:14] != 3'd2 ||
-	       sequencer_hashKeyMade) ?
-		45'h1FFFFFFFFFFF :
-		45'd0) ;
-  assign NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1071 =
+  assign NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d913 =
 	     sequencer_shape[6:2] > 5'd1 ;
-  assign NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1074 =
+  assign NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d916 =
 	     sequencer_shape[6:2] > 5'd2 ;
-  assign NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1076 =
+  assign NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d918 =
 	     sequencer_shape[6:2] > 5'd3 ;
-  assign NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1079 =
+  assign NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d921 =
 	     sequencer_shape[6:2] > 5'd4 ;
-  assign NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1081 =
+  assign NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d923 =
 	     sequencer_shape[6:2] > 5'd5 ;
-  assign NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1084 =
+  assign NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d926 =
 	     sequencer_shape[6:2] > 5'd6 ;
-  assign NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1086 =
+  assign NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d928 =
 	     sequencer_shape[6:2] > 5'd7 ;
-  assign NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1089 =
+  assign NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d931 =
 	     sequencer_shape[6:2] > 5'd8 ;
-  assign NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1091 =
+  assign NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d933 =
 	     sequencer_shape[6:2] > 5'd9 ;
-  assign NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1094 =
+  assign NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d936 =
 	     sequencer_shape[6:2] > 5'd10 ;
-  assign NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1096 =
+  assign NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d938 =
 	     sequencer_shape[6:2] > 5'd11 ;
-  assign NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1099 =
+  assign NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d941 =
 	     sequencer_shape[6:2] > 5'd12 ;
-  assign NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1101 =
+  assign NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d943 =
 	     sequencer_shape[6:2] > 5'd13 ;
-  assign NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1104 =
+  assign NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d946 =
 	     sequencer_shape[6:2] > 5'd14 ;
-  assign NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1106 =
+  assign NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d948 =
 	     sequencer_shape[6:2] > 5'd15 ;
-  assign NOT_sequencer_shape_read__04_BIT_0_08_323_AND__ETC___d1394 =
+  assign NOT_sequencer_shape_read__46_BIT_0_50_165_AND__ETC___d1236 =
 	     !sequencer_shape[0] && sequencer_declared[35:32] != 4'd0 &&
-	     _0b0_CONCAT_sequencer_place_read__01_BITS_31_TO_ETC___d1392 &&
+	     _0b0_CONCAT_sequencer_place_read__43_BITS_31_TO_ETC___d1234 &&
 	     !control[10] ;
-  assign NOT_slots_copied_whas__2_17_OR_NOT_slots_copie_ETC___d272 =
-	     (!WILL_FIRE_RL_write_15 || !slots_copied_wget[258]) &&
-	     (!WILL_FIRE_RL_write_9 || !slots_typed_wget[39] ||
-	      slots_typed_wget[34:32] != 3'd1) &&
-	     (!WILL_FIRE_RL_write_9 || !slots_typed_wget[39] ||
-	      slots_typed_wget[34:32] != 3'd0) ;
-  assign NOT_slots_copied_whas__2_17_OR_NOT_slots_copie_ETC___d284 =
-	     (!WILL_FIRE_RL_write_15 || !slots_copied_wget[258]) &&
-	     (!WILL_FIRE_RL_write_9 || !slots_typed_wget[39] ||
-	      slots_typed_wget[34:32] != 3'd2) &&
-	     (!WILL_FIRE_RL_write_9 || !slots_typed_wget[39] ||
-	      slots_typed_wget[34:32] != 3'd0) ;
-  assign NOT_slots_copied_whas__2_17_OR_NOT_slots_copie_ETC___d295 =
-	     (!WILL_FIRE_RL_write_15 || !slots_copied_wget[258]) &&
-	     (!WILL_FIRE_RL_write_9 || !slots_typed_wget[39] ||
-	      slots_typed_wget[34:32] != 3'd3) &&
-	     (!WILL_FIRE_RL_write_9 || !slots_typed_wget[39] ||
-	      slots_typed_wget[34:32] != 3'd0) ;
-  assign NOT_slots_copied_whas__2_17_OR_NOT_slots_copie_ETC___d307 =
-	     (!WILL_FIRE_RL_write_15 || !slots_copied_wget[258]) &&
-	     (!WILL_FIRE_RL_write_9 || !slots_typed_wget[39] ||
-	      slots_typed_wget[34:32] != 3'd4) &&
-	     (!WILL_FIRE_RL_write_9 || !slots_typed_wget[39] ||
-	      slots_typed_wget[34:32] != 3'd0) ;
-  assign NOT_slots_copied_whas__2_17_OR_NOT_slots_copie_ETC___d318 =
-	     (!WILL_FIRE_RL_write_15 || !slots_copied_wget[258]) &&
-	     (!WILL_FIRE_RL_write_9 || !slots_typed_wget[39] ||
-	      slots_typed_wget[34:32] != 3'd5) &&
-	     (!WILL_FIRE_RL_write_9 || !slots_typed_wget[39] ||
-	      slots_typed_wget[34:32] != 3'd0) ;
-  assign NOT_slots_copied_whas__2_17_OR_NOT_slots_copie_ETC___d330 =
-	     (!WILL_FIRE_RL_write_15 || !slots_copied_wget[258]) &&
-	     (!WILL_FIRE_RL_write_9 || !slots_typed_wget[39] ||
-	      slots_typed_wget[34:32] != 3'd6) &&
-	     (!WILL_FIRE_RL_write_9 || !slots_typed_wget[39] ||
-	      slots_typed_wget[34:32] != 3'd0) ;
-  assign NOT_slots_copied_whas__2_17_OR_NOT_slots_copie_ETC___d341 =
-	     (!WILL_FIRE_RL_write_15 || !slots_copied_wget[258]) &&
-	     (!WILL_FIRE_RL_write_9 || !slots_typed_wget[39] ||
-	      slots_typed_wget[34:32] != 3'd7) &&
-	     (!WILL_FIRE_RL_write_9 || !slots_typed_wget[39] ||
-	      slots_typed_wget[34:32] != 3'd0) ;
-  assign NOT_slots_copied_whas__2_17_OR_slots_copied_wg_ETC___d138 =
-	     (!WILL_FIRE_RL_write_15 || slots_copied_wget[258]) &&
-	     (!WILL_FIRE_RL_write_9 || slots_typed_wget[39] ||
-	      slots_typed_wget[34:32] != 3'd1) &&
-	     (!WILL_FIRE_RL_write_9 || slots_typed_wget[39] ||
-	      slots_typed_wget[34:32] != 3'd0) ;
-  assign NOT_slots_copied_whas__2_17_OR_slots_copied_wg_ETC___d154 =
-	     (!WILL_FIRE_RL_write_15 || slots_copied_wget[258]) &&
-	     (!WILL_FIRE_RL_write_9 || slots_typed_wget[39] ||
-	      slots_typed_wget[34:32] != 3'd2) &&
-	     (!WILL_FIRE_RL_write_9 || slots_typed_wget[39] ||
-	      slots_typed_wget[34:32] != 3'd0) ;
-  assign NOT_slots_copied_whas__2_17_OR_slots_copied_wg_ETC___d169 =
-	     (!WILL_FIRE_RL_write_15 || slots_copied_wget[258]) &&
-	     (!WILL_FIRE_RL_write_9 || slots_typed_wget[39] ||
-	      slots_typed_wget[34:32] != 3'd3) &&
-	     (!WILL_FIRE_RL_write_9 || slots_typed_wget[39] ||
-	      slots_typed_wget[34:32] != 3'd0) ;
-  assign NOT_slots_copied_whas__2_17_OR_slots_copied_wg_ETC___d185 =
-	     (!WILL_FIRE_RL_write_15 || slots_copied_wget[258]) &&
-	     (!WILL_FIRE_RL_write_9 || slots_typed_wget[39] ||
-	      slots_typed_wget[34:32] != 3'd4) &&
-	     (!WILL_FIRE_RL_write_9 || slots_typed_wget[39] ||
-	      slots_typed_wget[34:32] != 3'd0) ;
-  assign NOT_slots_copied_whas__2_17_OR_slots_copied_wg_ETC___d200 =
-	     (!WILL_FIRE_RL_write_15 || slots_copied_wget[258]) &&
-	     (!WILL_FIRE_RL_write_9 || slots_typed_wget[39] ||
-	      slots_typed_wget[34:32] != 3'd5) &&
-	     (!WILL_FIRE_RL_write_9 || slots_typed_wget[39] ||
-	      slots_typed_wget[34:32] != 3'd0) ;
-  assign NOT_slots_copied_whas__2_17_OR_slots_copied_wg_ETC___d216 =
-	     (!WILL_FIRE_RL_write_15 || slots_copied_wget[258]) &&
-	     (!WILL_FIRE_RL_write_9 || slots_typed_wget[39] ||
-	      slots_typed_wget[34:32] != 3'd6) &&
-	     (!WILL_FIRE_RL_write_9 || slots_typed_wget[39] ||
-	      slots_typed_wget[34:32] != 3'd0) ;
-  assign NOT_slots_copied_whas__2_17_OR_slots_copied_wg_ETC___d231 =
-	     (!WILL_FIRE_RL_write_15 || slots_copied_wget[258]) &&
-	     (!WILL_FIRE_RL_write_9 || slots_typed_wget[39] ||
-	      slots_typed_wget[34:32] != 3'd7) &&
-	     (!WILL_FIRE_RL_write_9 || slots_typed_wget[39] ||
-	      slots_typed_wget[34:32] != 3'd0) ;
-  assign NOT_zeroizePin_wget_5_AND_NOT_zeroizeCommand_w_ETC___d1863 =
+  assign NOT_zeroizePin_wget_5_AND_NOT_zeroizeCommand_w_ETC___d1799 =
 	     !zeroize && !WILL_FIRE_RL_write_12 && !WILL_FIRE_RL_write_16 &&
 	     !sequencer_arriving_whas ;
-  assign NOT_zeroizePin_wget_5_AND_NOT_zeroizeCommand_w_ETC___d404 =
+  assign NOT_zeroizePin_wget_5_AND_NOT_zeroizeCommand_w_ETC___d293 =
 	     { !zeroize && !WILL_FIRE_RL_write_12 &&
 	       path_step_written_wget[23],
 	       (zeroize || WILL_FIRE_RL_write_12) ?
@@ -2789,71 +2510,78 @@ module bluedael_aes_suite_apb(pclk,
 	       path_step_written_wget[20],
 	       !zeroize && !WILL_FIRE_RL_write_12 &&
 	       path_step_written_wget[19],
-	       x_keep__h10785,
+	       x_keep__h13721,
 	       !zeroize && !WILL_FIRE_RL_write_12 &&
 	       path_step_written_wget[2],
 	       !zeroize && !WILL_FIRE_RL_write_12 &&
 	       path_step_written_wget[1],
 	       !zeroize && !WILL_FIRE_RL_write_12 &&
 	       path_step_written_wget[0] } ;
-  assign SEL_ARR_slots_locks_0_read__939_BIT_3_957_slot_ETC___d2370 =
-	     { SEL_ARR_slots_locks_0_read__939_BIT_3_957_slot_ETC___d1960,
-	       SEL_ARR_slots_locks_0_read__939_BIT_2_965_slot_ETC___d1968,
+  assign SEL_ARR_slots_locks_0_read__875_BIT_3_893_slot_ETC___d2222 =
+	     { SEL_ARR_slots_locks_0_read__875_BIT_3_893_slot_ETC___d1896,
+	       SEL_ARR_slots_locks_0_read__875_BIT_2_901_slot_ETC___d1904,
 	       CASE_control_BIT_4_0_slots_locks_0_BIT_1_1_slo_ETC__q22,
 	       CASE_control_BIT_4_0_slots_locks_0_BIT_0_1_slo_ETC__q23 } ;
-  assign _0_CONCAT_IF_sequencer_place_read__01_BITS_63_T_ETC___d1155 =
+  assign _0_CONCAT_IF_sequencer_place_read__43_BITS_63_T_ETC___d997 =
 	     { 3'd0,
 	       CASE_sequencer_place_BITS_63_TO_62_0_0_1_0_2_I_ETC__q4,
 	       CASE_sequencer_place_BITS_63_TO_62_0_IF_sequen_ETC__q5 } ;
-  assign _0b0_CONCAT_sequencer_place_read__01_BITS_31_TO_ETC___d1392 =
+  assign _0b0_CONCAT_sequencer_place_read__43_BITS_31_TO_ETC___d1234 =
 	     { 1'b0, sequencer_place[31:4] ^ sequencer_declared[63:36] } ==
-	     { sequencer_place[31:4] & y__h57668, 1'b1 } ;
-  assign _0b0_CONCAT_sequencer_place_read__01_BITS_31_TO_ETC___d965 =
-	     { 1'b0, sequencer_place[31:4] ^ x__h30041[31:4] } ==
-	     { sequencer_place[31:4] & y__h30045, 1'b1 } ;
-  assign _0xF000_SRL_words_counted_read__987_BITS_1_TO_0_ETC___d2088 =
-	     lanes__h72050 & kept__h72051 ;
-  assign aadCount__h68136 =
+	     { sequencer_place[31:4] & y__h60678, 1'b1 } ;
+  assign _0b0_CONCAT_sequencer_place_read__43_BITS_31_TO_ETC___d807 =
+	     { 1'b0, sequencer_place[31:4] ^ x__h33051[31:4] } ==
+	     { sequencer_place[31:4] & y__h33055, 1'b1 } ;
+  assign _0b1000_SRL_IF_path_restored_whas__69_THEN_path_ETC___d374 =
+	     4'b1000 >> path_restoredwget_BITS_34_TO_32__q32[1:0] ;
+  assign _0b1000_SRL_IF_path_restored_whas__69_THEN_path_ETC___d379 =
+	     _0b1000_SRL_IF_path_restored_whas__69_THEN_path_ETC___d374 &
+	     ((path_restored_whas &&
+	       !path_restoredwget_BITS_34_TO_32__q32[2]) ?
+		4'd15 :
+		4'd0) ;
+  assign _0x80_SRL_IF_slots_typed_whas__8_THEN_slots_typ_ETC___d92 =
+	     8'h80 >> slots_typed_wget[34:32] ;
+  assign aadCount__h71182 =
 	     sequencer_declared[60:0] &
 	     ((sequencer_place[63:62] == 2'd3) ?
 		61'h1FFFFFFFFFFFFFFF :
 		61'd0) ;
-  assign added__h63589 =
+  assign added__h66599 =
 	     sequencer_place[35:4] &
 	     ((sequencer_step_wget[40:38] == 3'd2) ? 32'hFFFFFFFF : 32'd0) |
 	     sequencer_declared[63:32] &
 	     ((sequencer_step_wget[40:38] == 3'd3) ? 32'hFFFFFFFF : 32'd0) ;
-  assign b__h2634 =
+  assign b__h2666 =
 	     MUX_words_counted_written_wset_1__SEL_1 ?
 	       MUX_words_counted_written_wset_1__VAL_1 :
 	       MUX_words_counted_written_wset_1__VAL_2 ;
-  assign b__h28071 = sequencer_step_wget[0] ? sequencer_done + 3'd1 : 3'd0 ;
-  assign b__h71368 = front_wordsRead + 2'd1 ;
-  assign bus__h12595 = x__h16462 ^ y__h16463 ;
-  assign bus_requested_wget__918_BITS_28_TO_24_508_ULE_16___d2514 =
+  assign b__h31021 = sequencer_step_wget[0] ? sequencer_done + 3'd1 : 3'd0 ;
+  assign b__h79684 = front_wordsRead + 2'd1 ;
+  assign bus_requested_wget__854_BITS_28_TO_24_364_ULE_16___d2370 =
 	     bus_requested_wget[28:24] <= 5'd16 ;
-  assign bus_requested_wget__918_BITS_39_TO_36_458_CONC_ETC___d2462 =
+  assign bus_requested_wget__854_BITS_39_TO_36_310_CONC_ETC___d2314 =
 	     { bus_requested_wget[39:36], 2'd0, bus_requested_wget[33:32] } ==
 	     8'd48 &&
-	     words_what_read__924_EQ_0_926_AND_NOT_sequence_ETC___d2325 &&
+	     words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2177 &&
 	     !front_readable &&
 	     sequencer_place[63:62] == 2'd0 &&
 	     !sequencer_place[61] &&
 	     sequencer_place[60:0] == 61'd0 ;
-  assign chainTerm__h12594 = x__h16477 | y__h16478 ;
-  assign control_read__15_BITS_16_TO_14_19_EQ_0_20_OR_N_ETC___d1466 =
+  assign chainTerm__h14917 = x__h18955 | y__h18956 ;
+  assign control_read__57_BITS_16_TO_14_61_EQ_0_62_OR_N_ETC___d1308 =
 	     control[16:14] == 3'd0 ||
-	     (!sequencer_place_read__01_BITS_63_TO_62_12_ULT_2___d1115 ||
+	     (!sequencer_place_read__43_BITS_63_TO_62_54_ULT_2___d957 ||
 	      control[16:14] == 3'd2 ||
 	      control[16:14] == 3'd4) &&
 	     (sequencer_place[63:62] == 2'd3 || control[16:14] == 3'd5) ;
-  assign control_read__15_BITS_16_TO_14_19_EQ_5_84_AND__ETC___d2265 =
+  assign control_read__57_BITS_16_TO_14_61_EQ_5_26_AND__ETC___d2117 =
 	     control[16:14] == 3'd5 &&
-	     slots_keys_0_read__15_BITS_255_TO_128_162_EQ_s_ETC___d2164 &&
+	     slots_keys_0_read__61_BITS_255_TO_128_014_EQ_s_ETC___d2016 &&
 	     (slots_labels_0[3:2] == 2'd0 ||
-	      slots_keys_0_read__15_BITS_127_TO_0_168_EQ_slo_ETC___d2170) ||
+	      slots_keys_0_read__61_BITS_127_TO_0_020_EQ_slo_ETC___d2022) ||
 	     path_step[22:21] == 2'd2 &&
-	     (shown__h12596 &
+	     (shown__h14919 &
 	      { {8{path_step[18]}},
 		{8{path_step[17]}},
 		{8{path_step[16]}},
@@ -2871,7 +2599,702 @@ module bluedael_aes_suite_apb(pclk,
 		{8{path_step[4]}},
 		{8{path_step[3]}} }) !=
 	     128'd0 ;
-  assign data__h72052 =
+  assign data__h88715 =
+	     control[3] ?
+	       { SEL_ARR_front_result_read__127_BITS_147_TO_116_ETC___d2134[7:0],
+		 SEL_ARR_front_result_read__127_BITS_147_TO_116_ETC___d2134[15:8],
+		 SEL_ARR_front_result_read__127_BITS_147_TO_116_ETC___d2134[23:16],
+		 SEL_ARR_front_result_read__127_BITS_147_TO_116_ETC___d2134[31:24] } :
+	       SEL_ARR_front_result_read__127_BITS_147_TO_116_ETC___d2134 ;
+  assign data__h91438 =
+	     control[3] ?
+	       { word__h91440[7:0],
+		 word__h91440[15:8],
+		 word__h91440[23:16],
+		 word__h91440[31:24] } :
+	       word__h91440 ;
+  assign entry__h66595 = x__h66626 | y__h66627 ;
+  assign flags__h66601 =
+	     { 1'b0,
+	       sequencer_declared[31:0] != 32'd0,
+	       control[8:6] - 3'd1,
+	       3'b0 } ;
+  assign keep__h83509 =
+	     path_step[18:3] &
+	     ((path_step[22:21] == 2'd2) ? 16'd0 : 16'd65535) ;
+  assign modes__h80055 = { 6'd0, x__h80101 } ;
+  assign path_chain_read__10_BITS_6_TO_0_98_CONCAT_path_ETC___d528 =
+	     x__h21311 ^ y__h21312 ;
+  assign path_issued_whas__19_AND_path_issued_wget__21__ETC___d353 =
+	     { WILL_FIRE_RL_sequencer_hand_over &&
+	       sequencer_stepwget_BITS_33_TO_1__q29[23],
+	       WILL_FIRE_RL_sequencer_hand_over ?
+		 sequencer_stepwget_BITS_33_TO_1__q29[22:21] :
+		 2'd0,
+	       WILL_FIRE_RL_sequencer_hand_over &&
+	       sequencer_stepwget_BITS_33_TO_1__q29[20],
+	       WILL_FIRE_RL_sequencer_hand_over &&
+	       sequencer_stepwget_BITS_33_TO_1__q29[19],
+	       x_keep__h15349,
+	       WILL_FIRE_RL_sequencer_hand_over &&
+	       sequencer_stepwget_BITS_33_TO_1__q29[2],
+	       WILL_FIRE_RL_sequencer_hand_over &&
+	       sequencer_stepwget_BITS_33_TO_1__q29[1],
+	       WILL_FIRE_RL_sequencer_hand_over &&
+	       sequencer_stepwget_BITS_33_TO_1__q29[0] } ;
+  assign path_issued_whas__19_AND_path_issued_wget__21__ETC___d355 =
+	     { WILL_FIRE_RL_sequencer_hand_over &&
+	       sequencer_stepwget_BITS_33_TO_1__q29[28],
+	       WILL_FIRE_RL_sequencer_hand_over &&
+	       sequencer_stepwget_BITS_33_TO_1__q29[27],
+	       WILL_FIRE_RL_sequencer_hand_over ?
+		 sequencer_stepwget_BITS_33_TO_1__q29[26:25] :
+		 2'd0,
+	       WILL_FIRE_RL_sequencer_hand_over &&
+	       sequencer_stepwget_BITS_33_TO_1__q29[24],
+	       path_issued_whas__19_AND_path_issued_wget__21__ETC___d353 } ;
+  assign path_nonceBlock_read__54_AND_SEXT_IF_sequencer_ETC___d1491 =
+	     path_nonceBlock &
+	     { {8{IF_sequencer_step_wget__385_BITS_40_TO_38_391__ETC___d1450[15]}},
+	       {8{IF_sequencer_step_wget__385_BITS_40_TO_38_391__ETC___d1450[14]}},
+	       {8{IF_sequencer_step_wget__385_BITS_40_TO_38_391__ETC___d1450[13]}},
+	       {8{IF_sequencer_step_wget__385_BITS_40_TO_38_391__ETC___d1450[12]}},
+	       {8{IF_sequencer_step_wget__385_BITS_40_TO_38_391__ETC___d1450[11]}},
+	       {8{IF_sequencer_step_wget__385_BITS_40_TO_38_391__ETC___d1450[10]}},
+	       {8{IF_sequencer_step_wget__385_BITS_40_TO_38_391__ETC___d1450[9]}},
+	       {8{IF_sequencer_step_wget__385_BITS_40_TO_38_391__ETC___d1450[8]}},
+	       {8{IF_sequencer_step_wget__385_BITS_40_TO_38_391__ETC___d1450[7]}},
+	       {8{IF_sequencer_step_wget__385_BITS_40_TO_38_391__ETC___d1450[6]}},
+	       {8{IF_sequencer_step_wget__385_BITS_40_TO_38_391__ETC___d1450[5]}},
+	       {8{IF_sequencer_step_wget__385_BITS_40_TO_38_391__ETC___d1450[4]}},
+	       {8{IF_sequencer_step_wget__385_BITS_40_TO_38_391__ETC___d1450[3]}},
+	       {8{IF_sequencer_step_wget__385_BITS_40_TO_38_391__ETC___d1450[2]}},
+	       {8{IF_sequencer_step_wget__385_BITS_40_TO_38_391__ETC___d1450[1]}},
+	       {8{IF_sequencer_step_wget__385_BITS_40_TO_38_391__ETC___d1450[0]}} } ;
+  assign path_nonceBlock_read__54_AND_SEXT_IF_sequencer_ETC___d1500 =
+	     path_nonceBlock_read__54_AND_SEXT_IF_sequencer_ETC___d1491[127:120] |
+	     flags__h66601 &
+	     ((sequencer_step_wget[40:38] == 3'd3) ? 8'd255 : 8'd0) ;
+  assign path_nonceBlock_read__54_AND_SEXT_IF_sequencer_ETC__q28 =
+	     { path_nonceBlock_read__54_AND_SEXT_IF_sequencer_ETC___d1491[31:0],
+	       1'b1 } +
+	     { added__h66599, sequencer_step_wget[40:38] == 3'd2 } ;
+  assign path_restoredwget_BITS_34_TO_32__q32 = path_restored_wget[34:32] ;
+  assign path_step_read__07_BITS_18_TO_3_62_AND_IF_path_ETC___d2028 =
+	     keep__h83509 &
+	     ((control[16:14] != 3'd5 ||
+	       !slots_keys_0_read__61_BITS_255_TO_128_014_EQ_s_ETC___d2016 ||
+	       slots_labels_0[3:2] != 2'd0 &&
+	       !slots_keys_0_read__61_BITS_127_TO_0_020_EQ_slo_ETC___d2022) ?
+		16'd65535 :
+		16'd0) ;
+  assign path_step_read__07_BITS_18_TO_3_62_AND_IF_path_ETC___d565 =
+	     path_step[18:3] & (path_step[27] ? 16'd65535 : 16'd0) ;
+  assign proper__h33531 = x__h33574 | y__h33575 ;
+  assign sequencer_declared_read__79_BITS_31_TO_0_93_UL_ETC___d1085 =
+	     sequencer_declared[31:0] < 32'd65280 ;
+  assign sequencer_done_read__75_EQ_0_76_AND_sequencer__ETC___d1156 =
+	     sequencer_done == 3'd0 && sequencer_shape[0] &&
+	     sequencer_shape[6:2] >
+	     (sequencer_declared_read__79_BITS_31_TO_0_93_UL_ETC___d1085 ?
+		5'd14 :
+		5'd10) ;
+  assign sequencer_entered_read__381_AND_sequencer_load_ETC___d1400 =
+	     sequencer_entered &&
+	     sequencer_loaded_read__357_BIT_IF_control_read_ETC___d1362 &&
+	     NOT_path_occupied_read__03_383_OR_path_retirin_ETC___d1390 &&
+	     (sequencer_step_wget[40:38] == 3'd0 &&
+	      sequencer_step_wget[37:34] != 4'd9 ||
+	      path_step[26:25] != 2'd1 && !path_step[23]) ;
+  assign sequencer_issuing_whas__524_AND_NOT_sequencer__ETC___d1780 =
+	     WILL_FIRE_RL_sequencer_hand_over && !sequencer_step_wget[0] &&
+	     (control[16:14] == 3'd1 || control[16:14] == 3'd2) &&
+	     sequencer_place[63:62] == 2'd1 ;
+  assign sequencer_issuing_whas__524_AND_NOT_sequencer__ETC___d1784 =
+	     sequencer_issuing_whas__524_AND_NOT_sequencer__ETC___d1780 &&
+	     sequencer_shape[0] &&
+	     sequencer_wellFormed_wget ||
+	     sequencer_newLengths_whas ;
+  assign sequencer_loaded_read__357_BIT_IF_control_read_ETC___d1362 =
+	     sequencer_loaded[wanted__h32618] ;
+  assign sequencer_place_read__43_BITS_31_TO_4_00_EQ_IF_ETC___d808 =
+	     sequencer_place[31:4] == x__h33051[31:4] ;
+  assign sequencer_place_read__43_BITS_60_TO_32_90_EQ_0_ETC___d810 =
+	     sequencer_place[60:32] == 29'd0 &&
+	     IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d798 &&
+	     (sequencer_shape[6] ?
+		_0b0_CONCAT_sequencer_place_read__43_BITS_31_TO_ETC___d807 :
+		sequencer_place_read__43_BITS_31_TO_4_00_EQ_IF_ETC___d808) ;
+  assign sequencer_place_read__43_BITS_60_TO_4_17_PLUS__ETC___d1630 =
+	     sequencer_place[60:4] +
+	     { 56'd0,
+	       IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1627[4] } ;
+  assign sequencer_place_read__43_BITS_63_TO_62_54_EQ_0_ETC___d1150 =
+	     { sequencer_place[63:62] == 2'd0 ||
+	       IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1109,
+	       CASE_sequencer_place_BITS_63_TO_62_0_NOT_seque_ETC__q13,
+	       (sequencer_place[63:62] == 2'd0) ?
+		 IF_sequencer_done_read__75_EQ_0_76_THEN_1_ELSE_0___d1116 :
+		 2'd0,
+	       sequencer_place[63:62] == 2'd3,
+	       sequencer_place_read__43_BITS_63_TO_62_54_EQ_3_ETC___d1148 } ;
+  assign sequencer_place_read__43_BITS_63_TO_62_54_EQ_0_ETC___d1277 =
+	     sequencer_place[63:62] == 2'd0 ||
+	     (NOT_sequencer_shape_read__46_BIT_0_50_165_AND__ETC___d1236 ?
+		sequencer_done == 3'd0 :
+		!sequencer_shape[0] && sequencer_declared[35:32] != 4'd0 &&
+		_0b0_CONCAT_sequencer_place_read__43_BITS_31_TO_ETC___d1234 &&
+		sequencer_done == 3'd2) ;
+  assign sequencer_place_read__43_BITS_63_TO_62_54_EQ_0_ETC___d1320 =
+	     { sequencer_place[63:62] == 2'd0 ||
+	       IF_NOT_sequencer_shape_read__46_BIT_0_50_165_A_ETC___d1239,
+	       (sequencer_place[63:62] == 2'd0) ?
+		 3'd1 :
+		 IF_NOT_sequencer_shape_read__46_BIT_0_50_165_A_ETC___d1267,
+	       sequencer_place[63:62] != 2'd0 && control[10] &&
+	       !sequencer_shape[0] &&
+	       sequencer_declared[35:32] != 4'd0 &&
+	       _0b0_CONCAT_sequencer_place_read__43_BITS_31_TO_ETC___d1234 &&
+	       sequencer_done != 3'd0 &&
+	       sequencer_done != 3'd1 &&
+	       sequencer_done != 3'd2,
+	       sequencer_place_read__43_BITS_63_TO_62_54_EQ_0_ETC___d1277,
+	       IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1282,
+	       sequencer_place[63:62] != 2'd0 &&
+	       sequencer_shape_read__46_BIT_0_50_OR_sequencer_ETC___d1287,
+	       NOT_sequencer_place_read__43_BITS_63_TO_62_54__ETC___d1317 } ;
+  assign sequencer_place_read__43_BITS_63_TO_62_54_EQ_3_ETC___d1059 =
+	     { sequencer_place[63:62] == 2'd3 && sequencer_done != 3'd0,
+	       CASE_sequencer_place_BITS_63_TO_62_0_0_1_0_2_1_ETC__q6,
+	       sequencer_place[63:62] != 2'd0 &&
+	       sequencer_place[63:62] != 2'd1 &&
+	       IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1033,
+	       sequencer_place[63:62] == 2'd3 && sequencer_done != 3'd0,
+	       step_retire_keep__h44527,
+	       (sequencer_place[63:62] == 2'd2) ?
+		 sequencer_shape[0] :
+		 sequencer_place[63:62] == 2'd3 && sequencer_done != 3'd0 &&
+		 sequencer_shape[0],
+	       sequencer_place[63:62] != 2'd0 &&
+	       sequencer_place[63:62] != 2'd1 &&
+	       IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1053,
+	       1'd0 } ;
+  assign sequencer_place_read__43_BITS_63_TO_62_54_EQ_3_ETC___d1148 =
+	     { sequencer_place[63:62] == 2'd3,
+	       CASE_sequencer_place_BITS_63_TO_62_0_0_1_0_2_I_ETC__q12,
+	       sequencer_place[63:62] != 2'd0 &&
+	       sequencer_place[63:62] != 2'd1 &&
+	       IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1123,
+	       sequencer_place[63:62] == 2'd3,
+	       step_retire_keep__h51470,
+	       sequencer_place[63:62] != 2'd0 &&
+	       sequencer_place[63:62] != 2'd1 &&
+	       IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1136,
+	       sequencer_place[63:62] != 2'd0 &&
+	       sequencer_place[63:62] != 2'd1 &&
+	       IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1142,
+	       1'd0 } ;
+  assign sequencer_place_read__43_BITS_63_TO_62_54_EQ_3_ETC___d1214 =
+	     { sequencer_place[63:62] == 2'd3 ||
+	       sequencer_shape[0] && sequencer_done != 3'd0 &&
+	       sequencer_done != 3'd1 &&
+	       sequencer_done != 3'd2 &&
+	       sequencer_done != 3'd3,
+	       (sequencer_place[63:62] == 2'd3) ?
+		 IF_control_read__57_BIT_10_84_THEN_2_ELSE_1___d1026 :
+		 2'd0,
+	       sequencer_place[63:62] == 2'd3 && control[10],
+	       sequencer_place[63:62] == 2'd3,
+	       step_retire_keep__h58134,
+	       sequencer_place[63:62] == 2'd3 && sequencer_shape[0],
+	       sequencer_place[63:62] == 2'd3 &&
+	       sequencer_shape_read__46_BIT_0_50_AND_control__ETC___d1050,
+	       1'd0 } ;
+  assign sequencer_place_read__43_BITS_63_TO_62_54_ULT_2___d957 =
+	     sequencer_place[63:62] < 2'd2 ;
+  assign sequencer_shape_read__46_BIT_0_50_AND_control__ETC___d1048 =
+	     sequencer_shape[0] &&
+	     (control[16:14] == 3'd0 ||
+	      (!sequencer_place_read__43_BITS_63_TO_62_54_ULT_2___d957 ||
+	       control[16:14] == 3'd2 ||
+	       control[16:14] == 3'd4) &&
+	      control[16:14] == 3'd5) ;
+  assign sequencer_shape_read__46_BIT_0_50_AND_control__ETC___d1050 =
+	     sequencer_shape[0] &&
+	     (control[16:14] == 3'd0 ||
+	      !sequencer_place_read__43_BITS_63_TO_62_54_ULT_2___d957 ||
+	      control[16:14] == 3'd2 ||
+	      control[16:14] == 3'd4) ;
+  assign sequencer_shape_read__46_BIT_0_50_OR_sequencer_ETC___d1287 =
+	     (sequencer_shape[0] || sequencer_declared[35:32] == 4'd0 ||
+	      !_0b0_CONCAT_sequencer_place_read__43_BITS_31_TO_ETC___d1234) &&
+	     ((sequencer_shape[6:2] == 5'd16) ?
+		sequencer_shape[0] :
+		sequencer_done != 3'd0) ;
+  assign sequencer_stepwget_BITS_33_TO_1__q29 = sequencer_step_wget[33:1] ;
+  assign shown__h14919 = x__h83547 ^ engine_out_data ;
+  assign slots_keys_0_read__61_BITS_127_TO_0_020_EQ_slo_ETC___d2022 =
+	     slots_keys_0[127:0] == slots_keys_1[127:0] ;
+  assign slots_keys_0_read__61_BITS_255_TO_128_014_EQ_s_ETC___d2016 =
+	     slots_keys_0[255:128] == slots_keys_1[255:128] ;
+  assign slots_locks_0_read__875_OR_slots_locks_1_read__ETC___d1877 =
+	     slots_locks_0 | slots_locks_1 ;
+  assign step_retire_keep__h44493 =
+	     { sequencer_shape[6:2] != 5'd0,
+	       NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d913,
+	       NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d916,
+	       NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d918,
+	       NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d921,
+	       NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d923,
+	       NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d926,
+	       NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d928,
+	       NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d931,
+	       NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d933,
+	       NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d936,
+	       NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d938,
+	       NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d941,
+	       NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d943,
+	       NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d946,
+	       NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d948 } ;
+  assign step_retire_keep__h51349 =
+	     (sequencer_done == 3'd0) ? 16'd0 : 16'd65535 ;
+  assign step_retire_keep__h51423 =
+	     (sequencer_shape[6:2] == 5'd0 || sequencer_done == 3'd0) ?
+	       step_retire_keep__h44493 :
+	       16'd65535 ;
+  assign step_retire_keep__h58134 =
+	     (sequencer_place[63:62] == 2'd3) ?
+	       step_retire_keep__h44493 :
+	       (sequencer_shape[0] ?
+		  CASE_sequencer_done_0_0_1_65535_2_0_3_0_65535__q1 :
+		  16'd65535) ;
+  assign step_retire_keep__h61118 =
+	     (sequencer_done == 3'd0) ? 16'd65535 : 16'd0 ;
+  assign step_retire_keep__h61224 =
+	     (sequencer_place[63:62] == 2'd0) ?
+	       16'd65535 :
+	       (NOT_sequencer_shape_read__46_BIT_0_50_165_AND__ETC___d1236 ?
+		  step_retire_keep__h61118 :
+		  IF_NOT_sequencer_shape_read__46_BIT_0_50_165_A_ETC___d1302) ;
+  assign taken__h9372 = x__h10228 | y__h10229 ;
+  assign wanted__h32618 =
+	     (control[16:14] == 3'd5 && sequencer_place[63:62] == 2'd0) ?
+	       ~control[4] :
+	       control[4] ;
+  assign words_counted_read__923_EQ_IF_control_read__57_ETC___d2418 =
+	     words_counted == CASE_control_BITS_1_TO_0_0_3_1_5_7__q21 ;
+  assign words_counted_read__923_PLUS_1___d1985 = words_counted + 3'd1 ;
+  assign words_what_read__860_EQ_0_862_AND_NOT_paused_r_ETC___d1909 =
+	     words_what == 2'd0 && !paused &&
+	     IF_control_read__57_BITS_16_TO_14_61_EQ_5_26_T_ETC___d1873 &&
+	     !modes__h80055[x__h80283] &&
+	     IF_control_read__57_BIT_10_84_THEN_IF_control__ETC___d1907 ;
+  assign words_what_read__860_EQ_0_862_AND_NOT_paused_r_ETC___d1917 =
+	     words_what_read__860_EQ_0_862_AND_NOT_paused_r_ETC___d1909 &&
+	     (control[16:14] != 3'd0 || control[13:11] == 3'd0 || ivValid) &&
+	     (!front_readable || path_step[22:21] == 2'd0) ;
+  assign words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2177 =
+	     words_what == 2'd0 && !sequencer_entered && !path_occupied &&
+	     path_turn == 8'd0 ;
+  assign words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2280 =
+	     words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2177 &&
+	     !front_readable &&
+	     paused &&
+	     IF_control_read__57_BITS_16_TO_14_61_EQ_5_26_T_ETC___d2279 ;
+  assign words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2281 =
+	     words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2177 &&
+	     !front_readable &&
+	     sequencer_place[63:62] == 2'd0 &&
+	     !sequencer_place[61] &&
+	     sequencer_place[60:0] == 61'd0 ||
+	     words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2280 ;
+  assign words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2305 =
+	     words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2280 &&
+	     control[16:14] != 3'd0 &&
+	     (bus_requested_wget[31:30] == 2'd0 ||
+	      CASE_bus_requestedwget_BITS_31_TO_30_1_contro_ETC__q30) ;
+  assign words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2389 =
+	     words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2177 &&
+	     !front_readable &&
+	     sequencer_place[63:62] == 2'd0 &&
+	     !sequencer_place[61] &&
+	     sequencer_place[60:0] == 61'd0 &&
+	     bus_requested_wget[2:0] <= 3'd4 &&
+	     bus_requested_wget[9:8] != 2'd3 &&
+	     bus_requested_wget[18:16] <= 3'd5 &&
+	     CASE_bus_requestedwget_BITS_18_TO_16_1_bus_re_ETC__q31 ;
+  assign words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2470 =
+	     words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2177 &&
+	     !front_readable &&
+	     sequencer_place[63:62] == 2'd0 &&
+	     !sequencer_place[61] &&
+	     sequencer_place[60:0] == 61'd0 &&
+	     sideload_valid &&
+	     sideload_len != 2'd3 &&
+	     SEL_ARR_NOT_slots_locks_0_read__875_BIT_0_217__ETC___d2409 &&
+	     !demands[2] ;
+  assign written__h28461 =
+	     _0b1000_SRL_IF_path_restored_whas__69_THEN_path_ETC___d374 &
+	     ((path_restored_whas &&
+	       path_restoredwget_BITS_34_TO_32__q32[2]) ?
+		4'd15 :
+		4'd0) ;
+  assign written__h72273 =
+	     sequencer_filling_wget[159:144] &
+	     (WILL_FIRE_RL_front_write_word ? 16'd65535 : 16'd0) ;
+  assign x__h10228 =
+	     (WILL_FIRE_RL_write_15 && slots_copied_wget[258]) ?
+	       8'd255 :
+	       8'd0 ;
+  assign x__h11683 = x__h11685 & y__h4187 ;
+  assign x__h11685 =
+	     { INV_IF_slots_copied_whas__2_AND_IF_slots_copie_ETC___d210[7] ?
+		 32'hFFFFFFFF :
+		 32'd0,
+	       INV_IF_slots_copied_whas__2_AND_IF_slots_copie_ETC___d210[6] ?
+		 32'hFFFFFFFF :
+		 32'd0,
+	       INV_IF_slots_copied_whas__2_AND_IF_slots_copie_ETC___d210[5] ?
+		 32'hFFFFFFFF :
+		 32'd0,
+	       INV_IF_slots_copied_whas__2_AND_IF_slots_copie_ETC___d210[4] ?
+		 32'hFFFFFFFF :
+		 32'd0,
+	       INV_IF_slots_copied_whas__2_AND_IF_slots_copie_ETC___d210[3] ?
+		 32'hFFFFFFFF :
+		 32'd0,
+	       INV_IF_slots_copied_whas__2_AND_IF_slots_copie_ETC___d210[2] ?
+		 32'hFFFFFFFF :
+		 32'd0,
+	       INV_IF_slots_copied_whas__2_AND_IF_slots_copie_ETC___d210[1] ?
+		 32'hFFFFFFFF :
+		 32'd0,
+	       INV_IF_slots_copied_whas__2_AND_IF_slots_copie_ETC___d210[0] ?
+		 32'hFFFFFFFF :
+		 32'd0 } ;
+  assign x__h15671 = x__h15685 & y__h15686 ;
+  assign x__h15685 = x__h15687 & y__h15688 ;
+  assign x__h15687 =
+	     path_newMask_whas ?
+	       128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
+	       128'd0 ;
+  assign x__h15730 = x__h15732 & y__h15688 ;
+  assign x__h15732 =
+	     path_newMask_whas ?
+	       128'd0 :
+	       128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF ;
+  assign x__h15836 = x__h15838 | y__h15839 ;
+  assign x__h15838 = x__h15852 & y__h15853 ;
+  assign x__h15852 = x__h15854 & y__h15688 ;
+  assign x__h15854 =
+	     { INV_0b1000_SRL_IF_path_restored_whas__69_THEN__ETC___d398[3] ?
+		 32'hFFFFFFFF :
+		 32'd0,
+	       INV_0b1000_SRL_IF_path_restored_whas__69_THEN__ETC___d398[2] ?
+		 32'hFFFFFFFF :
+		 32'd0,
+	       INV_0b1000_SRL_IF_path_restored_whas__69_THEN__ETC___d398[1] ?
+		 32'hFFFFFFFF :
+		 32'd0,
+	       INV_0b1000_SRL_IF_path_restored_whas__69_THEN__ETC___d398[0] ?
+		 32'hFFFFFFFF :
+		 32'd0 } ;
+  assign x__h17392 = x__h17403 | y__h17404 ;
+  assign x__h17403 = x__h17414 | y__h17415 ;
+  assign x__h17414 = path_hashKey[15:0] & (path_turn[0] ? 16'd65535 : 16'd0) ;
+  assign x__h17759 =
+	     path_hashKey[47:32] & (path_turn[2] ? 16'd65535 : 16'd0) ;
+  assign x__h17914 = x__h17925 | y__h17926 ;
+  assign x__h17925 =
+	     path_hashKey[79:64] & (path_turn[4] ? 16'd65535 : 16'd0) ;
+  assign x__h18080 =
+	     path_hashKey[111:96] & (path_turn[6] ? 16'd65535 : 16'd0) ;
+  assign x__h18231 = x__h18233 & y__h15688 ;
+  assign x__h18233 =
+	     { _0b1000_SRL_IF_path_restored_whas__69_THEN_path_ETC___d379[3] ?
+		 32'hFFFFFFFF :
+		 32'd0,
+	       _0b1000_SRL_IF_path_restored_whas__69_THEN_path_ETC___d379[2] ?
+		 32'hFFFFFFFF :
+		 32'd0,
+	       _0b1000_SRL_IF_path_restored_whas__69_THEN_path_ETC___d379[1] ?
+		 32'hFFFFFFFF :
+		 32'd0,
+	       _0b1000_SRL_IF_path_restored_whas__69_THEN_path_ETC___d379[0] ?
+		 32'hFFFFFFFF :
+		 32'd0 } ;
+  assign x__h18913 = x__h18915 & y__h15688 ;
+  assign x__h18915 =
+	     (path_retiring_whas && path_step[26:25] == 2'd0 &&
+	      !path_step[24]) ?
+	       128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
+	       128'd0 ;
+  assign x__h18940 = chainTerm__h14917 ^ y__h18942 ;
+  assign x__h18955 = x__h18957 | y__h18958 ;
+  assign x__h18957 = x__h18959 | y__h18960 ;
+  assign x__h18959 =
+	     path_chain &
+	     ((path_step[31:29] == 3'd0) ?
+		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
+		128'd0) ;
+  assign x__h18990 = { path_chain[126:0], 1'd0 } ;
+  assign x__h21311 =
+	     { path_chain[6:0],
+	       path_chain[15:8],
+	       path_chain[23:16],
+	       path_chain[31:24],
+	       path_chain[39:32],
+	       path_chain[47:40],
+	       path_chain[55:48],
+	       path_chain[63:56],
+	       path_chain[71:64],
+	       path_chain[79:72],
+	       path_chain[87:80],
+	       path_chain[95:88],
+	       path_chain[103:96],
+	       path_chain[111:104],
+	       path_chain[119:112],
+	       path_chain[127:120],
+	       1'd0 } ;
+  assign x__h28294 = x__h28308 & y__h18914 ;
+  assign x__h28308 = x__h28310 & y__h15688 ;
+  assign x__h28310 =
+	     (path_retiring_whas && path_step[26:25] == 2'd3) ?
+	       128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
+	       128'd0 ;
+  assign x__h28322 = x__h28324 & y__h15688 ;
+  assign x__h28324 =
+	     (path_turn == 8'd0) ?
+	       128'd0 :
+	       128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF ;
+  assign x__h28342 = x__h28344 ^ y__h28345 ;
+  assign x__h28344 = x__h28346 ^ y__h28347 ;
+  assign x__h28346 = { path_multiplicand[15:0], path_multiplicand[127:16] } ;
+  assign x__h28513 = x__h28515 | y__h28516 ;
+  assign x__h28515 = x__h28529 & path_nonceBlock ;
+  assign x__h28529 = x__h28531 & y__h15688 ;
+  assign x__h28531 =
+	     { INV_0b1000_SRL_IF_path_restored_whas__69_THEN__ETC___d642[3] ?
+		 32'hFFFFFFFF :
+		 32'd0,
+	       INV_0b1000_SRL_IF_path_restored_whas__69_THEN__ETC___d642[2] ?
+		 32'hFFFFFFFF :
+		 32'd0,
+	       INV_0b1000_SRL_IF_path_restored_whas__69_THEN__ETC___d642[1] ?
+		 32'hFFFFFFFF :
+		 32'd0,
+	       INV_0b1000_SRL_IF_path_restored_whas__69_THEN__ETC___d642[0] ?
+		 32'hFFFFFFFF :
+		 32'd0 } ;
+  assign x__h29448 = x__h29450 & y__h15688 ;
+  assign x__h29450 =
+	     { written__h28461[3] ? 32'hFFFFFFFF : 32'd0,
+	       written__h28461[2] ? 32'hFFFFFFFF : 32'd0,
+	       written__h28461[1] ? 32'hFFFFFFFF : 32'd0,
+	       written__h28461[0] ? 32'hFFFFFFFF : 32'd0 } ;
+  assign x__h30127 = x__h30129 & y__h15688 ;
+  assign x__h30129 =
+	     (path_retiring_whas && path_step[26:25] == 2'd1) ?
+	       128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
+	       128'd0 ;
+  assign x__h30181 = x__h30195 & y__h18914 ;
+  assign x__h30195 = x__h30197 & y__h15688 ;
+  assign x__h30197 =
+	     (path_retiring_whas && path_step[26:25] == 2'd2) ?
+	       128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
+	       128'd0 ;
+  assign x__h30209 = x__h30211 & y__h15688 ;
+  assign x__h30211 =
+	     ((!path_retiring_whas || path_step[26:25] != 2'd2) &&
+	      !path_hashKeyDropped_whas) ?
+	       128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
+	       128'd0 ;
+  assign x__h33051 =
+	     (sequencer_place[63:62] == 2'd1) ?
+	       sequencer_declared[31:0] :
+	       sequencer_declared[63:32] ;
+  assign x__h33574 = x__h33576 | y__h33577 ;
+  assign x__h33576 = x__h33578 | y__h33579 ;
+  assign x__h33578 = x__h33580 | y__h33581 ;
+  assign x__h33580 =
+	     { sequencer_shape[6:2] != 5'd0,
+	       NOT_sequencer_shape_read__46_BITS_6_TO_2_56_EQ_ETC___d894,
+	       NOT_sequencer_shape_read__46_BITS_6_TO_2_56_EQ_ETC___d970,
+	       1'd0 } &
+	     ((control[16:14] == 3'd0) ? 45'h1FFFFFFFFFFF : 45'd0) ;
+  assign x__h4170 = x__h4184 & y__h9464 ;
+  assign x__h4184 = x__h4186 & y__h4187 ;
+  assign x__h4186 =
+	     { IF_slots_copied_whas__2_AND_NOT_slots_copied_w_ETC___d98[7] ?
+		 32'hFFFFFFFF :
+		 32'd0,
+	       IF_slots_copied_whas__2_AND_NOT_slots_copied_w_ETC___d98[6] ?
+		 32'hFFFFFFFF :
+		 32'd0,
+	       IF_slots_copied_whas__2_AND_NOT_slots_copied_w_ETC___d98[5] ?
+		 32'hFFFFFFFF :
+		 32'd0,
+	       IF_slots_copied_whas__2_AND_NOT_slots_copied_w_ETC___d98[4] ?
+		 32'hFFFFFFFF :
+		 32'd0,
+	       IF_slots_copied_whas__2_AND_NOT_slots_copied_w_ETC___d98[3] ?
+		 32'hFFFFFFFF :
+		 32'd0,
+	       IF_slots_copied_whas__2_AND_NOT_slots_copied_w_ETC___d98[2] ?
+		 32'hFFFFFFFF :
+		 32'd0,
+	       IF_slots_copied_whas__2_AND_NOT_slots_copied_w_ETC___d98[1] ?
+		 32'hFFFFFFFF :
+		 32'd0,
+	       IF_slots_copied_whas__2_AND_NOT_slots_copied_w_ETC___d98[0] ?
+		 32'hFFFFFFFF :
+		 32'd0 } ;
+  assign x__h4950 =
+	     (WILL_FIRE_RL_write_15 && !slots_copied_wget[258]) ?
+	       8'd255 :
+	       8'd0 ;
+  assign x__h66612 = entry__h66595 ^ y__h66614 ;
+  assign x__h66626 = x__h66628 | y__h66629 ;
+  assign x__h66628 =
+	     sequencer_entry &
+	     ((sequencer_step_wget[42:41] == 2'd1) ?
+		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
+		128'd0) ;
+  assign x__h71193 = x__h71195 | y__h71196 ;
+  assign x__h71195 = x__h71197 | y__h71198 ;
+  assign x__h71197 = x__h71199 | y__h71200 ;
+  assign x__h71199 = x__h71201 | y__h71202 ;
+  assign x__h71201 = x__h71203 | y__h71204 ;
+  assign x__h71203 = x__h71205 | y__h71206 ;
+  assign x__h71205 = x__h71207 | y__h71208 ;
+  assign x__h71207 = x__h71209 | y__h71210 ;
+  assign x__h71209 =
+	     sequencer_entry &
+	     CASE_sequencer_stepwget_BITS_37_TO_34_2_34028_ETC__q26 ;
+  assign x__h72025 = 5'd14 - sequencer_shape[6:2] ;
+  assign x__h72340 = x__h72354 & sequencer_entry ;
+  assign x__h72354 = x__h72356 & y__h15688 ;
+  assign x__h72356 =
+	     { INV_written2273__q33[15] ? 8'd255 : 8'd0,
+	       INV_written2273__q33[14] ? 8'd255 : 8'd0,
+	       INV_written2273__q33[13] ? 8'd255 : 8'd0,
+	       INV_written2273__q33[12] ? 8'd255 : 8'd0,
+	       INV_written2273__q33[11] ? 8'd255 : 8'd0,
+	       INV_written2273__q33[10] ? 8'd255 : 8'd0,
+	       INV_written2273__q33[9] ? 8'd255 : 8'd0,
+	       INV_written2273__q33[8] ? 8'd255 : 8'd0,
+	       INV_written2273__q33[7] ? 8'd255 : 8'd0,
+	       INV_written2273__q33[6] ? 8'd255 : 8'd0,
+	       INV_written2273__q33[5] ? 8'd255 : 8'd0,
+	       INV_written2273__q33[4] ? 8'd255 : 8'd0,
+	       INV_written2273__q33[3] ? 8'd255 : 8'd0,
+	       INV_written2273__q33[2] ? 8'd255 : 8'd0,
+	       INV_written2273__q33[1] ? 8'd255 : 8'd0,
+	       INV_written2273__q33[0] ? 8'd255 : 8'd0 } ;
+  assign x__h74979 = x__h74981 & y__h15688 ;
+  assign x__h74981 =
+	     { IF_sequencer_filling_whas__645_THEN_sequencer__ETC___d1696[15] ?
+		 8'd255 :
+		 8'd0,
+	       IF_sequencer_filling_whas__645_THEN_sequencer__ETC___d1696[14] ?
+		 8'd255 :
+		 8'd0,
+	       IF_sequencer_filling_whas__645_THEN_sequencer__ETC___d1696[13] ?
+		 8'd255 :
+		 8'd0,
+	       IF_sequencer_filling_whas__645_THEN_sequencer__ETC___d1696[12] ?
+		 8'd255 :
+		 8'd0,
+	       IF_sequencer_filling_whas__645_THEN_sequencer__ETC___d1696[11] ?
+		 8'd255 :
+		 8'd0,
+	       IF_sequencer_filling_whas__645_THEN_sequencer__ETC___d1696[10] ?
+		 8'd255 :
+		 8'd0,
+	       IF_sequencer_filling_whas__645_THEN_sequencer__ETC___d1696[9] ?
+		 8'd255 :
+		 8'd0,
+	       IF_sequencer_filling_whas__645_THEN_sequencer__ETC___d1696[8] ?
+		 8'd255 :
+		 8'd0,
+	       IF_sequencer_filling_whas__645_THEN_sequencer__ETC___d1696[7] ?
+		 8'd255 :
+		 8'd0,
+	       IF_sequencer_filling_whas__645_THEN_sequencer__ETC___d1696[6] ?
+		 8'd255 :
+		 8'd0,
+	       IF_sequencer_filling_whas__645_THEN_sequencer__ETC___d1696[5] ?
+		 8'd255 :
+		 8'd0,
+	       IF_sequencer_filling_whas__645_THEN_sequencer__ETC___d1696[4] ?
+		 8'd255 :
+		 8'd0,
+	       IF_sequencer_filling_whas__645_THEN_sequencer__ETC___d1696[3] ?
+		 8'd255 :
+		 8'd0,
+	       IF_sequencer_filling_whas__645_THEN_sequencer__ETC___d1696[2] ?
+		 8'd255 :
+		 8'd0,
+	       IF_sequencer_filling_whas__645_THEN_sequencer__ETC___d1696[1] ?
+		 8'd255 :
+		 8'd0,
+	       IF_sequencer_filling_whas__645_THEN_sequencer__ETC___d1696[0] ?
+		 8'd255 :
+		 8'd0 } ;
+  assign x__h7775 = x__h7777 & y__h4187 ;
+  assign x__h7777 =
+	     { INV_IF_slots_copied_whas__2_AND_NOT_slots_copi_ETC___d139[7] ?
+		 32'hFFFFFFFF :
+		 32'd0,
+	       INV_IF_slots_copied_whas__2_AND_NOT_slots_copi_ETC___d139[6] ?
+		 32'hFFFFFFFF :
+		 32'd0,
+	       INV_IF_slots_copied_whas__2_AND_NOT_slots_copi_ETC___d139[5] ?
+		 32'hFFFFFFFF :
+		 32'd0,
+	       INV_IF_slots_copied_whas__2_AND_NOT_slots_copi_ETC___d139[4] ?
+		 32'hFFFFFFFF :
+		 32'd0,
+	       INV_IF_slots_copied_whas__2_AND_NOT_slots_copi_ETC___d139[3] ?
+		 32'hFFFFFFFF :
+		 32'd0,
+	       INV_IF_slots_copied_whas__2_AND_NOT_slots_copi_ETC___d139[2] ?
+		 32'hFFFFFFFF :
+		 32'd0,
+	       INV_IF_slots_copied_whas__2_AND_NOT_slots_copi_ETC___d139[1] ?
+		 32'hFFFFFFFF :
+		 32'd0,
+	       INV_IF_slots_copied_whas__2_AND_NOT_slots_copi_ETC___d139[0] ?
+		 32'hFFFFFFFF :
+		 32'd0 } ;
+  assign x__h80101 =
+	     (control[16:14] == 3'd5) ?
+	       slots_locks_0_read__875_OR_slots_locks_1_read__ETC___d1877[13:4] :
+	       SEL_ARR_slots_locks_0_read__875_BITS_13_TO_4_8_ETC___d1882 ;
+  assign x__h80283 =
+	     (control[16:14] == 3'd0) ?
+	       { 1'b0, control[13:11] } :
+	       { 1'd0, control[16:14] } + 4'd4 ;
+  assign x__h80374 = 16'hF000 >> x__h80378 ;
+  assign x__h80378 = { words_counted[1:0], 2'b0 } ;
+  assign x__h80421 =
+	     { front_announced[6:2] != 5'd0,
+	       front_announced[6:2] > 5'd1,
+	       front_announced[6:2] > 5'd2,
+	       front_announced[6:2] > 5'd3,
+	       front_announced[6:2] > 5'd4,
+	       front_announced[6:2] > 5'd5,
+	       front_announced[6:2] > 5'd6,
+	       front_announced[6:2] > 5'd7,
+	       front_announced[6:2] > 5'd8,
+	       front_announced[6:2] > 5'd9,
+	       front_announced[6:2] > 5'd10,
+	       front_announced[6:2] > 5'd11,
+	       front_announced[6:2] > 5'd12,
+	       front_announced[6:2] > 5'd13,
+	       front_announced[6:2] > 5'd14,
+	       front_announced[6:2] > 5'd15 } ;
+  assign x__h82097 =
 	     control[3] ?
 	       { bus_requested_wget[7:0],
 		 bus_requested_wget[15:8],
@@ -2890,938 +3313,367 @@ module bluedael_aes_suite_apb(pclk,
 		 bus_requested_wget[23:16],
 		 bus_requested_wget[31:24] } :
 	       {4{bus_requested_wget[31:0]}} ;
-  assign data__h85330 =
-	     control[3] ?
-	       { SEL_ARR_front_result_read__275_BITS_147_TO_116_ETC___d2282[7:0],
-		 SEL_ARR_front_result_read__275_BITS_147_TO_116_ETC___d2282[15:8],
-		 SEL_ARR_front_result_read__275_BITS_147_TO_116_ETC___d2282[23:16],
-		 SEL_ARR_front_result_read__275_BITS_147_TO_116_ETC___d2282[31:24] } :
-	       SEL_ARR_front_result_read__275_BITS_147_TO_116_ETC___d2282 ;
-  assign data__h88053 =
-	     control[3] ?
-	       { word__h88055[7:0],
-		 word__h88055[15:8],
-		 word__h88055[23:16],
-		 word__h88055[31:24] } :
-	       word__h88055 ;
-  assign entry__h63585 = x__h63616 | y__h63617 ;
-  assign flags__h63591 =
-	     { 1'b0,
-	       sequencer_declared[31:0] != 32'd0,
-	       control[8:6] - 3'd1,
-	       3'b0 } ;
-  assign keep__h80124 =
-	     path_step[18:3] &
-	     ((path_step[22:21] == 2'd2) ? 16'd0 : 16'd65535) ;
-  assign kept__h72051 =
-	     { front_announced[6:2] != 5'd0,
-	       front_announced[6:2] > 5'd1,
-	       front_announced[6:2] > 5'd2,
-	       front_announced[6:2] > 5'd3,
-	       front_announced[6:2] > 5'd4,
-	       front_announced[6:2] > 5'd5,
-	       front_announced[6:2] > 5'd6,
-	       front_announced[6:2] > 5'd7,
-	       front_announced[6:2] > 5'd8,
-	       front_announced[6:2] > 5'd9,
-	       front_announced[6:2] > 5'd10,
-	       front_announced[6:2] > 5'd11,
-	       front_announced[6:2] > 5'd12,
-	       front_announced[6:2] > 5'd13,
-	       front_announced[6:2] > 5'd14,
-	       front_announced[6:2] > 5'd15 } ;
-  assign lanes__h72050 = 16'hF000 >> x__h73451 ;
-  assign modes__h71739 = { 6'd0, x__h71785 } ;
-  assign path_chain_read__96_AND_IF_path_step_read__43__ETC___d748 =
-	     bus__h12595 &
-	     ((path_retiring_whas && path_step[26:25] == 2'd0 &&
-	       !path_step[24]) ?
-		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
-		128'd0) ;
-  assign path_chain_read__96_AND_IF_path_step_read__43__ETC___d827 =
-	     bus__h12595 &
-	     ((path_retiring_whas && path_step[26:25] == 2'd1) ?
-		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
-		128'd0) ;
-  assign path_chain_read__96_BITS_6_TO_0_34_CONCAT_path_ETC___d664 =
-	     x__h18833 ^ y__h18834 ;
-  assign path_chain_read__96_XOR_path_multiplier_apply__ETC___d539 =
-	     path_chain ^ path_multiplier_y ;
-  assign path_chain_read__96_XOR_path_multiplier_apply__ETC___d567 =
-	     path_chain_read__96_XOR_path_multiplier_apply__ETC___d539[127:96] &
-	     ((NOT_path_retiring_whas__52_41_OR_NOT_path_step_ETC___d562 &&
-	       !WILL_FIRE_RL_write_16) ?
-		32'hFFFFFFFF :
-		32'd0) ;
-  assign path_chain_read__96_XOR_path_multiplier_apply__ETC___d581 =
-	     path_chain_read__96_XOR_path_multiplier_apply__ETC___d539[95:64] &
-	     ((NOT_path_retiring_whas__52_41_OR_NOT_path_step_ETC___d578 &&
-	       !WILL_FIRE_RL_write_16) ?
-		32'hFFFFFFFF :
-		32'd0) ;
-  assign path_chain_read__96_XOR_path_multiplier_apply__ETC___d594 =
-	     path_chain_read__96_XOR_path_multiplier_apply__ETC___d539[63:32] &
-	     ((NOT_path_retiring_whas__52_41_OR_NOT_path_step_ETC___d591 &&
-	       !WILL_FIRE_RL_write_16) ?
-		32'hFFFFFFFF :
-		32'd0) ;
-  assign path_chain_read__96_XOR_path_multiplier_apply__ETC___d606 =
-	     path_chain_read__96_XOR_path_multiplier_apply__ETC___d539[31:0] &
-	     ((NOT_path_retiring_whas__52_41_OR_NOT_path_step_ETC___d603 &&
-	       !WILL_FIRE_RL_write_16) ?
-		32'hFFFFFFFF :
-		32'd0) ;
-  assign path_chain_read__96_XOR_path_multiplier_apply__ETC___d611 =
-	     { path_chain_read__96_XOR_path_multiplier_apply__ETC___d567 |
-	       path_restored_wget[31:0] &
-	       ((path_restored_whas && path_restored_wget[34:32] == 3'd0) ?
-		  32'hFFFFFFFF :
-		  32'd0),
-	       path_chain_read__96_XOR_path_multiplier_apply__ETC___d581 |
-	       path_restored_wget[31:0] &
-	       ((path_restored_whas && path_restored_wget[34:32] == 3'd1) ?
-		  32'hFFFFFFFF :
-		  32'd0),
-	       path_chain_read__96_XOR_path_multiplier_apply__ETC___d594 |
-	       path_restored_wget[31:0] &
-	       ((path_restored_whas && path_restored_wget[34:32] == 3'd2) ?
-		  32'hFFFFFFFF :
-		  32'd0),
-	       path_chain_read__96_XOR_path_multiplier_apply__ETC___d606 |
-	       path_restored_wget[31:0] &
-	       ((path_restored_whas && path_restored_wget[34:32] == 3'd3) ?
-		  32'hFFFFFFFF :
-		  32'd0) } ;
-  assign path_issued_whas__55_AND_path_issued_wget__57__ETC___d490 =
-	     { WILL_FIRE_RL_sequencer_hand_over && path_issued_wget[151],
-	       WILL_FIRE_RL_sequencer_hand_over ?
-		 path_issued_wget[150:149] :
-		 2'd0,
-	       WILL_FIRE_RL_sequencer_hand_over && path_issued_wget[148],
-	       WILL_FIRE_RL_sequencer_hand_over && path_issued_wget[147],
-	       x_keep__h13259,
-	       WILL_FIRE_RL_sequencer_hand_over && path_issued_wget[130],
-	       WILL_FIRE_RL_sequencer_hand_over && path_issued_wget[129],
-	       WILL_FIRE_RL_sequencer_hand_over && path_issued_wget[128] } ;
-  assign path_issued_whas__55_AND_path_issued_wget__57__ETC___d492 =
-	     { WILL_FIRE_RL_sequencer_hand_over && path_issued_wget[156],
-	       WILL_FIRE_RL_sequencer_hand_over && path_issued_wget[155],
-	       WILL_FIRE_RL_sequencer_hand_over ?
-		 path_issued_wget[154:153] :
-		 2'd0,
-	       WILL_FIRE_RL_sequencer_hand_over && path_issued_wget[152],
-	       path_issued_whas__55_AND_path_issued_wget__57__ETC___d490 } ;
-  assign path_nonceBlock_read__67_AND_SEXT_IF_sequencer_ETC___d1649 =
-	     path_nonceBlock &
-	     { {8{IF_sequencer_step_wget__543_BITS_40_TO_38_549__ETC___d1608[15]}},
-	       {8{IF_sequencer_step_wget__543_BITS_40_TO_38_549__ETC___d1608[14]}},
-	       {8{IF_sequencer_step_wget__543_BITS_40_TO_38_549__ETC___d1608[13]}},
-	       {8{IF_sequencer_step_wget__543_BITS_40_TO_38_549__ETC___d1608[12]}},
-	       {8{IF_sequencer_step_wget__543_BITS_40_TO_38_549__ETC___d1608[11]}},
-	       {8{IF_sequencer_step_wget__543_BITS_40_TO_38_549__ETC___d1608[10]}},
-	       {8{IF_sequencer_step_wget__543_BITS_40_TO_38_549__ETC___d1608[9]}},
-	       {8{IF_sequencer_step_wget__543_BITS_40_TO_38_549__ETC___d1608[8]}},
-	       {8{IF_sequencer_step_wget__543_BITS_40_TO_38_549__ETC___d1608[7]}},
-	       {8{IF_sequencer_step_wget__543_BITS_40_TO_38_549__ETC___d1608[6]}},
-	       {8{IF_sequencer_step_wget__543_BITS_40_TO_38_549__ETC___d1608[5]}},
-	       {8{IF_sequencer_step_wget__543_BITS_40_TO_38_549__ETC___d1608[4]}},
-	       {8{IF_sequencer_step_wget__543_BITS_40_TO_38_549__ETC___d1608[3]}},
-	       {8{IF_sequencer_step_wget__543_BITS_40_TO_38_549__ETC___d1608[2]}},
-	       {8{IF_sequencer_step_wget__543_BITS_40_TO_38_549__ETC___d1608[1]}},
-	       {8{IF_sequencer_step_wget__543_BITS_40_TO_38_549__ETC___d1608[0]}} } ;
-  assign path_nonceBlock_read__67_AND_SEXT_IF_sequencer_ETC___d1658 =
-	     path_nonceBlock_read__67_AND_SEXT_IF_sequencer_ETC___d1649[127:120] |
-	     flags__h63591 &
-	     ((sequencer_step_wget[40:38] == 3'd3) ? 8'd255 : 8'd0) ;
-  assign path_nonceBlock_read__67_AND_SEXT_IF_sequencer_ETC__q28 =
-	     { path_nonceBlock_read__67_AND_SEXT_IF_sequencer_ETC___d1649[31:0],
-	       1'b1 } +
-	     { added__h63589, sequencer_step_wget[40:38] == 3'd2 } ;
-  assign path_nonceBlock_read__67_BITS_127_TO_96_68_AND_ETC___d782 =
-	     path_nonceBlock[127:96] &
-	     (((!path_retiring_whas || path_step[26:25] != 2'd1) &&
-	       (!path_retiring_whas || !path_step[23]) &&
-	       (!path_restored_whas || path_restored_wget[34:32] != 3'd4) &&
-	       !WILL_FIRE_RL_write_16) ?
-		32'hFFFFFFFF :
-		32'd0) ;
-  assign path_nonceBlock_read__67_BITS_127_TO_96_68_AND_ETC___d824 =
-	     { path_nonceBlock_read__67_BITS_127_TO_96_68_AND_ETC___d782 |
-	       path_restored_wget[31:0] &
-	       ((path_restored_whas && path_restored_wget[34:32] == 3'd4) ?
-		  32'hFFFFFFFF :
-		  32'd0),
-	       path_nonceBlock_read__67_BITS_95_TO_64_87_AND__ETC___d794 |
-	       path_restored_wget[31:0] &
-	       ((path_restored_whas && path_restored_wget[34:32] == 3'd5) ?
-		  32'hFFFFFFFF :
-		  32'd0),
-	       path_nonceBlock_read__67_BITS_63_TO_32_00_AND__ETC___d807 |
-	       path_restored_wget[31:0] &
-	       ((path_restored_whas && path_restored_wget[34:32] == 3'd6) ?
-		  32'hFFFFFFFF :
-		  32'd0),
-	       path_nonceBlock_read__67_BITS_31_TO_0_12_AND_I_ETC___d819 |
-	       path_restored_wget[31:0] &
-	       ((path_restored_whas && path_restored_wget[34:32] == 3'd7) ?
-		  32'hFFFFFFFF :
-		  32'd0) } ;
-  assign path_nonceBlock_read__67_BITS_31_TO_0_12_AND_I_ETC___d819 =
-	     path_nonceBlock[31:0] &
-	     (((!path_retiring_whas || path_step[26:25] != 2'd1) &&
-	       (!path_retiring_whas || !path_step[23]) &&
-	       (!path_restored_whas || path_restored_wget[34:32] != 3'd7) &&
-	       !WILL_FIRE_RL_write_16) ?
-		32'hFFFFFFFF :
-		32'd0) ;
-  assign path_nonceBlock_read__67_BITS_63_TO_32_00_AND__ETC___d807 =
-	     path_nonceBlock[63:32] &
-	     (((!path_retiring_whas || path_step[26:25] != 2'd1) &&
-	       (!path_retiring_whas || !path_step[23]) &&
-	       (!path_restored_whas || path_restored_wget[34:32] != 3'd6) &&
-	       !WILL_FIRE_RL_write_16) ?
-		32'hFFFFFFFF :
-		32'd0) ;
-  assign path_nonceBlock_read__67_BITS_95_TO_64_87_AND__ETC___d794 =
-	     path_nonceBlock[95:64] &
-	     (((!path_retiring_whas || path_step[26:25] != 2'd1) &&
-	       (!path_retiring_whas || !path_step[23]) &&
-	       (!path_restored_whas || path_restored_wget[34:32] != 3'd5) &&
-	       !WILL_FIRE_RL_write_16) ?
-		32'hFFFFFFFF :
-		32'd0) ;
-  assign path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d2176 =
-	     keep__h80124 &
-	     ((control[16:14] != 3'd5 ||
-	       !slots_keys_0_read__15_BITS_255_TO_128_162_EQ_s_ETC___d2164 ||
-	       slots_labels_0[3:2] != 2'd0 &&
-	       !slots_keys_0_read__15_BITS_127_TO_0_168_EQ_slo_ETC___d2170) ?
-		16'd65535 :
-		16'd0) ;
-  assign path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d702 =
-	     path_step[18:3] & (path_step[27] ? 16'd65535 : 16'd0) ;
-  assign proper__h30521 = x__h30564 | y__h30565 ;
-  assign sequencer_declared_read__37_BITS_31_TO_0_51_UL_ETC___d1243 =
-	     sequencer_declared[31:0] < 32'd65280 ;
-  assign sequencer_done_read__133_EQ_0_134_AND_sequence_ETC___d1314 =
-	     sequencer_done == 3'd0 && sequencer_shape[0] &&
-	     sequencer_shape[6:2] >
-	     (sequencer_declared_read__37_BITS_31_TO_0_51_UL_ETC___d1243 ?
-		5'd14 :
-		5'd10) ;
-  assign sequencer_entered_read__539_AND_sequencer_load_ETC___d1558 =
-	     sequencer_entered &&
-	     sequencer_loaded_read__515_BIT_IF_control_read_ETC___d1520 &&
-	     NOT_path_occupied_read__39_541_OR_path_retirin_ETC___d1548 &&
-	     (sequencer_step_wget[40:38] == 3'd0 &&
-	      sequencer_step_wget[37:34] != 4'd9 ||
-	      path_step[26:25] != 2'd1 && !path_step[23]) ;
-  assign sequencer_issuing_whas__682_AND_NOT_sequencer__ETC___d1844 =
-	     WILL_FIRE_RL_sequencer_hand_over && !sequencer_step_wget[0] &&
-	     (control[16:14] == 3'd1 || control[16:14] == 3'd2) &&
-	     sequencer_place[63:62] == 2'd1 ;
-  assign sequencer_issuing_whas__682_AND_NOT_sequencer__ETC___d1848 =
-	     sequencer_issuing_whas__682_AND_NOT_sequencer__ETC___d1844 &&
-	     sequencer_shape[0] &&
-	     sequencer_wellFormed_wget ||
-	     sequencer_newLengths_whas ;
-  assign sequencer_loaded_read__515_BIT_IF_control_read_ETC___d1520 =
-	     sequencer_loaded[wanted__h29608] ;
-  assign sequencer_place_read__01_BITS_31_TO_4_58_EQ_IF_ETC___d966 =
-	     sequencer_place[31:4] == x__h30041[31:4] ;
-  assign sequencer_place_read__01_BITS_60_TO_32_48_EQ_0_ETC___d968 =
-	     sequencer_place[60:32] == 29'd0 &&
-	     IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d956 &&
-	     (sequencer_shape[6] ?
-		_0b0_CONCAT_sequencer_place_read__01_BITS_31_TO_ETC___d965 :
-		sequencer_place_read__01_BITS_31_TO_4_58_EQ_IF_ETC___d966) ;
-  assign sequencer_place_read__01_BITS_60_TO_4_75_PLUS__ETC___d1790 =
-	     sequencer_place[60:4] +
-	     { 56'd0,
-	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1787[4] } ;
-  assign sequencer_place_read__01_BITS_63_TO_62_12_EQ_0_ETC___d1308 =
-	     { sequencer_place[63:62] == 2'd0 ||
-	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1267,
-	       CASE_sequencer_place_BITS_63_TO_62_0_NOT_seque_ETC__q13,
-	       (sequencer_place[63:62] == 2'd0) ?
-		 IF_sequencer_done_read__133_EQ_0_134_THEN_1_EL_ETC___d1274 :
-		 2'd0,
-	       sequencer_place[63:62] == 2'd3,
-	       sequencer_place_read__01_BITS_63_TO_62_12_EQ_3_ETC___d1306 } ;
-  assign sequencer_place_read__01_BITS_63_TO_62_12_EQ_0_ETC___d1435 =
-	     sequencer_place[63:62] == 2'd0 ||
-	     (NOT_sequencer_shape_read__04_BIT_0_08_323_AND__ETC___d1394 ?
-		sequencer_done == 3'd0 :
-		!sequencer_shape[0] && sequencer_declared[35:32] != 4'd0 &&
-		_0b0_CONCAT_sequencer_place_read__01_BITS_31_TO_ETC___d1392 &&
-		sequencer_done == 3'd2) ;
-  assign sequencer_place_read__01_BITS_63_TO_62_12_EQ_0_ETC___d1478 =
-	     { sequencer_place[63:62] == 2'd0 ||
-	       IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1397,
-	       (sequencer_place[63:62] == 2'd0) ?
-		 3'd1 :
-		 IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1425,
-	       sequencer_place[63:62] != 2'd0 && control[10] &&
-	       !sequencer_shape[0] &&
-	       sequencer_declared[35:32] != 4'd0 &&
-	       _0b0_CONCAT_sequencer_place_read__01_BITS_31_TO_ETC___d1392 &&
-	       sequencer_done != 3'd0 &&
-	       sequencer_done != 3'd1 &&
-	       sequencer_done != 3'd2,
-	       sequencer_place_read__01_BITS_63_TO_62_12_EQ_0_ETC___d1435,
-	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1440,
-	       sequencer_place[63:62] != 2'd0 &&
-	       sequencer_shape_read__04_BIT_0_08_OR_sequencer_ETC___d1445,
-	       NOT_sequencer_place_read__01_BITS_63_TO_62_12__ETC___d1475 } ;
-  assign sequencer_place_read__01_BITS_63_TO_62_12_EQ_3_ETC___d1217 =
-	     { sequencer_place[63:62] == 2'd3 && sequencer_done != 3'd0,
-	       CASE_sequencer_place_BITS_63_TO_62_0_0_1_0_2_1_ETC__q6,
-	       sequencer_place[63:62] != 2'd0 &&
-	       sequencer_place[63:62] != 2'd1 &&
-	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1191,
-	       sequencer_place[63:62] == 2'd3 && sequencer_done != 3'd0,
-	       step_retire_keep__h41517,
-	       (sequencer_place[63:62] == 2'd2) ?
-		 sequencer_shape[0] :
-		 sequencer_place[63:62] == 2'd3 && sequencer_done != 3'd0 &&
-		 sequencer_shape[0],
-	       sequencer_place[63:62] != 2'd0 &&
-	       sequencer_place[63:62] != 2'd1 &&
-	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1211,
-	       1'd0 } ;
-  assign sequencer_place_read__01_BITS_63_TO_62_12_EQ_3_ETC___d1306 =
-	     { sequencer_place[63:62] == 2'd3,
-	       CASE_sequencer_place_BITS_63_TO_62_0_0_1_0_2_I_ETC__q12,
-	       sequencer_place[63:62] != 2'd0 &&
-	       sequencer_place[63:62] != 2'd1 &&
-	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1281,
-	       sequencer_place[63:62] == 2'd3,
-	       step_retire_keep__h48460,
-	       sequencer_place[63:62] != 2'd0 &&
-	       sequencer_place[63:62] != 2'd1 &&
-	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1294,
-	       sequencer_place[63:62] != 2'd0 &&
-	       sequencer_place[63:62] != 2'd1 &&
-	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1300,
-	       1'd0 } ;
-  assign sequencer_place_read__01_BITS_63_TO_62_12_EQ_3_ETC___d1372 =
-	     { sequencer_place[63:62] == 2'd3 ||
-	       sequencer_shape[0] && sequencer_done != 3'd0 &&
-	       sequencer_done != 3'd1 &&
-	       sequencer_done != 3'd2 &&
-	       sequencer_done != 3'd3,
-	       (sequencer_place[63:62] == 2'd3) ?
-		 IF_control_read__15_BIT_10_042_THEN_2_ELSE_1___d1184 :
-		 2'd0,
-	       sequencer_place[63:62] == 2'd3 && control[10],
-	       sequencer_place[63:62] == 2'd3,
-	       step_retire_keep__h55124,
-	       sequencer_place[63:62] == 2'd3 && sequencer_shape[0],
-	       sequencer_place[63:62] == 2'd3 &&
-	       sequencer_shape_read__04_BIT_0_08_AND_control__ETC___d1208,
-	       1'd0 } ;
-  assign sequencer_place_read__01_BITS_63_TO_62_12_ULT_2___d1115 =
-	     sequencer_place[63:62] < 2'd2 ;
-  assign sequencer_shape_read__04_BIT_0_08_AND_control__ETC___d1206 =
-	     sequencer_shape[0] &&
-	     (control[16:14] == 3'd0 ||
-	      (!sequencer_place_read__01_BITS_63_TO_62_12_ULT_2___d1115 ||
-	       control[16:14] == 3'd2 ||
-	       control[16:14] == 3'd4) &&
-	      control[16:14] == 3'd5) ;
-  assign sequencer_shape_read__04_BIT_0_08_AND_control__ETC___d1208 =
-	     sequencer_shape[0] &&
-	     (control[16:14] == 3'd0 ||
-	      !sequencer_place_read__01_BITS_63_TO_62_12_ULT_2___d1115 ||
-	      control[16:14] == 3'd2 ||
-	      control[16:14] == 3'd4) ;
-  assign sequencer_shape_read__04_BIT_0_08_OR_sequencer_ETC___d1445 =
-	     (sequencer_shape[0] || sequencer_declared[35:32] == 4'd0 ||
-	      !_0b0_CONCAT_sequencer_place_read__01_BITS_31_TO_ETC___d1392) &&
-	     ((sequencer_shape[6:2] == 5'd16) ?
-		sequencer_shape[0] :
-		sequencer_done != 3'd0) ;
-  assign shown__h12596 = x__h80162 ^ engine_out_data ;
-  assign slots_copiedwget_BITS_255_TO_0__q32 = slots_copied_wget[255:0] ;
-  assign slots_keys_0_read__15_BITS_127_TO_0_168_EQ_slo_ETC___d2170 =
-	     slots_keys_0[127:0] == slots_keys_1[127:0] ;
-  assign slots_keys_0_read__15_BITS_255_TO_128_162_EQ_s_ETC___d2164 =
-	     slots_keys_0[255:128] == slots_keys_1[255:128] ;
-  assign slots_locks_0_read__939_OR_slots_locks_1_read__ETC___d1941 =
-	     slots_locks_0 | slots_locks_1 ;
-  assign step_retire_keep__h41483 =
-	     { sequencer_shape[6:2] != 5'd0,
-	       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1071,
-	       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1074,
-	       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1076,
-	       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1079,
-	       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1081,
-	       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1084,
-	       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1086,
-	       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1089,
-	       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1091,
-	       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1094,
-	       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1096,
-	       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1099,
-	       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1101,
-	       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1104,
-	       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1106 } ;
-  assign step_retire_keep__h48339 =
-	     (sequencer_done == 3'd0) ? 16'd0 : 16'd65535 ;
-  assign step_retire_keep__h48413 =
-	     (sequencer_shape[6:2] == 5'd0 || sequencer_done == 3'd0) ?
-	       step_retire_keep__h41483 :
-	       16'd65535 ;
-  assign step_retire_keep__h55124 =
-	     (sequencer_place[63:62] == 2'd3) ?
-	       step_retire_keep__h41483 :
-	       (sequencer_shape[0] ?
-		  CASE_sequencer_done_0_0_1_65535_2_0_3_0_65535__q1 :
-		  16'd65535) ;
-  assign step_retire_keep__h58108 =
-	     (sequencer_done == 3'd0) ? 16'd65535 : 16'd0 ;
-  assign step_retire_keep__h58214 =
-	     (sequencer_place[63:62] == 2'd0) ?
-	       16'd65535 :
-	       (NOT_sequencer_shape_read__04_BIT_0_08_323_AND__ETC___d1394 ?
-		  step_retire_keep__h58108 :
-		  IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1460) ;
-  assign wanted__h29608 =
-	     (control[16:14] == 3'd5 && sequencer_place[63:62] == 2'd0) ?
-	       ~control[4] :
-	       control[4] ;
-  assign words_counted_read__987_EQ_IF_control_read__15_ETC___d2562 =
-	     words_counted == CASE_control_BITS_1_TO_0_0_3_1_5_7__q21 ;
-  assign words_counted_read__987_PLUS_1___d2133 = words_counted + 3'd1 ;
-  assign words_what_read__924_EQ_0_926_AND_NOT_paused_r_ETC___d1973 =
-	     words_what == 2'd0 && !paused &&
-	     IF_control_read__15_BITS_16_TO_14_19_EQ_5_84_T_ETC___d1937 &&
-	     !modes__h71739[x__h71967] &&
-	     IF_control_read__15_BIT_10_042_THEN_IF_control_ETC___d1971 ;
-  assign words_what_read__924_EQ_0_926_AND_NOT_paused_r_ETC___d1981 =
-	     words_what_read__924_EQ_0_926_AND_NOT_paused_r_ETC___d1973 &&
-	     (control[16:14] != 3'd0 || control[13:11] == 3'd0 || ivValid) &&
-	     (!front_readable || path_step[22:21] == 2'd0) ;
-  assign words_what_read__924_EQ_0_926_AND_NOT_sequence_ETC___d2325 =
-	     words_what == 2'd0 && !sequencer_entered && !path_occupied &&
-	     path_turn == 8'd0 ;
-  assign words_what_read__924_EQ_0_926_AND_NOT_sequence_ETC___d2428 =
-	     words_what_read__924_EQ_0_926_AND_NOT_sequence_ETC___d2325 &&
-	     !front_readable &&
-	     paused &&
-	     IF_control_read__15_BITS_16_TO_14_19_EQ_5_84_T_ETC___d2427 ;
-  assign words_what_read__924_EQ_0_926_AND_NOT_sequence_ETC___d2429 =
-	     words_what_read__924_EQ_0_926_AND_NOT_sequence_ETC___d2325 &&
-	     !front_readable &&
-	     sequencer_place[63:62] == 2'd0 &&
-	     !sequencer_place[61] &&
-	     sequencer_place[60:0] == 61'd0 ||
-	     words_what_read__924_EQ_0_926_AND_NOT_sequence_ETC___d2428 ;
-  assign words_what_read__924_EQ_0_926_AND_NOT_sequence_ETC___d2453 =
-	     words_what_read__924_EQ_0_926_AND_NOT_sequence_ETC___d2428 &&
-	     control[16:14] != 3'd0 &&
-	     (bus_requested_wget[31:30] == 2'd0 ||
-	      CASE_bus_requestedwget_BITS_31_TO_30_1_contro_ETC__q30) ;
-  assign words_what_read__924_EQ_0_926_AND_NOT_sequence_ETC___d2533 =
-	     words_what_read__924_EQ_0_926_AND_NOT_sequence_ETC___d2325 &&
-	     !front_readable &&
-	     sequencer_place[63:62] == 2'd0 &&
-	     !sequencer_place[61] &&
-	     sequencer_place[60:0] == 61'd0 &&
-	     bus_requested_wget[2:0] <= 3'd4 &&
-	     bus_requested_wget[9:8] != 2'd3 &&
-	     bus_requested_wget[18:16] <= 3'd5 &&
-	     CASE_bus_requestedwget_BITS_18_TO_16_1_bus_re_ETC__q31 ;
-  assign words_what_read__924_EQ_0_926_AND_NOT_sequence_ETC___d2614 =
-	     words_what_read__924_EQ_0_926_AND_NOT_sequence_ETC___d2325 &&
-	     !front_readable &&
-	     sequencer_place[63:62] == 2'd0 &&
-	     !sequencer_place[61] &&
-	     sequencer_place[60:0] == 61'd0 &&
-	     sideload_valid &&
-	     sideload_len != 2'd3 &&
-	     SEL_ARR_NOT_slots_locks_0_read__939_BIT_0_365__ETC___d2553 &&
-	     !demands[2] ;
-  assign x__h15049 = x__h15060 | y__h15061 ;
-  assign x__h15060 = x__h15071 | y__h15072 ;
-  assign x__h15071 = path_hashKey[15:0] & (path_turn[0] ? 16'd65535 : 16'd0) ;
-  assign x__h15414 =
-	     path_hashKey[47:32] & (path_turn[2] ? 16'd65535 : 16'd0) ;
-  assign x__h15569 = x__h15580 | y__h15581 ;
-  assign x__h15580 =
-	     path_hashKey[79:64] & (path_turn[4] ? 16'd65535 : 16'd0) ;
-  assign x__h15735 =
-	     path_hashKey[111:96] & (path_turn[6] ? 16'd65535 : 16'd0) ;
-  assign x__h16462 = chainTerm__h12594 ^ y__h16464 ;
-  assign x__h16477 = x__h16479 | y__h16480 ;
-  assign x__h16479 = x__h16481 | y__h16482 ;
-  assign x__h16481 =
-	     path_chain &
-	     ((path_step[31:29] == 3'd0) ?
-		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
-		128'd0) ;
-  assign x__h16512 = { path_chain[126:0], 1'd0 } ;
-  assign x__h18833 =
-	     { path_chain[6:0],
-	       path_chain[15:8],
-	       path_chain[23:16],
-	       path_chain[31:24],
-	       path_chain[39:32],
-	       path_chain[47:40],
-	       path_chain[55:48],
-	       path_chain[63:56],
-	       path_chain[71:64],
-	       path_chain[79:72],
-	       path_chain[87:80],
-	       path_chain[95:88],
-	       path_chain[103:96],
-	       path_chain[111:104],
-	       path_chain[119:112],
-	       path_chain[127:120],
-	       1'd0 } ;
-  assign x__h25785 =
-	     bus__h12595 &
-	     ((path_retiring_whas && path_step[26:25] == 2'd3) ?
-		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
-		128'd0) ;
-  assign x__h25810 = x__h25812 ^ y__h25813 ;
-  assign x__h25812 = x__h25814 ^ y__h25815 ;
-  assign x__h25814 = { path_multiplicand[15:0], path_multiplicand[127:16] } ;
-  assign x__h27119 =
-	     bus__h12595 &
-	     ((path_retiring_whas && path_step[26:25] == 2'd2) ?
-		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
-		128'd0) ;
-  assign x__h30041 =
-	     (sequencer_place[63:62] == 2'd1) ?
-	       sequencer_declared[31:0] :
-	       sequencer_declared[63:32] ;
-  assign x__h30564 = x__h30566 | y__h30567 ;
-  assign x__h30566 = x__h30568 | y__h30569 ;
-  assign x__h30568 = x__h30570 | y__h30571 ;
-  assign x__h30570 =
-	     { sequencer_shape[6:2] != 5'd0,
-	       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_EQ_ETC___d1052,
-	       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_EQ_ETC___d1128,
-	       1'd0 } &
-	     ((control[16:14] == 3'd0) ? 45'h1FFFFFFFFFFF : 45'd0) ;
-  assign x__h63602 = entry__h63585 ^ y__h63604 ;
-  assign x__h63616 = x__h63618 | y__h63619 ;
-  assign x__h63618 =
-	     sequencer_entry &
-	     ((sequencer_step_wget[42:41] == 2'd1) ?
-		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
-		128'd0) ;
-  assign x__h68127 = x__h68147 | y__h68148 ;
-  assign x__h68147 = x__h68149 | y__h68150 ;
-  assign x__h68149 = x__h68151 | y__h68152 ;
-  assign x__h68151 = x__h68153 | y__h68154 ;
-  assign x__h68153 = x__h68155 | y__h68156 ;
-  assign x__h68155 = x__h68157 | y__h68158 ;
-  assign x__h68157 = x__h68159 | y__h68160 ;
-  assign x__h68159 = x__h68161 | y__h68162 ;
-  assign x__h68161 = x__h68163 | y__h68164 ;
-  assign x__h68163 = x__h68165 | y__h68166 ;
-  assign x__h68165 =
-	     path_addend &
-	     ((sequencer_step_wget[37:34] == 4'd1) ?
-		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
-		128'd0) ;
-  assign x__h68986 = 5'd14 - sequencer_shape[6:2] ;
-  assign x__h71785 =
-	     (control[16:14] == 3'd5) ?
-	       slots_locks_0_read__939_OR_slots_locks_1_read__ETC___d1941[13:4] :
-	       SEL_ARR_slots_locks_0_read__939_BITS_13_TO_4_9_ETC___d1946 ;
-  assign x__h71967 =
-	     (control[16:14] == 3'd0) ?
-	       { 1'b0, control[13:11] } :
-	       { 1'd0, control[16:14] } + 4'd4 ;
-  assign x__h73451 = { words_counted[1:0], 2'b0 } ;
-  assign x__h80162 = x__h80164 ^ y__h80165 ;
-  assign x__h80164 =
+  assign x__h83547 = x__h83549 ^ y__h83550 ;
+  assign x__h83549 =
 	     path_addend &
 	     (path_step[20] ?
 		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
 		128'd0) ;
-  assign x__h88495 =
+  assign x__h91880 =
 	     { { bus_requested_wget[39:37],
 		 3'd0,
 		 bus_requested_wget[33:32] } ==
 	       8'd96 &
 	       bus_requested_wget[36],
 	       bus_requested_wget[35:34] } ;
-  assign x__h93130 = irqStatus & y__h93133 ;
-  assign x__h93361 = outcome & y__h93364 ;
-  assign x__read_data__h94104 =
+  assign x__h9449 = x__h9463 & y__h9464 ;
+  assign x__h9463 = x__h9465 & y__h4187 ;
+  assign x__h9465 =
+	     { taken__h9372[7] ? 32'hFFFFFFFF : 32'd0,
+	       taken__h9372[6] ? 32'hFFFFFFFF : 32'd0,
+	       taken__h9372[5] ? 32'hFFFFFFFF : 32'd0,
+	       taken__h9372[4] ? 32'hFFFFFFFF : 32'd0,
+	       taken__h9372[3] ? 32'hFFFFFFFF : 32'd0,
+	       taken__h9372[2] ? 32'hFFFFFFFF : 32'd0,
+	       taken__h9372[1] ? 32'hFFFFFFFF : 32'd0,
+	       taken__h9372[0] ? 32'hFFFFFFFF : 32'd0 } ;
+  assign x__h96526 = irqStatus & y__h96529 ;
+  assign x__h96757 = outcome & y__h96760 ;
+  assign x__read_data__h97500 =
 	     bus_given_whas ? bus_given_wget[31:0] : 32'd0 ;
-  assign x_data__h63554 = x__h63602 ^ y__h63603 ;
-  assign x_data__h70825 =
+  assign x_data__h66564 = x__h66612 ^ y__h66613 ;
+  assign x_data__h79141 =
 	     (zeroize || WILL_FIRE_RL_write_12) ?
 	       128'd0 :
 	       front_result_written_wget[147:20] ;
-  assign x_keep__h10785 =
+  assign x_keep__h13721 =
 	     (zeroize || WILL_FIRE_RL_write_12) ?
 	       16'd0 :
 	       path_step_written_wget[18:3] ;
-  assign x_keep__h13259 =
+  assign x_keep__h15349 =
 	     WILL_FIRE_RL_sequencer_hand_over ?
-	       path_issued_wget[146:131] :
+	       sequencer_stepwget_BITS_33_TO_1__q29[18:3] :
 	       16'd0 ;
-  assign x_keep__h70827 =
+  assign x_keep__h79143 =
 	     (zeroize || WILL_FIRE_RL_write_12) ?
 	       16'd0 :
 	       front_result_written_wget[18:3] ;
-  assign x_modes__h92325 =
-	     SEL_ARR_slots_locks_0_read__939_BITS_13_TO_4_9_ETC___d1946 |
+  assign x_modes__h95710 =
+	     SEL_ARR_slots_locks_0_read__875_BITS_13_TO_4_8_ETC___d1882 |
 	     bus_requested_wget[17:8] ;
-  assign x_wget__h11521 =
-	     path_chain_read__96_XOR_path_multiplier_apply__ETC___d611 |
-	     path_chain_read__96_AND_IF_path_step_read__43__ETC___d748 ;
-  assign x_wget__h11691 =
-	     path_nonceBlock_read__67_BITS_127_TO_96_68_AND_ETC___d824 |
-	     path_chain_read__96_AND_IF_path_step_read__43__ETC___d827 ;
-  assign x_wget__h11861 = x__h27119 | y__h27120 ;
-  assign x_wget__h12031 = x__h25785 | y__h25786 ;
-  assign x_wget__h12204 =
+  assign x_wget__h1016 = x__h96757 | y__h96758 ;
+  assign x_wget__h14468 =
 	     { path_retiring_whas && path_step[26:25] == 2'd3,
 	       path_turn[7:1] } ;
-  assign x_wget__h27263 =
-	     sequencer_entry &
-	     { {8{INV_lanes2050__q29[15]}},
-	       {8{INV_lanes2050__q29[14]}},
-	       {8{INV_lanes2050__q29[13]}},
-	       {8{INV_lanes2050__q29[12]}},
-	       {8{INV_lanes2050__q29[11]}},
-	       {8{INV_lanes2050__q29[10]}},
-	       {8{INV_lanes2050__q29[9]}},
-	       {8{INV_lanes2050__q29[8]}},
-	       {8{INV_lanes2050__q29[7]}},
-	       {8{INV_lanes2050__q29[6]}},
-	       {8{INV_lanes2050__q29[5]}},
-	       {8{INV_lanes2050__q29[4]}},
-	       {8{INV_lanes2050__q29[3]}},
-	       {8{INV_lanes2050__q29[2]}},
-	       {8{INV_lanes2050__q29[1]}},
-	       {8{INV_lanes2050__q29[0]}} } |
-	     data__h72052 &
-	     { {8{_0xF000_SRL_words_counted_read__987_BITS_1_TO_0_ETC___d2088[15]}},
-	       {8{_0xF000_SRL_words_counted_read__987_BITS_1_TO_0_ETC___d2088[14]}},
-	       {8{_0xF000_SRL_words_counted_read__987_BITS_1_TO_0_ETC___d2088[13]}},
-	       {8{_0xF000_SRL_words_counted_read__987_BITS_1_TO_0_ETC___d2088[12]}},
-	       {8{_0xF000_SRL_words_counted_read__987_BITS_1_TO_0_ETC___d2088[11]}},
-	       {8{_0xF000_SRL_words_counted_read__987_BITS_1_TO_0_ETC___d2088[10]}},
-	       {8{_0xF000_SRL_words_counted_read__987_BITS_1_TO_0_ETC___d2088[9]}},
-	       {8{_0xF000_SRL_words_counted_read__987_BITS_1_TO_0_ETC___d2088[8]}},
-	       {8{_0xF000_SRL_words_counted_read__987_BITS_1_TO_0_ETC___d2088[7]}},
-	       {8{_0xF000_SRL_words_counted_read__987_BITS_1_TO_0_ETC___d2088[6]}},
-	       {8{_0xF000_SRL_words_counted_read__987_BITS_1_TO_0_ETC___d2088[5]}},
-	       {8{_0xF000_SRL_words_counted_read__987_BITS_1_TO_0_ETC___d2088[4]}},
-	       {8{_0xF000_SRL_words_counted_read__987_BITS_1_TO_0_ETC___d2088[3]}},
-	       {8{_0xF000_SRL_words_counted_read__987_BITS_1_TO_0_ETC___d2088[2]}},
-	       {8{_0xF000_SRL_words_counted_read__987_BITS_1_TO_0_ETC___d2088[1]}},
-	       {8{_0xF000_SRL_words_counted_read__987_BITS_1_TO_0_ETC___d2088[0]}} } ;
-  assign x_wget__h2890 =
-	     { IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d126,
-	       IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d141,
-	       IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d157,
-	       IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d172,
-	       IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d188,
-	       IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d203,
-	       IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d219,
-	       IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d234 } ;
-  assign x_wget__h29206 = 2'd1 << wanted__h29608 ;
-  assign x_wget__h3043 =
-	     { IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d264,
-	       IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d275,
-	       IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d287,
-	       IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d298,
-	       IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d310,
-	       IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d321,
-	       IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d333,
-	       IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d344 } ;
-  assign x_wget__h982 = x__h93361 | y__h93362 ;
-  assign y__h15050 = x__h15569 | y__h15570 ;
-  assign y__h15061 = x__h15414 | y__h15415 ;
-  assign y__h15072 =
+  assign x_wget__h32156 = 2'd1 << wanted__h32618 ;
+  assign y__h10229 =
+	     _0x80_SRL_IF_slots_typed_whas__8_THEN_slots_typ_ETC___d92 &
+	     ((WILL_FIRE_RL_write_9 && slots_typed_wget[39]) ?
+		8'd255 :
+		8'd0) ;
+  assign y__h15672 = x__h15730 & path_addend ;
+  assign y__h15686 = x__h71193 | y__h71194 ;
+  assign y__h15688 =
+	     (zeroize || WILL_FIRE_RL_write_12 || afterReset) ?
+	       128'd0 :
+	       128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF ;
+  assign y__h15837 = x__h18913 & y__h18914 ;
+  assign y__h15839 = x__h18231 & y__h18232 ;
+  assign y__h15853 = path_chain ^ path_multiplier_y ;
+  assign y__h17393 = x__h17914 | y__h17915 ;
+  assign y__h17404 = x__h17759 | y__h17760 ;
+  assign y__h17415 =
 	     path_hashKey[31:16] & (path_turn[1] ? 16'd65535 : 16'd0) ;
-  assign y__h15415 =
+  assign y__h17760 =
 	     path_hashKey[63:48] & (path_turn[3] ? 16'd65535 : 16'd0) ;
-  assign y__h15570 = x__h15735 | y__h15736 ;
-  assign y__h15581 =
+  assign y__h17915 = x__h18080 | y__h18081 ;
+  assign y__h17926 =
 	     path_hashKey[95:80] & (path_turn[5] ? 16'd65535 : 16'd0) ;
-  assign y__h15736 =
+  assign y__h18081 =
 	     path_hashKey[127:112] & (path_turn[7] ? 16'd65535 : 16'd0) ;
-  assign y__h16463 =
+  assign y__h18232 = {4{path_restored_wget[31:0]}} ;
+  assign y__h18914 = x__h18940 ^ y__h18941 ;
+  assign y__h18941 =
 	     engine_out_data &
-	     { {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d702[15]}},
-	       {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d702[14]}},
-	       {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d702[13]}},
-	       {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d702[12]}},
-	       {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d702[11]}},
-	       {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d702[10]}},
-	       {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d702[9]}},
-	       {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d702[8]}},
-	       {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d702[7]}},
-	       {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d702[6]}},
-	       {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d702[5]}},
-	       {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d702[4]}},
-	       {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d702[3]}},
-	       {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d702[2]}},
-	       {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d702[1]}},
-	       {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d702[0]}} } ;
-  assign y__h16464 =
+	     { {8{path_step_read__07_BITS_18_TO_3_62_AND_IF_path_ETC___d565[15]}},
+	       {8{path_step_read__07_BITS_18_TO_3_62_AND_IF_path_ETC___d565[14]}},
+	       {8{path_step_read__07_BITS_18_TO_3_62_AND_IF_path_ETC___d565[13]}},
+	       {8{path_step_read__07_BITS_18_TO_3_62_AND_IF_path_ETC___d565[12]}},
+	       {8{path_step_read__07_BITS_18_TO_3_62_AND_IF_path_ETC___d565[11]}},
+	       {8{path_step_read__07_BITS_18_TO_3_62_AND_IF_path_ETC___d565[10]}},
+	       {8{path_step_read__07_BITS_18_TO_3_62_AND_IF_path_ETC___d565[9]}},
+	       {8{path_step_read__07_BITS_18_TO_3_62_AND_IF_path_ETC___d565[8]}},
+	       {8{path_step_read__07_BITS_18_TO_3_62_AND_IF_path_ETC___d565[7]}},
+	       {8{path_step_read__07_BITS_18_TO_3_62_AND_IF_path_ETC___d565[6]}},
+	       {8{path_step_read__07_BITS_18_TO_3_62_AND_IF_path_ETC___d565[5]}},
+	       {8{path_step_read__07_BITS_18_TO_3_62_AND_IF_path_ETC___d565[4]}},
+	       {8{path_step_read__07_BITS_18_TO_3_62_AND_IF_path_ETC___d565[3]}},
+	       {8{path_step_read__07_BITS_18_TO_3_62_AND_IF_path_ETC___d565[2]}},
+	       {8{path_step_read__07_BITS_18_TO_3_62_AND_IF_path_ETC___d565[1]}},
+	       {8{path_step_read__07_BITS_18_TO_3_62_AND_IF_path_ETC___d565[0]}} } ;
+  assign y__h18942 =
 	     path_addend &
 	     (path_step[28] ?
 		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
 		128'd0) ;
-  assign y__h16478 =
-	     { path_chain_read__96_BITS_6_TO_0_34_CONCAT_path_ETC___d664[7:0],
-	       path_chain_read__96_BITS_6_TO_0_34_CONCAT_path_ETC___d664[15:8],
-	       path_chain_read__96_BITS_6_TO_0_34_CONCAT_path_ETC___d664[23:16],
-	       path_chain_read__96_BITS_6_TO_0_34_CONCAT_path_ETC___d664[31:24],
-	       path_chain_read__96_BITS_6_TO_0_34_CONCAT_path_ETC___d664[39:32],
-	       path_chain_read__96_BITS_6_TO_0_34_CONCAT_path_ETC___d664[47:40],
-	       path_chain_read__96_BITS_6_TO_0_34_CONCAT_path_ETC___d664[55:48],
-	       path_chain_read__96_BITS_6_TO_0_34_CONCAT_path_ETC___d664[63:56],
-	       path_chain_read__96_BITS_6_TO_0_34_CONCAT_path_ETC___d664[71:64],
-	       path_chain_read__96_BITS_6_TO_0_34_CONCAT_path_ETC___d664[79:72],
-	       path_chain_read__96_BITS_6_TO_0_34_CONCAT_path_ETC___d664[87:80],
-	       path_chain_read__96_BITS_6_TO_0_34_CONCAT_path_ETC___d664[95:88],
-	       path_chain_read__96_BITS_6_TO_0_34_CONCAT_path_ETC___d664[103:96],
-	       path_chain_read__96_BITS_6_TO_0_34_CONCAT_path_ETC___d664[111:104],
-	       path_chain_read__96_BITS_6_TO_0_34_CONCAT_path_ETC___d664[119:112],
-	       path_chain_read__96_BITS_6_TO_0_34_CONCAT_path_ETC___d664[127:120] } &
+  assign y__h18956 =
+	     { path_chain_read__10_BITS_6_TO_0_98_CONCAT_path_ETC___d528[7:0],
+	       path_chain_read__10_BITS_6_TO_0_98_CONCAT_path_ETC___d528[15:8],
+	       path_chain_read__10_BITS_6_TO_0_98_CONCAT_path_ETC___d528[23:16],
+	       path_chain_read__10_BITS_6_TO_0_98_CONCAT_path_ETC___d528[31:24],
+	       path_chain_read__10_BITS_6_TO_0_98_CONCAT_path_ETC___d528[39:32],
+	       path_chain_read__10_BITS_6_TO_0_98_CONCAT_path_ETC___d528[47:40],
+	       path_chain_read__10_BITS_6_TO_0_98_CONCAT_path_ETC___d528[55:48],
+	       path_chain_read__10_BITS_6_TO_0_98_CONCAT_path_ETC___d528[63:56],
+	       path_chain_read__10_BITS_6_TO_0_98_CONCAT_path_ETC___d528[71:64],
+	       path_chain_read__10_BITS_6_TO_0_98_CONCAT_path_ETC___d528[79:72],
+	       path_chain_read__10_BITS_6_TO_0_98_CONCAT_path_ETC___d528[87:80],
+	       path_chain_read__10_BITS_6_TO_0_98_CONCAT_path_ETC___d528[95:88],
+	       path_chain_read__10_BITS_6_TO_0_98_CONCAT_path_ETC___d528[103:96],
+	       path_chain_read__10_BITS_6_TO_0_98_CONCAT_path_ETC___d528[111:104],
+	       path_chain_read__10_BITS_6_TO_0_98_CONCAT_path_ETC___d528[119:112],
+	       path_chain_read__10_BITS_6_TO_0_98_CONCAT_path_ETC___d528[127:120] } &
 	     ((path_step[31:29] == 3'd4) ?
 		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
 		128'd0) ;
-  assign y__h16480 =
-	     (x__h16512 ^ y__h16513) &
+  assign y__h18958 =
+	     (x__h18990 ^ y__h18991) &
 	     ((path_step[31:29] == 3'd3) ?
 		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
 		128'd0) ;
-  assign y__h16482 =
+  assign y__h18960 =
 	     path_chain + 128'd1 &
 	     ((path_step[31:29] == 3'd2) ?
 		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
 		128'd0) ;
-  assign y__h16513 =
+  assign y__h18991 =
 	     { 120'd0,
-	       IF_path_chain_read__96_BIT_127_23_THEN_3402823_ETC___d624[7],
+	       IF_path_chain_read__10_BIT_127_87_THEN_3402823_ETC___d488[7],
 	       4'd0,
-	       IF_path_chain_read__96_BIT_127_23_THEN_3402823_ETC___d624[2:0] } ;
-  assign y__h18834 =
+	       IF_path_chain_read__10_BIT_127_87_THEN_3402823_ETC___d488[2:0] } ;
+  assign y__h21312 =
 	     { 120'd0,
-	       IF_path_chain_read__96_BIT_7_58_THEN_340282366_ETC___d659[7],
+	       IF_path_chain_read__10_BIT_7_22_THEN_340282366_ETC___d523[7],
 	       4'd0,
-	       IF_path_chain_read__96_BIT_7_58_THEN_340282366_ETC___d659[2:0] } ;
-  assign y__h25786 =
-	     (x__h25810 ^ y__h25811) &
-	     ((path_turn == 8'd0) ?
-		128'd0 :
-		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF) ;
-  assign y__h25811 = { 7'd0, path_multiplicand[15:0], 105'd0 } ;
-  assign y__h25813 = { 2'd0, path_multiplicand[15:0], 110'd0 } ;
-  assign y__h25815 = { 1'd0, path_multiplicand[15:0], 111'd0 } ;
-  assign y__h27120 =
-	     path_hashKey &
-	     IF_NOT_path_retiring_whas__52_41_OR_NOT_path_s_ETC___d838 ;
-  assign y__h30045 = ~x__h30041[31:4] ;
-  assign y__h30565 =
+	       IF_path_chain_read__10_BIT_7_22_THEN_340282366_ETC___d523[2:0] } ;
+  assign y__h28295 = x__h28322 & y__h28323 ;
+  assign y__h28323 = x__h28342 ^ y__h28343 ;
+  assign y__h28343 = { 7'd0, path_multiplicand[15:0], 105'd0 } ;
+  assign y__h28345 = { 2'd0, path_multiplicand[15:0], 110'd0 } ;
+  assign y__h28347 = { 1'd0, path_multiplicand[15:0], 111'd0 } ;
+  assign y__h28514 = x__h30127 & y__h18914 ;
+  assign y__h28516 = x__h29448 & y__h18232 ;
+  assign y__h30182 = x__h30209 & path_hashKey ;
+  assign y__h33055 = ~x__h33051[31:4] ;
+  assign y__h33575 =
 	     { sequencer_place[63:62] == 2'd0 ||
-	       IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1397,
+	       IF_NOT_sequencer_shape_read__46_BIT_0_50_165_A_ETC___d1239,
 	       sequencer_place[63:62] != 2'd0 &&
-	       IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1397,
-	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1406,
-	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1417,
-	       sequencer_place_read__01_BITS_63_TO_62_12_EQ_0_ETC___d1478,
-	       NOT_sequencer_place_read__01_BITS_63_TO_62_12__ETC___d1484 } &
+	       IF_NOT_sequencer_shape_read__46_BIT_0_50_165_A_ETC___d1239,
+	       IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1248,
+	       IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1259,
+	       sequencer_place_read__43_BITS_63_TO_62_54_EQ_0_ETC___d1320,
+	       NOT_sequencer_place_read__43_BITS_63_TO_62_54__ETC___d1326 } &
 	     ((control[16:14] == 3'd5) ? 45'h1FFFFFFFFFFF : 45'd0) ;
-  assign y__h30567 =
-	     { NOT_sequencer_place_read__01_BITS_63_TO_62_12__ETC___d1332,
-	       NOT_sequencer_place_read__01_BITS_63_TO_62_12__ETC___d1349,
-	       NOT_sequencer_place_read__01_BITS_63_TO_62_12__ETC___d1375,
+  assign y__h33577 =
+	     { NOT_sequencer_place_read__43_BITS_63_TO_62_54__ETC___d1174,
+	       NOT_sequencer_place_read__43_BITS_63_TO_62_54__ETC___d1191,
+	       NOT_sequencer_place_read__43_BITS_63_TO_62_54__ETC___d1217,
 	       sequencer_place[63:62] != 2'd3 && sequencer_shape[0] &&
 	       (sequencer_done == 3'd0 || sequencer_done == 3'd1 ||
 		sequencer_done == 3'd2 ||
 		sequencer_done == 3'd3) } &
 	     ((control[16:14] == 3'd4) ? 45'h1FFFFFFFFFFF : 45'd0) ;
-  assign y__h30569 =
-	     { IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1235,
+  assign y__h33579 =
+	     { IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1077,
 	       sequencer_place[63:62] != 2'd0 &&
-	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1238,
-	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1256,
-	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1309,
-	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1317 } &
+	       IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1080,
+	       IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1098,
+	       IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1151,
+	       IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1159 } &
 	     ((control[16:14] == 3'd3) ? 45'h1FFFFFFFFFFF : 45'd0) ;
-  assign y__h30571 =
+  assign y__h33581 =
 	     { sequencer_place[63:62] != 2'd0 &&
 	       ((sequencer_place[63:62] == 2'd2) ?
 		  sequencer_shape[6:2] != 5'd0 :
 		  sequencer_place[63:62] == 2'd3 && sequencer_done == 3'd0),
-	       _0_CONCAT_IF_sequencer_place_read__01_BITS_63_T_ETC___d1155,
+	       _0_CONCAT_IF_sequencer_place_read__43_BITS_63_T_ETC___d997,
 	       sequencer_place[63:62] != 2'd0 &&
 	       ((sequencer_place[63:62] == 2'd2) ?
 		  sequencer_shape[6:2] != 5'd0 :
 		  sequencer_place[63:62] == 2'd3 && sequencer_done != 3'd0),
-	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1165,
-	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1169,
+	       IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1007,
+	       IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1011,
 	       sequencer_place[63:62] == 2'd2 &&
 	       sequencer_shape[6:2] != 5'd0 &&
 	       !control[10],
-	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1218,
-	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1226 } &
+	       IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1060,
+	       IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1068 } &
 	     CASE_control_BITS_16_TO_14_1_35184372088831_2__ETC__q8 ;
-  assign y__h57668 = ~sequencer_declared[63:36] ;
-  assign y__h63603 =
-	     bus__h12595 &
+  assign y__h4171 = x__h7775 & slots_keys_0 ;
+  assign y__h4187 =
+	     (zeroize || WILL_FIRE_RL_write_12 || afterReset) ?
+	       256'd0 :
+	       256'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF ;
+  assign y__h4951 =
+	     _0x80_SRL_IF_slots_typed_whas__8_THEN_slots_typ_ETC___d92 &
+	     ((WILL_FIRE_RL_write_9 && !slots_typed_wget[39]) ?
+		8'd255 :
+		8'd0) ;
+  assign y__h60678 = ~sequencer_declared[63:36] ;
+  assign y__h66613 =
+	     y__h18914 &
 	     (sequencer_step_wget[43] ?
 		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
 		128'd0) ;
-  assign y__h63604 =
-	     { path_nonceBlock_read__67_AND_SEXT_IF_sequencer_ETC___d1658,
-	       path_nonceBlock_read__67_AND_SEXT_IF_sequencer_ETC___d1649[119:32],
-	       path_nonceBlock_read__67_AND_SEXT_IF_sequencer_ETC__q28[32:1] } ;
-  assign y__h63617 =
+  assign y__h66614 =
+	     { path_nonceBlock_read__54_AND_SEXT_IF_sequencer_ETC___d1500,
+	       path_nonceBlock_read__54_AND_SEXT_IF_sequencer_ETC___d1491[119:32],
+	       path_nonceBlock_read__54_AND_SEXT_IF_sequencer_ETC__q28[32:1] } ;
+  assign y__h66627 =
 	     { 48'd0, sequencer_entry[127:48] } &
 	     ((sequencer_step_wget[42:41] == 2'd3) ?
 		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
 		128'd0) ;
-  assign y__h63619 =
+  assign y__h66629 =
 	     { 16'd0, sequencer_entry[127:16] } &
 	     ((sequencer_step_wget[42:41] == 2'd2) ?
 		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
 		128'd0) ;
-  assign y__h68148 =
+  assign y__h71194 =
 	     path_nonceBlock &
 	     ((sequencer_step_wget[37:34] == 4'd9) ?
 		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
 		128'd0) ;
-  assign y__h68150 =
-	     { aadCount__h68136,
+  assign y__h71196 =
+	     { aadCount__h71182,
 	       3'b0,
-	       sequencer_place_read__01_BITS_60_TO_4_75_PLUS__ETC___d1790,
-	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1787[3:0],
+	       sequencer_place_read__43_BITS_60_TO_4_17_PLUS__ETC___d1630,
+	       IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1627[3:0],
 	       3'b0 } &
 	     ((sequencer_step_wget[37:34] == 4'd8) ?
 		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
 		128'd0) ;
-  assign y__h68152 =
+  assign y__h71198 =
 	     { sequencer_entry[47:0], 80'd0 } &
 	     ((sequencer_step_wget[37:34] == 4'd7 &&
-	       !sequencer_declared_read__37_BITS_31_TO_0_51_UL_ETC___d1243) ?
+	       !sequencer_declared_read__79_BITS_31_TO_0_93_UL_ETC___d1085) ?
 		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
 		128'd0) ;
-  assign y__h68154 =
+  assign y__h71200 =
 	     { sequencer_entry[15:0], 112'd0 } &
 	     ((sequencer_step_wget[37:34] == 4'd7 &&
-	       sequencer_declared_read__37_BITS_31_TO_0_51_UL_ETC___d1243) ?
+	       sequencer_declared_read__79_BITS_31_TO_0_93_UL_ETC___d1085) ?
 		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
 		128'd0) ;
-  assign y__h68156 =
+  assign y__h71202 =
 	     { 16'hFFFE, sequencer_declared[31:0], 80'd0 } &
 	     ((sequencer_step_wget[37:34] == 4'd6 &&
-	       !sequencer_declared_read__37_BITS_31_TO_0_51_UL_ETC___d1243) ?
+	       !sequencer_declared_read__79_BITS_31_TO_0_93_UL_ETC___d1085) ?
 		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
 		128'd0) ;
-  assign y__h68158 =
+  assign y__h71204 =
 	     { sequencer_declared[15:0], 112'd0 } &
 	     ((sequencer_step_wget[37:34] == 4'd6 &&
-	       sequencer_declared_read__37_BITS_31_TO_0_51_UL_ETC___d1243) ?
+	       sequencer_declared_read__79_BITS_31_TO_0_93_UL_ETC___d1085) ?
 		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
 		128'd0) ;
-  assign y__h68160 =
-	     { 5'b0, x__h68986[2:0], sequencer_entry[127:24], 16'b0 } &
+  assign y__h71206 =
+	     { 5'b0, x__h72025[2:0], sequencer_entry[127:24], 16'b0 } &
 	     ((sequencer_step_wget[37:34] == 4'd5) ?
 		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
 		128'd0) ;
-  assign y__h68162 =
+  assign y__h71208 =
 	     { 127'd0,
 	       IF_sequencer_stepwget_BITS_37_TO_34_EQ_4_THEN_ETC__q27[0] } ;
-  assign y__h68164 =
-	     { IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1695[127:120],
+  assign y__h71210 =
+	     { IF_sequencer_shape_read__46_BITS_6_TO_2_56_EQ__ETC___d1535[127:120],
 	       sequencer_shape[6:2] == 5'd1,
-	       IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1695[118:112],
+	       IF_sequencer_shape_read__46_BITS_6_TO_2_56_EQ__ETC___d1535[118:112],
 	       sequencer_shape[6:2] == 5'd2,
-	       IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1695[110:104],
+	       IF_sequencer_shape_read__46_BITS_6_TO_2_56_EQ__ETC___d1535[110:104],
 	       sequencer_shape[6:2] == 5'd3,
-	       IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1695[102:96],
+	       IF_sequencer_shape_read__46_BITS_6_TO_2_56_EQ__ETC___d1535[102:96],
 	       sequencer_shape[6:2] == 5'd4,
-	       IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1695[94:88],
+	       IF_sequencer_shape_read__46_BITS_6_TO_2_56_EQ__ETC___d1535[94:88],
 	       sequencer_shape[6:2] == 5'd5,
-	       IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1695[86:80],
+	       IF_sequencer_shape_read__46_BITS_6_TO_2_56_EQ__ETC___d1535[86:80],
 	       sequencer_shape[6:2] == 5'd6,
-	       IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1695[78:72],
+	       IF_sequencer_shape_read__46_BITS_6_TO_2_56_EQ__ETC___d1535[78:72],
 	       sequencer_shape[6:2] == 5'd7,
-	       IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1695[70:64],
+	       IF_sequencer_shape_read__46_BITS_6_TO_2_56_EQ__ETC___d1535[70:64],
 	       sequencer_shape[6:2] == 5'd8,
-	       IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1695[62:56],
+	       IF_sequencer_shape_read__46_BITS_6_TO_2_56_EQ__ETC___d1535[62:56],
 	       sequencer_shape[6:2] == 5'd9,
-	       IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1695[54:48],
+	       IF_sequencer_shape_read__46_BITS_6_TO_2_56_EQ__ETC___d1535[54:48],
 	       sequencer_shape[6:2] == 5'd10,
-	       IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1695[46:40],
+	       IF_sequencer_shape_read__46_BITS_6_TO_2_56_EQ__ETC___d1535[46:40],
 	       sequencer_shape[6:2] == 5'd11,
-	       IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1695[38:32],
+	       IF_sequencer_shape_read__46_BITS_6_TO_2_56_EQ__ETC___d1535[38:32],
 	       sequencer_shape[6:2] == 5'd12,
-	       IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1695[30:24],
+	       IF_sequencer_shape_read__46_BITS_6_TO_2_56_EQ__ETC___d1535[30:24],
 	       sequencer_shape[6:2] == 5'd13,
-	       IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1695[22:16],
+	       IF_sequencer_shape_read__46_BITS_6_TO_2_56_EQ__ETC___d1535[22:16],
 	       sequencer_shape[6:2] == 5'd14,
-	       IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1695[14:8],
+	       IF_sequencer_shape_read__46_BITS_6_TO_2_56_EQ__ETC___d1535[14:8],
 	       sequencer_shape[6:2] == 5'd15,
-	       IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1695[6:0] } &
+	       IF_sequencer_shape_read__46_BITS_6_TO_2_56_EQ__ETC___d1535[6:0] } &
 	     ((sequencer_step_wget[37:34] == 4'd3) ?
 		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
 		128'd0) ;
-  assign y__h68166 =
-	     sequencer_entry &
-	     CASE_sequencer_stepwget_BITS_37_TO_34_2_34028_ETC__q26 ;
-  assign y__h80165 =
+  assign y__h72341 = x__h74979 & sequencer_filling_wget[127:0] ;
+  assign y__h83550 =
 	     path_chain &
 	     (path_step[19] ?
 		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
 		128'd0) ;
-  assign y__h93131 =
+  assign y__h9450 = x__h11683 & slots_keys_1 ;
+  assign y__h9464 =
+	     WILL_FIRE_RL_write_15 ?
+	       slots_copied_wget[255:0] :
+	       {8{slots_typed_wget[31:0]}} ;
+  assign y__h96527 =
 	     { zeroize,
 	       front_finished_whas && front_result[0],
 	       WILL_FIRE_RL_front_collect && !zeroize &&
 	       !WILL_FIRE_RL_write_12 } ;
-  assign y__h93133 = WILL_FIRE_RL_write_1 ? ~bus_requested_wget[2:0] : 3'd7 ;
-  assign y__h93362 =
+  assign y__h96529 = WILL_FIRE_RL_write_1 ? ~bus_requested_wget[2:0] : 3'd7 ;
+  assign y__h96758 =
 	     { front_result[19] && control[16:14] == 3'd5,
 	       front_result[19] && control[16:14] != 3'd5,
 	       front_result[0],
 	       front_result[1] && !front_result[19] && !front_result[0] } &
 	     ((front_finished_whas &&
-	       SEL_ARR_slots_labels_0_read__522_BIT_1_523_slo_ETC___d1936) ?
+	       SEL_ARR_slots_labels_0_read__364_BIT_1_365_slo_ETC___d1872) ?
 		4'd15 :
 		4'd0) ;
-  assign y__h93364 = WILL_FIRE_RL_write_2 ? ~bus_requested_wget[3:0] : 4'd15 ;
-  assign zeroizePin_wget_OR_zeroizeCommand_whas_OR_abor_ETC___d1855 =
+  assign y__h96760 = WILL_FIRE_RL_write_2 ? ~bus_requested_wget[3:0] : 4'd15 ;
+  assign zeroizePin_wget_OR_zeroizeCommand_whas_OR_abor_ETC___d1791 =
 	     zeroize || WILL_FIRE_RL_write_12 || WILL_FIRE_RL_write_16 ||
 	     sequencer_arriving_whas ;
   always@*
   begin
-    case (wanted__h29608)
-      1'd0: x_value__h63339 = slots_keys_0;
-      1'd1: x_value__h63339 = slots_keys_1;
+    case (sequencer_done)
+      3'd0, 3'd1: step_retire_keep__h61176 = 16'd0;
+      3'd2: step_retire_keep__h61176 = 16'd65535;
+      default: step_retire_keep__h61176 = 16'd0;
     endcase
   end
   always@*
   begin
-    case (sequencer_done)
-      3'd0, 3'd1: step_retire_keep__h58166 = 16'd0;
-      3'd2: step_retire_keep__h58166 = 16'd65535;
-      default: step_retire_keep__h58166 = 16'd0;
+    case (wanted__h32618)
+      1'd0: x_value__h66349 = slots_keys_0;
+      1'd1: x_value__h66349 = slots_keys_1;
     endcase
   end
   always@*
   begin
     case (sequencer_place[63:62])
-      2'd0, 2'd1: step_retire_keep__h41517 = 16'd0;
-      2'd2: step_retire_keep__h41517 = step_retire_keep__h41483;
+      2'd0, 2'd1: step_retire_keep__h44527 = 16'd0;
+      2'd2: step_retire_keep__h44527 = step_retire_keep__h44493;
       2'd3:
-	  step_retire_keep__h41517 =
-	      (sequencer_done == 3'd0) ? 16'd0 : step_retire_keep__h41483;
+	  step_retire_keep__h44527 =
+	      (sequencer_done == 3'd0) ? 16'd0 : step_retire_keep__h44493;
     endcase
   end
   always@*
@@ -3836,12 +3688,12 @@ module bluedael_aes_suite_apb(pclk,
   always@*
   begin
     case (sequencer_place[63:62])
-      2'd0: step_retire_keep__h48460 = step_retire_keep__h48339;
+      2'd0: step_retire_keep__h51470 = step_retire_keep__h51349;
       2'd1:
-	  step_retire_keep__h48460 =
+	  step_retire_keep__h51470 =
 	      (sequencer_declared[31:0] == 32'd0) ? 16'd0 : 16'd65535;
-      2'd2: step_retire_keep__h48460 = step_retire_keep__h48413;
-      2'd3: step_retire_keep__h48460 = step_retire_keep__h41483;
+      2'd2: step_retire_keep__h51470 = step_retire_keep__h51423;
+      2'd3: step_retire_keep__h51470 = step_retire_keep__h44493;
     endcase
   end
   always@*
@@ -3849,7 +3701,7 @@ module bluedael_aes_suite_apb(pclk,
     case (sequencer_done)
       3'd0:
 	  CASE_sequencer_done_0_IF_sequencer_shape_read__ETC__q2 =
-	      IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1172;
+	      IF_sequencer_shape_read__46_BITS_6_TO_2_56_EQ__ETC___d1014;
       3'd1: CASE_sequencer_done_0_IF_sequencer_shape_read__ETC__q2 = 2'd3;
       default: CASE_sequencer_done_0_IF_sequencer_shape_read__ETC__q2 = 2'd1;
     endcase
@@ -3858,17 +3710,17 @@ module bluedael_aes_suite_apb(pclk,
   begin
     case (sequencer_place[63:62])
       2'd0:
-	  IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1169 =
+	  IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1011 =
 	      sequencer_place[60:0] == 61'd0 &&
 	      sequencer_shape[6:2] == 5'd12 ||
 	      ((sequencer_done == 3'd0) ?
 		 sequencer_shape[6:2] != 5'd0 :
 		 sequencer_done == 3'd1);
       2'd1, 2'd2:
-	  IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1169 =
+	  IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1011 =
 	      sequencer_shape[6:2] != 5'd0;
       2'd3:
-	  IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1169 =
+	  IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1011 =
 	      sequencer_place[63:62] == 2'd3 && sequencer_done == 3'd0;
     endcase
   end
@@ -3877,7 +3729,7 @@ module bluedael_aes_suite_apb(pclk,
     case (sequencer_done)
       3'd0:
 	  CASE_sequencer_done_0_IF_sequencer_shape_read__ETC__q3 =
-	      IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1050;
+	      IF_sequencer_shape_read__46_BITS_6_TO_2_56_EQ__ETC___d892;
       3'd1: CASE_sequencer_done_0_IF_sequencer_shape_read__ETC__q3 = 4'd8;
       default: CASE_sequencer_done_0_IF_sequencer_shape_read__ETC__q3 = 4'd0;
     endcase
@@ -3900,10 +3752,10 @@ module bluedael_aes_suite_apb(pclk,
     case (sequencer_place[63:62])
       2'd0:
 	  CASE_sequencer_place_BITS_63_TO_62_0_IF_sequen_ETC__q5 =
-	      IF_sequencer_place_read__01_BITS_60_TO_0_80_EQ_ETC___d1149;
+	      IF_sequencer_place_read__43_BITS_60_TO_0_22_EQ_ETC___d991;
       2'd1, 2'd2:
 	  CASE_sequencer_place_BITS_63_TO_62_0_IF_sequen_ETC__q5 =
-	      IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1050;
+	      IF_sequencer_shape_read__46_BITS_6_TO_2_56_EQ__ETC___d892;
       2'd3:
 	  CASE_sequencer_place_BITS_63_TO_62_0_IF_sequen_ETC__q5 =
 	      (sequencer_done == 3'd0) ? 4'd8 : 4'd2;
@@ -3919,7 +3771,7 @@ module bluedael_aes_suite_apb(pclk,
 	  CASE_sequencer_place_BITS_63_TO_62_0_0_1_0_2_1_ETC__q6 =
 	      (sequencer_done == 3'd0) ?
 		2'd0 :
-		IF_control_read__15_BIT_10_042_THEN_2_ELSE_1___d1184;
+		IF_control_read__57_BIT_10_84_THEN_2_ELSE_1___d1026;
     endcase
   end
   always@*
@@ -3927,10 +3779,10 @@ module bluedael_aes_suite_apb(pclk,
     case (sequencer_place[63:62])
       2'd0:
 	  CASE_sequencer_place_BITS_63_TO_62_0_IF_sequen_ETC__q7 =
-	      IF_sequencer_place_read__01_BITS_60_TO_0_80_EQ_ETC___d1175;
+	      IF_sequencer_place_read__43_BITS_60_TO_0_22_EQ_ETC___d1017;
       2'd1, 2'd2:
 	  CASE_sequencer_place_BITS_63_TO_62_0_IF_sequen_ETC__q7 =
-	      IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1172;
+	      IF_sequencer_shape_read__46_BITS_6_TO_2_56_EQ__ETC___d1014;
       2'd3:
 	  CASE_sequencer_place_BITS_63_TO_62_0_IF_sequen_ETC__q7 =
 	      (sequencer_done == 3'd0) ? 2'd3 : 2'd0;
@@ -3977,13 +3829,13 @@ module bluedael_aes_suite_apb(pclk,
   begin
     case (sequencer_place[63:62])
       2'd2:
-	  IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1253 =
+	  IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1095 =
 	      (sequencer_shape[6:2] == 5'd0) ?
 		7'd0 :
 		((sequencer_done == 3'd0) ? 7'd34 : 7'd0);
       2'd3:
-	  IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1253 = 7'd18;
-      default: IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1253 =
+	  IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1095 = 7'd18;
+      default: IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1095 =
 		   7'd0;
     endcase
   end
@@ -3991,16 +3843,16 @@ module bluedael_aes_suite_apb(pclk,
   begin
     case (sequencer_place[63:62])
       2'd0:
-	  IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1235 =
+	  IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1077 =
 	      sequencer_done != 3'd0;
       2'd1:
-	  IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1235 =
+	  IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1077 =
 	      sequencer_declared[31:0] != 32'd0;
       2'd2:
-	  IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1235 =
+	  IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1077 =
 	      sequencer_shape[6:2] != 5'd0;
       2'd3:
-	  IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1235 =
+	  IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1077 =
 	      sequencer_place[63:62] == 2'd3;
     endcase
   end
@@ -4008,15 +3860,15 @@ module bluedael_aes_suite_apb(pclk,
   begin
     case (sequencer_place[63:62])
       2'd0:
-	  IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1256 =
+	  IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1098 =
 	      { 2'd0,
 		(sequencer_done == 3'd0) ? { sequencer_done, 4'd5 } : 7'd54 };
       2'd1:
-	  IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1256 =
-	      IF_sequencer_declared_read__37_BITS_31_TO_0_51_ETC___d1249;
-      default: IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1256 =
+	  IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1098 =
+	      IF_sequencer_declared_read__79_BITS_31_TO_0_93_ETC___d1091;
+      default: IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1098 =
 		   { 2'd0,
-		     IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1253 };
+		     IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1095 };
     endcase
   end
   always@*
@@ -4031,7 +3883,7 @@ module bluedael_aes_suite_apb(pclk,
 		2'd0;
       2'd3:
 	  CASE_sequencer_place_BITS_63_TO_62_0_0_1_0_2_I_ETC__q12 =
-	      IF_control_read__15_BIT_10_042_THEN_2_ELSE_1___d1184;
+	      IF_control_read__57_BIT_10_84_THEN_2_ELSE_1___d1026;
     endcase
   end
   always@*
@@ -4068,13 +3920,13 @@ module bluedael_aes_suite_apb(pclk,
   begin
     case (sequencer_place[63:62])
       2'd0:
-	  IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1317 =
+	  IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1159 =
 	      sequencer_done == 3'd0;
       2'd1:
-	  IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1317 =
+	  IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1159 =
 	      sequencer_declared[31:0] != 32'd0 &&
-	      sequencer_done_read__133_EQ_0_134_AND_sequence_ETC___d1314;
-      default: IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1317 =
+	      sequencer_done_read__75_EQ_0_76_AND_sequencer__ETC___d1156;
+      default: IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1159 =
 		   sequencer_place[63:62] == 2'd2 &&
 		   sequencer_shape[6:2] != 5'd0 &&
 		   sequencer_done == 3'd0;
@@ -4085,7 +3937,7 @@ module bluedael_aes_suite_apb(pclk,
     case (sequencer_done)
       3'd0:
 	  CASE_sequencer_done_0_IF_sequencer_place_read__ETC__q15 =
-	      IF_sequencer_place_read__01_BITS_60_TO_0_80_EQ_ETC___d1161;
+	      IF_sequencer_place_read__43_BITS_60_TO_0_22_EQ_ETC___d1003;
       3'd1:
 	  CASE_sequencer_done_0_IF_sequencer_place_read__ETC__q15 =
 	      sequencer_done;
@@ -4135,10 +3987,10 @@ module bluedael_aes_suite_apb(pclk,
   begin
     case (control[4])
       1'd0:
-	  SEL_ARR_slots_locks_0_read__939_BITS_13_TO_4_9_ETC___d1946 =
+	  SEL_ARR_slots_locks_0_read__875_BITS_13_TO_4_8_ETC___d1882 =
 	      slots_locks_0[13:4];
       1'd1:
-	  SEL_ARR_slots_locks_0_read__939_BITS_13_TO_4_9_ETC___d1946 =
+	  SEL_ARR_slots_locks_0_read__875_BITS_13_TO_4_8_ETC___d1882 =
 	      slots_locks_1[13:4];
     endcase
   end
@@ -4146,10 +3998,10 @@ module bluedael_aes_suite_apb(pclk,
   begin
     case (control[4])
       1'd0:
-	  SEL_ARR_slots_locks_0_read__939_BIT_2_965_slot_ETC___d1968 =
+	  SEL_ARR_slots_locks_0_read__875_BIT_2_901_slot_ETC___d1904 =
 	      slots_locks_0[2];
       1'd1:
-	  SEL_ARR_slots_locks_0_read__939_BIT_2_965_slot_ETC___d1968 =
+	  SEL_ARR_slots_locks_0_read__875_BIT_2_901_slot_ETC___d1904 =
 	      slots_locks_1[2];
     endcase
   end
@@ -4157,10 +4009,10 @@ module bluedael_aes_suite_apb(pclk,
   begin
     case (control[4])
       1'd0:
-	  SEL_ARR_slots_locks_0_read__939_BIT_3_957_slot_ETC___d1960 =
+	  SEL_ARR_slots_locks_0_read__875_BIT_3_893_slot_ETC___d1896 =
 	      slots_locks_0[3];
       1'd1:
-	  SEL_ARR_slots_locks_0_read__939_BIT_3_957_slot_ETC___d1960 =
+	  SEL_ARR_slots_locks_0_read__875_BIT_3_893_slot_ETC___d1896 =
 	      slots_locks_1[3];
     endcase
   end
@@ -4168,10 +4020,10 @@ module bluedael_aes_suite_apb(pclk,
   begin
     case (control[4])
       1'd0:
-	  SEL_ARR_slots_labels_0_read__522_BIT_1_523_slo_ETC___d1936 =
+	  SEL_ARR_slots_labels_0_read__364_BIT_1_365_slo_ETC___d1872 =
 	      slots_labels_0[1];
       1'd1:
-	  SEL_ARR_slots_labels_0_read__522_BIT_1_523_slo_ETC___d1936 =
+	  SEL_ARR_slots_labels_0_read__364_BIT_1_365_slo_ETC___d1872 =
 	      slots_labels_1[1];
     endcase
   end
@@ -4179,16 +4031,16 @@ module bluedael_aes_suite_apb(pclk,
   begin
     case (front_wordsRead)
       2'd0:
-	  SEL_ARR_front_result_read__275_BITS_147_TO_116_ETC___d2282 =
+	  SEL_ARR_front_result_read__127_BITS_147_TO_116_ETC___d2134 =
 	      front_result[147:116];
       2'd1:
-	  SEL_ARR_front_result_read__275_BITS_147_TO_116_ETC___d2282 =
+	  SEL_ARR_front_result_read__127_BITS_147_TO_116_ETC___d2134 =
 	      front_result[115:84];
       2'd2:
-	  SEL_ARR_front_result_read__275_BITS_147_TO_116_ETC___d2282 =
+	  SEL_ARR_front_result_read__127_BITS_147_TO_116_ETC___d2134 =
 	      front_result[83:52];
       2'd3:
-	  SEL_ARR_front_result_read__275_BITS_147_TO_116_ETC___d2282 =
+	  SEL_ARR_front_result_read__127_BITS_147_TO_116_ETC___d2134 =
 	      front_result[51:20];
     endcase
   end
@@ -4207,10 +4059,10 @@ module bluedael_aes_suite_apb(pclk,
   begin
     case (control[4])
       1'd0:
-	  SEL_ARR_NOT_slots_locks_0_read__939_BIT_0_365__ETC___d2553 =
+	  SEL_ARR_NOT_slots_locks_0_read__875_BIT_0_217__ETC___d2409 =
 	      !slots_locks_0[0];
       1'd1:
-	  SEL_ARR_NOT_slots_locks_0_read__939_BIT_0_365__ETC___d2553 =
+	  SEL_ARR_NOT_slots_locks_0_read__875_BIT_0_217__ETC___d2409 =
 	      !slots_locks_1[0];
     endcase
   end
@@ -4248,10 +4100,10 @@ module bluedael_aes_suite_apb(pclk,
   begin
     case (control[4])
       1'd0:
-	  SEL_ARR_slots_labels_0_read__522_BIT_0_328_slo_ETC___d2331 =
+	  SEL_ARR_slots_labels_0_read__364_BIT_0_180_slo_ETC___d2183 =
 	      slots_labels_0[0];
       1'd1:
-	  SEL_ARR_slots_labels_0_read__522_BIT_0_328_slo_ETC___d2331 =
+	  SEL_ARR_slots_labels_0_read__364_BIT_0_180_slo_ETC___d2183 =
 	      slots_labels_1[0];
     endcase
   end
@@ -4259,22 +4111,22 @@ module bluedael_aes_suite_apb(pclk,
   begin
     case (control[16:14])
       3'd0:
-	  IF_control_read__15_BITS_16_TO_14_19_EQ_0_20_T_ETC___d1021 =
+	  IF_control_read__57_BITS_16_TO_14_61_EQ_0_62_T_ETC___d863 =
 	      sequencer_shape[6] || sequencer_shape[6:2] == 5'd0 ||
 	      control[13:11] != 3'd0 && control[13:11] != 3'd1;
       3'd3:
-	  IF_control_read__15_BITS_16_TO_14_19_EQ_0_20_T_ETC___d1021 =
-	      IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d972;
+	  IF_control_read__57_BITS_16_TO_14_61_EQ_0_62_T_ETC___d863 =
+	      IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d814;
       3'd4:
-	  IF_control_read__15_BITS_16_TO_14_19_EQ_0_20_T_ETC___d1021 =
+	  IF_control_read__57_BITS_16_TO_14_61_EQ_0_62_T_ETC___d863 =
 	      (!sequencer_shape[6] ||
 	       sequencer_place[60:4] != 57'h1FFFFFFFFFFFFFF) &&
 	      (sequencer_shape[6:2] != 5'd0 ||
 	       sequencer_place[60:0] == 61'd0);
       3'd5:
-	  IF_control_read__15_BITS_16_TO_14_19_EQ_0_20_T_ETC___d1021 =
-	      IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1000;
-      default: IF_control_read__15_BITS_16_TO_14_19_EQ_0_20_T_ETC___d1021 =
+	  IF_control_read__57_BITS_16_TO_14_61_EQ_0_62_T_ETC___d863 =
+	      IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d842;
+      default: IF_control_read__57_BITS_16_TO_14_61_EQ_0_62_T_ETC___d863 =
 		   (sequencer_place[63:62] == 2'd2) ?
 		     sequencer_place[60:36] == 25'd0 &&
 		     (sequencer_place[35:5] != 31'h7FFFFFFF ||
@@ -4288,23 +4140,23 @@ module bluedael_aes_suite_apb(pclk,
   end
   always@*
   begin
-    case (wanted__h29608)
+    case (wanted__h32618)
       1'd0:
-	  CASE_wanted9608_0_slots_labels_0_BIT_1_1_slots_ETC__q24 =
+	  CASE_wanted2618_0_slots_labels_0_BIT_1_1_slots_ETC__q24 =
 	      slots_labels_0[1];
       1'd1:
-	  CASE_wanted9608_0_slots_labels_0_BIT_1_1_slots_ETC__q24 =
+	  CASE_wanted2618_0_slots_labels_0_BIT_1_1_slots_ETC__q24 =
 	      slots_labels_1[1];
     endcase
   end
   always@*
   begin
-    case (wanted__h29608)
+    case (wanted__h32618)
       1'd0:
-	  CASE_wanted9608_0_slots_labels_0_BITS_3_TO_2_1_ETC__q25 =
+	  CASE_wanted2618_0_slots_labels_0_BITS_3_TO_2_1_ETC__q25 =
 	      slots_labels_0[3:2];
       1'd1:
-	  CASE_wanted9608_0_slots_labels_0_BITS_3_TO_2_1_ETC__q25 =
+	  CASE_wanted2618_0_slots_labels_0_BITS_3_TO_2_1_ETC__q25 =
 	      slots_labels_1[3:2];
     endcase
   end
@@ -4322,40 +4174,40 @@ module bluedael_aes_suite_apb(pclk,
   begin
     case (sequencer_step_wget[40:38])
       3'd0:
-	  IF_sequencer_step_wget__543_BITS_40_TO_38_549__ETC___d1608 = 16'd0;
+	  IF_sequencer_step_wget__385_BITS_40_TO_38_391__ETC___d1450 = 16'd0;
       3'd4:
-	  IF_sequencer_step_wget__543_BITS_40_TO_38_549__ETC___d1608 =
+	  IF_sequencer_step_wget__385_BITS_40_TO_38_391__ETC___d1450 =
 	      { ~(sequencer_shape[6:2] != 5'd0),
-		~NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1071,
-		~NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1074,
-		~NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1076,
-		~NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1079,
-		~NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1081,
-		~NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1084,
-		~NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1086,
-		~NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1089,
-		~NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1091,
-		~NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1094,
-		~NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1096,
-		~NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1099,
-		~NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1101,
-		~NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1104,
-		~NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1106 };
-      default: IF_sequencer_step_wget__543_BITS_40_TO_38_549__ETC___d1608 =
+		~NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d913,
+		~NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d916,
+		~NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d918,
+		~NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d921,
+		~NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d923,
+		~NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d926,
+		~NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d928,
+		~NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d931,
+		~NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d933,
+		~NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d936,
+		~NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d938,
+		~NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d941,
+		~NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d943,
+		~NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d946,
+		~NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d948 };
+      default: IF_sequencer_step_wget__385_BITS_40_TO_38_391__ETC___d1450 =
 		   16'd65535;
     endcase
   end
   always@*
   begin
-    case (x__h88495)
-      3'd0: word__h88055 = path_chain[127:96];
-      3'd1: word__h88055 = path_chain[95:64];
-      3'd2: word__h88055 = path_chain[63:32];
-      3'd3: word__h88055 = path_chain[31:0];
-      3'd4: word__h88055 = path_nonceBlock[127:96];
-      3'd5: word__h88055 = path_nonceBlock[95:64];
-      3'd6: word__h88055 = path_nonceBlock[63:32];
-      3'd7: word__h88055 = path_nonceBlock[31:0];
+    case (x__h91880)
+      3'd0: word__h91440 = path_chain[127:96];
+      3'd1: word__h91440 = path_chain[95:64];
+      3'd2: word__h91440 = path_chain[63:32];
+      3'd3: word__h91440 = path_chain[31:0];
+      3'd4: word__h91440 = path_nonceBlock[127:96];
+      3'd5: word__h91440 = path_nonceBlock[95:64];
+      3'd6: word__h91440 = path_nonceBlock[63:32];
+      3'd7: word__h91440 = path_nonceBlock[31:0];
     endcase
   end
   always@*
@@ -4380,16 +4232,16 @@ module bluedael_aes_suite_apb(pclk,
 	      bus_requested_wget[28:24] == 5'd4 ||
 	      bus_requested_wget[28:24] == 5'd8 ||
 	      bus_requested_wget[28:24] >= 5'd12 &&
-	      bus_requested_wget__918_BITS_28_TO_24_508_ULE_16___d2514;
+	      bus_requested_wget__854_BITS_28_TO_24_364_ULE_16___d2370;
       3'd3:
 	  CASE_bus_requestedwget_BITS_18_TO_16_1_bus_re_ETC__q31 =
 	      bus_requested_wget[28:24] >= 5'd4 &&
-	      bus_requested_wget__918_BITS_28_TO_24_508_ULE_16___d2514 &&
+	      bus_requested_wget__854_BITS_28_TO_24_364_ULE_16___d2370 &&
 	      !bus_requested_wget[24];
       default: CASE_bus_requestedwget_BITS_18_TO_16_1_bus_re_ETC__q31 =
 		   bus_requested_wget[18:16] != 3'd4 ||
 		   bus_requested_wget[28:24] != 5'd0 &&
-		   bus_requested_wget__918_BITS_28_TO_24_508_ULE_16___d2514;
+		   bus_requested_wget__854_BITS_28_TO_24_364_ULE_16___d2370;
     endcase
   end
 
@@ -4397,7 +4249,8 @@ module bluedael_aes_suite_apb(pclk,
   begin
     if (presetn == 1'b0)
       begin
-        control <= 17'd0;
+        afterReset <= 1'd1;
+	control <= 17'd0;
 	demands <= 3'd0;
 	front_announced <= 7'd64;
 	front_readable <= 1'd0;
@@ -4407,11 +4260,6 @@ module bluedael_aes_suite_apb(pclk,
 	irqStatus <= 3'd0;
 	ivValid <= 1'd0;
 	outcome <= 4'd0;
-	path_addend <= 128'd0;
-	path_chain <= 128'd0;
-	path_hashKey <= 128'd0;
-	path_multiplicand <= 128'd0;
-	path_nonceBlock <= 128'd0;
 	path_occupied <= 1'd0;
 	path_step <= 33'd0;
 	path_turn <= 8'd0;
@@ -4419,13 +4267,10 @@ module bluedael_aes_suite_apb(pclk,
 	sequencer_declared <= 64'd0;
 	sequencer_done <= 3'd0;
 	sequencer_entered <= 1'd0;
-	sequencer_entry <= 128'd0;
 	sequencer_hashKeyMade <= 1'd0;
 	sequencer_loaded <= 2'd0;
 	sequencer_place <= 64'd0;
 	sequencer_shape <= 7'd0;
-	slots_keys_0 <= 256'd0;
-	slots_keys_1 <= 256'd0;
 	slots_labels_0 <= 4'd0;
 	slots_labels_1 <= 4'd0;
 	slots_locks_0 <= 14'd0;
@@ -4435,7 +4280,9 @@ module bluedael_aes_suite_apb(pclk,
       end
     else
       begin
-        if (control_EN) control <= control_D_IN;
+        if (afterReset_EN)
+	  afterReset <= afterReset_D_IN;
+	if (control_EN) control <= control_D_IN;
 	if (demands_EN) demands <= demands_D_IN;
 	if (front_announced_EN)
 	  front_announced <= front_announced_D_IN;
@@ -4449,16 +4296,6 @@ module bluedael_aes_suite_apb(pclk,
 	if (irqStatus_EN) irqStatus <= irqStatus_D_IN;
 	if (ivValid_EN) ivValid <= ivValid_D_IN;
 	if (outcome_EN) outcome <= outcome_D_IN;
-	if (path_addend_EN)
-	  path_addend <= path_addend_D_IN;
-	if (path_chain_EN)
-	  path_chain <= path_chain_D_IN;
-	if (path_hashKey_EN)
-	  path_hashKey <= path_hashKey_D_IN;
-	if (path_multiplicand_EN)
-	  path_multiplicand <= path_multiplicand_D_IN;
-	if (path_nonceBlock_EN)
-	  path_nonceBlock <= path_nonceBlock_D_IN;
 	if (path_occupied_EN)
 	  path_occupied <= path_occupied_D_IN;
 	if (path_step_EN) path_step <= path_step_D_IN;
@@ -4470,8 +4307,6 @@ module bluedael_aes_suite_apb(pclk,
 	  sequencer_done <= sequencer_done_D_IN;
 	if (sequencer_entered_EN)
 	  sequencer_entered <= sequencer_entered_D_IN;
-	if (sequencer_entry_EN)
-	  sequencer_entry <= sequencer_entry_D_IN;
 	if (sequencer_hashKeyMade_EN)
 	  sequencer_hashKeyMade <= sequencer_hashKeyMade_D_IN;
 	if (sequencer_loaded_EN)
@@ -4480,10 +4315,6 @@ module bluedael_aes_suite_apb(pclk,
 	  sequencer_place <= sequencer_place_D_IN;
 	if (sequencer_shape_EN)
 	  sequencer_shape <= sequencer_shape_D_IN;
-	if (slots_keys_0_EN)
-	  slots_keys_0 <= slots_keys_0_D_IN;
-	if (slots_keys_1_EN)
-	  slots_keys_1 <= slots_keys_1_D_IN;
 	if (slots_labels_0_EN)
 	  slots_labels_0 <= slots_labels_0_D_IN;
 	if (slots_labels_1_EN)
@@ -4497,6 +4328,20 @@ module bluedael_aes_suite_apb(pclk,
 	if (words_what_EN)
 	  words_what <= words_what_D_IN;
       end
+    if (path_addend_EN) path_addend <= path_addend_D_IN;
+    if (path_chain_EN) path_chain <= path_chain_D_IN;
+    if (path_hashKey_EN)
+      path_hashKey <= path_hashKey_D_IN;
+    if (path_multiplicand_EN)
+      path_multiplicand <= path_multiplicand_D_IN;
+    if (path_nonceBlock_EN)
+      path_nonceBlock <= path_nonceBlock_D_IN;
+    if (sequencer_entry_EN)
+      sequencer_entry <= sequencer_entry_D_IN;
+    if (slots_keys_0_EN)
+      slots_keys_0 <= slots_keys_0_D_IN;
+    if (slots_keys_1_EN)
+      slots_keys_1 <= slots_keys_1_D_IN;
   end
 
 endmodule  // bluedael_aes_suite_apb

@@ -250,7 +250,7 @@ module bluedael_aes_suite_axi(aclk,
   reg [33 : 0] bus_given_wget;
   wire [259 : 0] keySide_keys_given_wget;
   wire [258 : 0] slots_copied_wget;
-  wire [160 : 0] path_issued_wget;
+  wire [159 : 0] sequencer_filling_wget;
   wire [147 : 0] front_out_fetched_wget;
   wire [128 : 0] blockSide_requests_given_wget;
   wire [63 : 0] sequencer_declared_written_wget,
@@ -274,12 +274,13 @@ module bluedael_aes_suite_axi(aclk,
        keySide_keys_given_whas,
        keySide_wiping_whas,
        path_hashKeyDropped_whas,
+       path_newMask_whas,
        path_occupied_written_whas,
        path_restored_whas,
        path_retiring_whas,
        sequencer_done_written_whas,
        sequencer_entered_written_wget,
-       sequencer_entry_written_whas,
+       sequencer_filling_whas,
        sequencer_hashKeyMade_written_whas,
        sequencer_loaded_written_whas,
        sequencer_newLengths_whas,
@@ -289,6 +290,10 @@ module bluedael_aes_suite_axi(aclk,
        slots_labels_0_written_whas,
        slots_labels_1_written_whas,
        words_what_written_whas;
+
+  // register afterReset
+  reg afterReset;
+  wire afterReset_D_IN, afterReset_EN;
 
   // register control
   reg [16 : 0] control;
@@ -544,418 +549,430 @@ module bluedael_aes_suite_axi(aclk,
   wire MUX_bus_given_wset_1__SEL_13, MUX_demands_write_1__SEL_1;
 
   // remaining internal signals
-  reg [255 : 0] x_value__h63340;
+  reg [255 : 0] x_value__h66350;
   reg [127 : 0] CASE_sequencer_stepwget_BITS_37_TO_34_2_34028_ETC__q26;
   reg [44 : 0] CASE_control_BITS_16_TO_14_1_35184372088831_2__ETC__q8;
-  reg [31 : 0] word__h84474;
+  reg [31 : 0] word__h87908;
   reg [15 : 0] CASE_sequencer_done_0_0_1_65535_2_0_3_0_65535__q1,
-	       IF_sequencer_step_wget__543_BITS_40_TO_38_549__ETC___d1608,
-	       step_retire_keep__h41518,
-	       step_retire_keep__h48461,
-	       step_retire_keep__h58167;
-  reg [9 : 0] SEL_ARR_slots_locks_0_read__015_BITS_13_TO_4_0_ETC___d2022;
-  reg [8 : 0] IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1256;
-  reg [6 : 0] IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1253;
+	       IF_sequencer_step_wget__385_BITS_40_TO_38_391__ETC___d1450,
+	       step_retire_keep__h44528,
+	       step_retire_keep__h51471,
+	       step_retire_keep__h61177;
+  reg [9 : 0] SEL_ARR_slots_locks_0_read__951_BITS_13_TO_4_9_ETC___d1958;
+  reg [8 : 0] IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1098;
+  reg [6 : 0] IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1095;
   reg [3 : 0] CASE_sequencer_done_0_0_1_0_2_9_1__q19,
 	      CASE_sequencer_done_0_IF_sequencer_shape_read__ETC__q3,
 	      CASE_sequencer_place_BITS_63_TO_62_0_IF_sequen_ETC__q5;
-  reg [2 : 0] CASE_control_BITS_13_TO_11_0_control_BITS_13_T_ETC__q9,
+  reg [2 : 0] CASE_control_BITS_13_TO_11_0_control_BITS_13_T_ETC__q10,
 	      CASE_control_BITS_1_TO_0_0_3_1_5_7__q21,
 	      CASE_sequencer_done_0_IF_sequencer_place_read__ETC__q15,
 	      CASE_sequencer_done_0_sequencer_done_1_4_2_0_1__q16,
 	      CASE_sequencer_place_BITS_63_TO_62_0_0_1_0_2_I_ETC__q4,
 	      CASE_sequencer_place_BITS_63_TO_62_0_1_1_IF_se_ETC__q14;
-  reg [1 : 0] CASE_control_BITS_13_TO_11_0_1_1_1_0__q11,
+  reg [1 : 0] CASE_control_BITS_13_TO_11_0_1_1_1_0__q9,
 	      CASE_sequencer_done_0_0_1_0_2_1_0__q18,
 	      CASE_sequencer_done_0_1_1_0_2_1_0__q17,
 	      CASE_sequencer_done_0_IF_sequencer_shape_read__ETC__q2,
 	      CASE_sequencer_place_BITS_63_TO_62_0_0_1_0_2_1_ETC__q6,
 	      CASE_sequencer_place_BITS_63_TO_62_0_0_1_0_2_I_ETC__q12,
 	      CASE_sequencer_place_BITS_63_TO_62_0_IF_sequen_ETC__q7,
-	      CASE_wanted9609_0_slots_labels_0_BITS_3_TO_2_1_ETC__q25;
-  reg CASE_bus_requestedwget_BITS_18_TO_16_1_bus_re_ETC__q30,
-      CASE_bus_requestedwget_BITS_31_TO_30_1_contro_ETC__q29,
-      CASE_control_BITS_13_TO_11_1_NOT_control_BIT_1_ETC__q10,
+	      CASE_wanted2619_0_slots_labels_0_BITS_3_TO_2_1_ETC__q25;
+  reg CASE_bus_requestedwget_BITS_18_TO_16_1_bus_re_ETC__q32,
+      CASE_bus_requestedwget_BITS_31_TO_30_1_contro_ETC__q31,
+      CASE_control_BITS_13_TO_11_1_NOT_control_BIT_1_ETC__q11,
       CASE_control_BIT_4_0_NOT_slots_locks_0_BIT_1_1_ETC__q20,
       CASE_control_BIT_4_0_slots_locks_0_BIT_0_1_slo_ETC__q23,
       CASE_control_BIT_4_0_slots_locks_0_BIT_1_1_slo_ETC__q22,
       CASE_sequencer_place_BITS_63_TO_62_0_NOT_seque_ETC__q13,
-      CASE_wanted9609_0_slots_labels_0_BIT_1_1_slots_ETC__q24,
-      IF_control_read__15_BITS_16_TO_14_19_EQ_0_20_T_ETC___d1021,
-      IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1169,
-      IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1235,
-      IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1317,
-      SEL_ARR_NOT_slots_locks_0_read__015_BIT_0_245__ETC___d2461,
-      SEL_ARR_slots_labels_0_read__522_BIT_0_208_slo_ETC___d2211,
-      SEL_ARR_slots_labels_0_read__522_BIT_1_523_slo_ETC___d2012,
-      SEL_ARR_slots_locks_0_read__015_BIT_2_041_slot_ETC___d2044,
-      SEL_ARR_slots_locks_0_read__015_BIT_3_033_slot_ETC___d2036;
-  wire [255 : 0] slots_copiedwget_BITS_255_TO_0__q31,
-		 x_wget__h2891,
-		 x_wget__h3044;
-  wire [127 : 0] IF_NOT_path_retiring_whas__52_41_OR_NOT_path_s_ETC___d838,
-		 IF_path_chain_read__96_BIT_127_23_THEN_3402823_ETC___d624,
-		 IF_path_chain_read__96_BIT_7_58_THEN_340282366_ETC___d659,
-		 IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1695,
+      CASE_wanted2619_0_slots_labels_0_BIT_1_1_slots_ETC__q24,
+      IF_control_read__57_BITS_16_TO_14_61_EQ_0_62_T_ETC___d863,
+      IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1011,
+      IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1077,
+      IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1159,
+      SEL_ARR_NOT_slots_locks_0_read__951_BIT_0_141__ETC___d2361,
+      SEL_ARR_slots_labels_0_read__364_BIT_0_104_slo_ETC___d2107,
+      SEL_ARR_slots_labels_0_read__364_BIT_1_365_slo_ETC___d1948,
+      SEL_ARR_slots_locks_0_read__951_BIT_2_977_slot_ETC___d1980,
+      SEL_ARR_slots_locks_0_read__951_BIT_3_969_slot_ETC___d1972;
+  wire [255 : 0] x__h11684,
+		 x__h11686,
+		 x__h4171,
+		 x__h4185,
+		 x__h4187,
+		 x__h7776,
+		 x__h7778,
+		 x__h9450,
+		 x__h9464,
+		 x__h9466,
+		 y__h4172,
+		 y__h4188,
+		 y__h9451,
+		 y__h9465;
+  wire [127 : 0] IF_path_chain_read__10_BIT_127_87_THEN_3402823_ETC___d488,
+		 IF_path_chain_read__10_BIT_7_22_THEN_340282366_ETC___d523,
+		 IF_sequencer_shape_read__46_BITS_6_TO_2_56_EQ__ETC___d1535,
 		 IF_sequencer_stepwget_BITS_37_TO_34_EQ_4_THEN_ETC__q27,
-		 bus__h12596,
-		 chainTerm__h12595,
-		 data__h76629,
-		 entry__h63586,
-		 path_chain_read__96_AND_IF_path_step_read__43__ETC___d748,
-		 path_chain_read__96_AND_IF_path_step_read__43__ETC___d827,
-		 path_chain_read__96_BITS_6_TO_0_34_CONCAT_path_ETC___d664,
-		 path_chain_read__96_XOR_path_multiplier_apply__ETC___d539,
-		 path_chain_read__96_XOR_path_multiplier_apply__ETC___d611,
-		 path_nonceBlock_read__67_AND_SEXT_IF_sequencer_ETC___d1649,
-		 path_nonceBlock_read__67_BITS_127_TO_96_68_AND_ETC___d824,
-		 shown__h12597,
-		 x__h16463,
-		 x__h16478,
-		 x__h16480,
-		 x__h16482,
-		 x__h16513,
-		 x__h18834,
-		 x__h25786,
-		 x__h25811,
-		 x__h25813,
-		 x__h25815,
-		 x__h27120,
-		 x__h63603,
-		 x__h63617,
-		 x__h63619,
-		 x__h68128,
-		 x__h68148,
-		 x__h68150,
-		 x__h68152,
-		 x__h68154,
-		 x__h68156,
-		 x__h68158,
-		 x__h68160,
-		 x__h68162,
-		 x__h68164,
-		 x__h68166,
-		 x__h70705,
-		 x__h70707,
-		 x_data__h63555,
-		 x_data__h76016,
-		 x_wget__h11522,
-		 x_wget__h11692,
-		 x_wget__h11862,
-		 x_wget__h12032,
-		 x_wget__h27264,
-		 y__h16464,
-		 y__h16465,
-		 y__h16479,
-		 y__h16481,
-		 y__h16483,
-		 y__h16514,
-		 y__h18835,
-		 y__h25787,
-		 y__h25812,
-		 y__h25814,
-		 y__h25816,
-		 y__h27121,
-		 y__h63604,
-		 y__h63605,
-		 y__h63618,
-		 y__h63620,
-		 y__h68149,
-		 y__h68151,
-		 y__h68153,
-		 y__h68155,
-		 y__h68157,
-		 y__h68159,
-		 y__h68161,
-		 y__h68163,
-		 y__h68165,
-		 y__h68167,
-		 y__h70708;
-  wire [60 : 0] IF_sequencer_shape_read__04_BIT_0_08_AND_NOT_s_ETC___d1840,
-		IF_sequencer_wellFormed_wget__490_AND_NOT_sequ_ETC___d1839,
-		aadCount__h68137;
-  wire [56 : 0] sequencer_place_read__01_BITS_60_TO_4_75_PLUS__ETC___d1790;
-  wire [44 : 0] IF_control_read__15_BITS_16_TO_14_19_EQ_1_024__ETC___d1030,
-		NOT_sequencer_shape_read__04_BITS_6_TO_2_14_EQ_ETC___d1508,
-		NOT_sequencer_shape_read__04_BITS_6_TO_2_14_EQ_ETC___d1513,
-		proper__h30522,
-		x__h30565,
-		x__h30567,
-		x__h30569,
-		x__h30571,
-		y__h30566,
-		y__h30568,
-		y__h30570,
-		y__h30572;
-  wire [32 : 0] IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1309,
-		NOT_sequencer_place_read__01_BITS_63_TO_62_12__ETC___d1375,
-		NOT_sequencer_shape_read__04_BITS_6_TO_2_14_EQ_ETC___d1128,
-		path_nonceBlock_read__67_AND_SEXT_IF_sequencer_ETC__q28,
-		sequencer_place_read__01_BITS_63_TO_62_12_EQ_0_ETC___d1478;
-  wire [31 : 0] IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d101,
-		IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d126,
-		IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d128,
-		IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d141,
-		IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d144,
-		IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d157,
-		IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d159,
-		IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d172,
-		IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d175,
-		IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d188,
-		IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d190,
-		IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d203,
-		IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d206,
-		IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d219,
-		IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d221,
-		IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d234,
-		IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d264,
-		IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d275,
-		IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d287,
-		IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d298,
-		IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d310,
-		IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d321,
-		IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d333,
-		IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d344,
-		added__h63590,
-		data__h84472,
-		path_chain_read__96_XOR_path_multiplier_apply__ETC___d567,
-		path_chain_read__96_XOR_path_multiplier_apply__ETC___d581,
-		path_chain_read__96_XOR_path_multiplier_apply__ETC___d594,
-		path_chain_read__96_XOR_path_multiplier_apply__ETC___d606,
-		path_nonceBlock_read__67_BITS_127_TO_96_68_AND_ETC___d782,
-		path_nonceBlock_read__67_BITS_31_TO_0_12_AND_I_ETC___d819,
-		path_nonceBlock_read__67_BITS_63_TO_32_00_AND__ETC___d807,
-		path_nonceBlock_read__67_BITS_95_TO_64_87_AND__ETC___d794,
-		x__h30042,
-		x__h85834,
-		x_data__h90822;
-  wire [28 : 0] path_issued_whas__55_AND_path_issued_wget__57__ETC___d492,
-		sequencer_place_read__01_BITS_63_TO_62_12_EQ_0_ETC___d1308;
-  wire [27 : 0] y__h30046, y__h57669;
-  wire [26 : 0] IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1218,
-		IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1373,
-		IF_zeroizePin_wget_OR_zeroizeCommand_whas_THEN_ETC___d405;
-  wire [23 : 0] NOT_control_read__15_BITS_16_TO_14_19_EQ_0_20__ETC___d1503,
-		NOT_sequencer_place_read__01_BITS_63_TO_62_12__ETC___d1475,
-		NOT_zeroizePin_wget_5_AND_NOT_zeroizeCommand_w_ETC___d404,
-		path_issued_whas__55_AND_path_issued_wget__57__ETC___d490,
-		sequencer_place_read__01_BITS_63_TO_62_12_EQ_3_ETC___d1217,
-		sequencer_place_read__01_BITS_63_TO_62_12_EQ_3_ETC___d1306,
-		sequencer_place_read__01_BITS_63_TO_62_12_EQ_3_ETC___d1372;
-  wire [15 : 0] IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1460,
-		IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1459,
-		front_bytes_wget__059_AND_INV_front_bytes_wget_ETC___d2108,
-		keep__h70677,
-		keep__h82142,
-		modes__h76330,
-		path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d1885,
-		path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d702,
-		step_retire_keep__h41484,
-		step_retire_keep__h48340,
-		step_retire_keep__h48414,
-		step_retire_keep__h55125,
-		step_retire_keep__h58109,
-		step_retire_keep__h58215,
-		x__h15050,
-		x__h15061,
-		x__h15072,
-		x__h15415,
-		x__h15570,
-		x__h15581,
-		x__h15736,
-		x__h82159,
-		x_keep__h10786,
-		x_keep__h13260,
-		x_keep__h76018,
-		y__h15051,
-		y__h15062,
-		y__h15073,
-		y__h15416,
-		y__h15571,
-		y__h15582,
-		y__h15737,
-		y__h82160,
-		y__h82320;
-  wire [13 : 0] slots_locks_0_read__015_OR_slots_locks_1_read__ETC___d2017;
-  wire [9 : 0] NOT_sequencer_place_read__01_BITS_63_TO_62_12__ETC___d1349,
-	       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_EQ_ETC___d1052,
-	       _0_CONCAT_IF_sequencer_place_read__01_BITS_63_T_ETC___d1155,
-	       x__h76376,
-	       x_modes__h88772;
-  wire [8 : 0] IF_sequencer_declared_read__37_BITS_31_TO_0_51_ETC___d1249;
-  wire [7 : 0] access_address__h90632,
-	       flags__h63592,
-	       path_nonceBlock_read__67_AND_SEXT_IF_sequencer_ETC___d1658,
-	       x_wget__h12205;
-  wire [6 : 0] IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1417;
-  wire [4 : 0] IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1787,
-	       bytes__h82176,
-	       bytes__h82182,
-	       bytes__h82188,
-	       bytes__h82194,
-	       bytes__h82200,
-	       bytes__h82206,
-	       bytes__h82212,
-	       bytes__h82218,
-	       bytes__h82224,
-	       bytes__h82230,
-	       bytes__h82236,
-	       bytes__h82242,
-	       bytes__h82248,
-	       bytes__h82254,
-	       bytes__h82260,
-	       bytes__h82266,
-	       x__h68987;
-  wire [3 : 0] IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1415,
-	       IF_sequencer_place_read__01_BITS_60_TO_0_80_EQ_ETC___d1149,
-	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1347,
-	       IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1050,
-	       SEL_ARR_slots_locks_0_read__015_BIT_3_033_slot_ETC___d2250,
-	       x__h76558,
-	       x__h89835,
-	       x_wget__h983,
-	       y__h89836,
-	       y__h89838;
-  wire [2 : 0] IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1424,
-	       IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1425,
-	       IF_sequencer_done_read__133_EQ_0_134_THEN_IF_s_ETC___d1163,
-	       IF_sequencer_place_read__01_BITS_60_TO_0_80_EQ_ETC___d1161,
-	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1165,
-	       IF_sequencer_shape_read__04_BIT_0_08_THEN_IF_s_ETC___d1356,
-	       b__h2635,
-	       b__h28072,
-	       words_counted_read__466_PLUS_1___d2476,
-	       x__h84914,
-	       x__h89592,
-	       y__h89593,
-	       y__h89595;
-  wire [1 : 0] IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1404,
-	       IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1438,
-	       IF_control_read__15_BITS_16_TO_14_19_EQ_0_20_T_ETC___d1827,
-	       IF_control_read__15_BIT_10_042_THEN_2_ELSE_1___d1184,
-	       IF_sequencer_declared_read__37_BITS_31_TO_0_51_ETC___d1246,
-	       IF_sequencer_done_read__133_EQ_0_134_THEN_1_EL_ETC___d1274,
-	       IF_sequencer_place_read__01_BITS_60_TO_0_80_EQ_ETC___d1175,
-	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1406,
-	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1440,
-	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1825,
-	       IF_sequencer_place_read__01_BITS_63_TO_62_12_U_ETC___d1824,
-	       IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1172,
-	       IF_sequencer_shape_read__04_BIT_0_08_AND_contr_ETC___d1828,
-	       x_wget__h29207;
-  wire IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1396,
-       IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1397,
-       IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1482,
-       IF_control_read__15_BITS_16_TO_14_19_EQ_5_84_T_ETC___d2013,
-       IF_control_read__15_BITS_16_TO_14_19_EQ_5_84_T_ETC___d2309,
-       IF_control_read__15_BITS_16_TO_14_19_EQ_5_84_T_ETC___d2328,
-       IF_control_read__15_BIT_10_042_THEN_IF_control_ETC___d2047,
-       IF_control_read__15_BIT_10_042_THEN_IF_control_ETC___d2313,
-       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1000,
-       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1022,
-       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1183,
-       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1191,
-       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1211,
-       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1226,
-       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1238,
-       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1267,
-       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1281,
-       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1294,
-       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1300,
-       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d956,
-       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d972,
-       IF_sequencer_shape_read__04_BIT_0_08_THEN_sequ_ETC___d971,
-       NOT_IF_sequencer_place_read__01_BITS_63_TO_62__ETC___d996,
-       NOT_bus_requested_wget__173_BIT_14_449_EQ_cont_ETC___d2451,
-       NOT_demands_read__161_BIT_0_162_163_OR_NOT_pro_ETC___d2261,
-       NOT_demands_read__161_BIT_0_162_163_OR_NOT_pro_ETC___d2267,
-       NOT_demands_read__161_BIT_0_162_163_OR_NOT_pro_ETC___d2273,
-       NOT_demands_read__161_BIT_0_162_163_OR_NOT_pro_ETC___d2280,
-       NOT_demands_read__161_BIT_0_162_163_OR_NOT_pro_ETC___d2331,
-       NOT_demands_read__161_BIT_0_162_163_OR_NOT_pro_ETC___d2337,
-       NOT_demands_read__161_BIT_0_162_163_OR_NOT_pro_ETC___d2343,
-       NOT_demands_read__161_BIT_0_162_163_OR_NOT_pro_ETC___d2356,
-       NOT_demands_read__161_BIT_0_162_163_OR_NOT_pro_ETC___d2370,
-       NOT_demands_read__161_BIT_0_162_163_OR_NOT_pro_ETC___d2443,
-       NOT_demands_read__161_BIT_0_162_163_OR_NOT_pro_ETC___d2464,
-       NOT_demands_read__161_BIT_0_162_163_OR_NOT_pro_ETC___d2488,
-       NOT_demands_read__161_BIT_0_162_163_OR_NOT_pro_ETC___d2495,
-       NOT_demands_read__161_BIT_0_162_163_OR_NOT_pro_ETC___d2533,
-       NOT_demands_read__161_BIT_0_162_163_OR_NOT_pro_ETC___d2540,
-       NOT_path_occupied_read__39_541_OR_path_retirin_ETC___d1548,
-       NOT_path_retiring_whas__52_41_OR_NOT_path_step_ETC___d562,
-       NOT_path_retiring_whas__52_41_OR_NOT_path_step_ETC___d578,
-       NOT_path_retiring_whas__52_41_OR_NOT_path_step_ETC___d591,
-       NOT_path_retiring_whas__52_41_OR_NOT_path_step_ETC___d603,
-       NOT_sequencer_place_read__01_BITS_63_TO_62_12__ETC___d1121,
-       NOT_sequencer_place_read__01_BITS_63_TO_62_12__ETC___d1332,
-       NOT_sequencer_place_read__01_BITS_63_TO_62_12__ETC___d1484,
-       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1071,
-       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1074,
-       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1076,
-       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1079,
-       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1081,
-       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1084,
-       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1086,
-       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1089,
-       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1091,
-       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1094,
-       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1096,
-       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1099,
-       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1101,
-       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1104,
-       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1106,
-       NOT_sequencer_shape_read__04_BIT_0_08_323_AND__ETC___d1394,
-       NOT_slots_copied_whas__2_17_OR_NOT_slots_copie_ETC___d272,
-       NOT_slots_copied_whas__2_17_OR_NOT_slots_copie_ETC___d284,
-       NOT_slots_copied_whas__2_17_OR_NOT_slots_copie_ETC___d295,
-       NOT_slots_copied_whas__2_17_OR_NOT_slots_copie_ETC___d307,
-       NOT_slots_copied_whas__2_17_OR_NOT_slots_copie_ETC___d318,
-       NOT_slots_copied_whas__2_17_OR_NOT_slots_copie_ETC___d330,
-       NOT_slots_copied_whas__2_17_OR_NOT_slots_copie_ETC___d341,
-       NOT_slots_copied_whas__2_17_OR_slots_copied_wg_ETC___d138,
-       NOT_slots_copied_whas__2_17_OR_slots_copied_wg_ETC___d154,
-       NOT_slots_copied_whas__2_17_OR_slots_copied_wg_ETC___d169,
-       NOT_slots_copied_whas__2_17_OR_slots_copied_wg_ETC___d185,
-       NOT_slots_copied_whas__2_17_OR_slots_copied_wg_ETC___d200,
-       NOT_slots_copied_whas__2_17_OR_slots_copied_wg_ETC___d216,
-       NOT_slots_copied_whas__2_17_OR_slots_copied_wg_ETC___d231,
-       _0_CONCAT_IF_control_read__15_BITS_16_TO_14_19__ETC___d2029,
-       _0b0_CONCAT_sequencer_place_read__01_BITS_31_TO_ETC___d1392,
-       _0b0_CONCAT_sequencer_place_read__01_BITS_31_TO_ETC___d965,
-       bus_requested_wget__173_BITS_28_TO_24_417_ULE_16___d2423,
-       bus_requested_wget__173_BITS_39_TO_36_360_CONC_ETC___d2364,
-       bus_requested_wget__173_BITS_4_TO_0_512_EQ_0b1_ETC___d2539,
-       control_read__15_BITS_16_TO_14_19_EQ_0_20_OR_N_ETC___d1466,
-       control_read__15_BITS_16_TO_14_19_EQ_5_84_AND__ETC___d1974,
-       lite_writeAddressValid_wget__607_AND_lite_writ_ETC___d2619,
-       path_occupied_read__39_AND_path_turn_read__40__ETC___d1856,
-       paused_read__003_OR_IF_control_read__15_BITS_1_ETC___d2319,
-       paused_read__003_OR_IF_control_read__15_BITS_1_ETC___d2483,
-       sequencer_declared_read__37_BITS_31_TO_0_51_UL_ETC___d1243,
-       sequencer_done_read__133_EQ_0_134_AND_sequence_ETC___d1314,
-       sequencer_entered_read__539_AND_sequencer_load_ETC___d1558,
-       sequencer_issuing_whas__682_AND_NOT_sequencer__ETC___d1845,
-       sequencer_issuing_whas__682_AND_NOT_sequencer__ETC___d1849,
-       sequencer_loaded_read__515_BIT_IF_control_read_ETC___d1520,
-       sequencer_place_read__01_BITS_31_TO_4_58_EQ_IF_ETC___d966,
-       sequencer_place_read__01_BITS_60_TO_32_48_EQ_0_ETC___d968,
-       sequencer_place_read__01_BITS_63_TO_62_12_EQ_0_ETC___d1435,
-       sequencer_place_read__01_BITS_63_TO_62_12_ULT_2___d1115,
-       sequencer_shape_read__04_BIT_0_08_AND_control__ETC___d1206,
-       sequencer_shape_read__04_BIT_0_08_AND_control__ETC___d1208,
-       sequencer_shape_read__04_BIT_0_08_OR_sequencer_ETC___d1445,
-       slots_keys_0_read__15_BITS_127_TO_0_877_EQ_slo_ETC___d1879,
-       slots_keys_0_read__15_BITS_255_TO_128_871_EQ_s_ETC___d1873,
-       slots_labels_0_read__522_BITS_3_TO_2_529_EQ_sl_ETC___d2007,
-       wanted__h29609,
-       words_counted_read__466_EQ_IF_control_read__15_ETC___d2471,
-       words_what_read__001_EQ_0_002_AND_NOT_paused_r_ETC___d2049,
-       words_what_read__001_EQ_0_002_AND_NOT_sequence_ETC___d2202,
-       words_what_read__001_EQ_0_002_AND_NOT_sequence_ETC___d2321,
-       words_what_read__001_EQ_0_002_AND_NOT_sequence_ETC___d2329,
-       words_what_read__001_EQ_0_002_AND_NOT_sequence_ETC___d2355,
-       words_what_read__001_EQ_0_002_AND_NOT_sequence_ETC___d2485;
+		 chainTerm__h14918,
+		 entry__h66596,
+		 path_chain_read__10_BITS_6_TO_0_98_CONCAT_path_ETC___d528,
+		 path_nonceBlock_read__54_AND_SEXT_IF_sequencer_ETC___d1491,
+		 shown__h14920,
+		 x__h15672,
+		 x__h15686,
+		 x__h15688,
+		 x__h15731,
+		 x__h15733,
+		 x__h15837,
+		 x__h15839,
+		 x__h15853,
+		 x__h15855,
+		 x__h18232,
+		 x__h18234,
+		 x__h18914,
+		 x__h18916,
+		 x__h18941,
+		 x__h18956,
+		 x__h18958,
+		 x__h18960,
+		 x__h18991,
+		 x__h21312,
+		 x__h28295,
+		 x__h28309,
+		 x__h28311,
+		 x__h28323,
+		 x__h28325,
+		 x__h28343,
+		 x__h28345,
+		 x__h28347,
+		 x__h28514,
+		 x__h28516,
+		 x__h28530,
+		 x__h28532,
+		 x__h29449,
+		 x__h29451,
+		 x__h30128,
+		 x__h30130,
+		 x__h30182,
+		 x__h30196,
+		 x__h30198,
+		 x__h30210,
+		 x__h30212,
+		 x__h66613,
+		 x__h66627,
+		 x__h66629,
+		 x__h71194,
+		 x__h71196,
+		 x__h71198,
+		 x__h71200,
+		 x__h71202,
+		 x__h71204,
+		 x__h71206,
+		 x__h71208,
+		 x__h71210,
+		 x__h72341,
+		 x__h72355,
+		 x__h72357,
+		 x__h74980,
+		 x__h74982,
+		 x__h79021,
+		 x__h79023,
+		 x__h84958,
+		 x_data__h66565,
+		 x_data__h84332,
+		 y__h15673,
+		 y__h15687,
+		 y__h15689,
+		 y__h15838,
+		 y__h15840,
+		 y__h15854,
+		 y__h18233,
+		 y__h18915,
+		 y__h18942,
+		 y__h18943,
+		 y__h18957,
+		 y__h18959,
+		 y__h18961,
+		 y__h18992,
+		 y__h21313,
+		 y__h28296,
+		 y__h28324,
+		 y__h28344,
+		 y__h28346,
+		 y__h28348,
+		 y__h28515,
+		 y__h28517,
+		 y__h30183,
+		 y__h66614,
+		 y__h66615,
+		 y__h66628,
+		 y__h66630,
+		 y__h71195,
+		 y__h71197,
+		 y__h71199,
+		 y__h71201,
+		 y__h71203,
+		 y__h71205,
+		 y__h71207,
+		 y__h71209,
+		 y__h71211,
+		 y__h72342,
+		 y__h79024;
+  wire [60 : 0] IF_sequencer_shape_read__46_BIT_0_50_AND_NOT_s_ETC___d1776,
+		IF_sequencer_wellFormed_wget__332_AND_NOT_sequ_ETC___d1775,
+		aadCount__h71183;
+  wire [56 : 0] sequencer_place_read__43_BITS_60_TO_4_17_PLUS__ETC___d1630;
+  wire [44 : 0] IF_control_read__57_BITS_16_TO_14_61_EQ_1_66_O_ETC___d872,
+		NOT_sequencer_shape_read__46_BITS_6_TO_2_56_EQ_ETC___d1350,
+		NOT_sequencer_shape_read__46_BITS_6_TO_2_56_EQ_ETC___d1355,
+		proper__h33532,
+		x__h33575,
+		x__h33577,
+		x__h33579,
+		x__h33581,
+		y__h33576,
+		y__h33578,
+		y__h33580,
+		y__h33582;
+  wire [32 : 0] IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1151,
+		NOT_sequencer_place_read__43_BITS_63_TO_62_54__ETC___d1217,
+		NOT_sequencer_shape_read__46_BITS_6_TO_2_56_EQ_ETC___d970,
+		path_nonceBlock_read__54_AND_SEXT_IF_sequencer_ETC__q28,
+		sequencer_place_read__43_BITS_63_TO_62_54_EQ_0_ETC___d1320,
+		sequencer_stepwget_BITS_33_TO_1__q29;
+  wire [31 : 0] added__h66600,
+		data__h87906,
+		x__h33052,
+		x__h89268,
+		x_data__h94267;
+  wire [28 : 0] path_issued_whas__19_AND_path_issued_wget__21__ETC___d355,
+		sequencer_place_read__43_BITS_63_TO_62_54_EQ_0_ETC___d1150;
+  wire [27 : 0] y__h33056, y__h60679;
+  wire [26 : 0] IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1060,
+		IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1215,
+		IF_zeroizePin_wget_OR_zeroizeCommand_whas_THEN_ETC___d294;
+  wire [23 : 0] NOT_control_read__57_BITS_16_TO_14_61_EQ_0_62__ETC___d1345,
+		NOT_sequencer_place_read__43_BITS_63_TO_62_54__ETC___d1317,
+		NOT_zeroizePin_wget_5_AND_NOT_zeroizeCommand_w_ETC___d293,
+		path_issued_whas__19_AND_path_issued_wget__21__ETC___d353,
+		sequencer_place_read__43_BITS_63_TO_62_54_EQ_3_ETC___d1059,
+		sequencer_place_read__43_BITS_63_TO_62_54_EQ_3_ETC___d1148,
+		sequencer_place_read__43_BITS_63_TO_62_54_EQ_3_ETC___d1214;
+  wire [15 : 0] IF_NOT_sequencer_shape_read__46_BIT_0_50_165_A_ETC___d1302,
+		IF_sequencer_filling_whas__645_THEN_sequencer__ETC___d1696,
+		IF_sequencer_shape_read__46_BITS_6_TO_2_56_EQ__ETC___d1301,
+		INV_written2274__q30,
+		front_bytes_wget__994_AND_INV_front_bytes_wget_ETC___d2004,
+		keep__h78993,
+		keep__h85576,
+		modes__h84646,
+		path_step_read__07_BITS_18_TO_3_62_AND_IF_path_ETC___d1821,
+		path_step_read__07_BITS_18_TO_3_62_AND_IF_path_ETC___d565,
+		step_retire_keep__h44494,
+		step_retire_keep__h51350,
+		step_retire_keep__h51424,
+		step_retire_keep__h58135,
+		step_retire_keep__h61119,
+		step_retire_keep__h61225,
+		written__h72274,
+		x__h17393,
+		x__h17404,
+		x__h17415,
+		x__h17760,
+		x__h17915,
+		x__h17926,
+		x__h18081,
+		x__h85593,
+		x_keep__h13722,
+		x_keep__h15350,
+		x_keep__h84334,
+		y__h17394,
+		y__h17405,
+		y__h17416,
+		y__h17761,
+		y__h17916,
+		y__h17927,
+		y__h18082,
+		y__h85594,
+		y__h85754;
+  wire [13 : 0] slots_locks_0_read__951_OR_slots_locks_1_read__ETC___d1953;
+  wire [9 : 0] NOT_sequencer_place_read__43_BITS_63_TO_62_54__ETC___d1191,
+	       NOT_sequencer_shape_read__46_BITS_6_TO_2_56_EQ_ETC___d894,
+	       _0_CONCAT_IF_sequencer_place_read__43_BITS_63_T_ETC___d997,
+	       x__h84692,
+	       x_modes__h92206;
+  wire [8 : 0] IF_sequencer_declared_read__79_BITS_31_TO_0_93_ETC___d1091;
+  wire [7 : 0] IF_slots_copied_whas__2_AND_NOT_slots_copied_w_ETC___d98,
+	       INV_IF_slots_copied_whas__2_AND_IF_slots_copie_ETC___d210,
+	       INV_IF_slots_copied_whas__2_AND_NOT_slots_copi_ETC___d139,
+	       _0x80_SRL_IF_slots_typed_whas__8_THEN_slots_typ_ETC___d92,
+	       access_address__h94077,
+	       flags__h66602,
+	       path_nonceBlock_read__54_AND_SEXT_IF_sequencer_ETC___d1500,
+	       taken__h9373,
+	       x__h10229,
+	       x__h4951,
+	       x_wget__h14469,
+	       y__h10230,
+	       y__h4952;
+  wire [6 : 0] IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1259;
+  wire [4 : 0] IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1627,
+	       bytes__h85610,
+	       bytes__h85616,
+	       bytes__h85622,
+	       bytes__h85628,
+	       bytes__h85634,
+	       bytes__h85640,
+	       bytes__h85646,
+	       bytes__h85652,
+	       bytes__h85658,
+	       bytes__h85664,
+	       bytes__h85670,
+	       bytes__h85676,
+	       bytes__h85682,
+	       bytes__h85688,
+	       bytes__h85694,
+	       bytes__h85700,
+	       x__h72026;
+  wire [3 : 0] IF_NOT_path_retiring_whas__16_81_OR_NOT_path_s_ETC___d641,
+	       IF_NOT_sequencer_shape_read__46_BIT_0_50_165_A_ETC___d1257,
+	       IF_sequencer_place_read__43_BITS_60_TO_0_22_EQ_ETC___d991,
+	       IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1189,
+	       IF_sequencer_shape_read__46_BITS_6_TO_2_56_EQ__ETC___d892,
+	       INV_0b1000_SRL_IF_path_restored_whas__69_THEN__ETC___d398,
+	       INV_0b1000_SRL_IF_path_restored_whas__69_THEN__ETC___d642,
+	       SEL_ARR_slots_locks_0_read__951_BIT_3_969_slot_ETC___d2146,
+	       _0b1000_SRL_IF_path_restored_whas__69_THEN_path_ETC___d374,
+	       _0b1000_SRL_IF_path_restored_whas__69_THEN_path_ETC___d379,
+	       written__h28462,
+	       x__h84874,
+	       x__h93280,
+	       x_wget__h1017,
+	       y__h93281,
+	       y__h93283;
+  wire [2 : 0] IF_NOT_sequencer_shape_read__46_BIT_0_50_165_A_ETC___d1266,
+	       IF_NOT_sequencer_shape_read__46_BIT_0_50_165_A_ETC___d1267,
+	       IF_sequencer_done_read__75_EQ_0_76_THEN_IF_seq_ETC___d1005,
+	       IF_sequencer_place_read__43_BITS_60_TO_0_22_EQ_ETC___d1003,
+	       IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1007,
+	       IF_sequencer_shape_read__46_BIT_0_50_THEN_IF_s_ETC___d1198,
+	       b__h2667,
+	       b__h31022,
+	       path_restoredwget_BITS_34_TO_32__q33,
+	       words_counted_read__366_PLUS_1___d2376,
+	       x__h88348,
+	       x__h93037,
+	       y__h93038,
+	       y__h93040;
+  wire [1 : 0] IF_NOT_sequencer_shape_read__46_BIT_0_50_165_A_ETC___d1246,
+	       IF_NOT_sequencer_shape_read__46_BIT_0_50_165_A_ETC___d1280,
+	       IF_control_read__57_BITS_16_TO_14_61_EQ_0_62_T_ETC___d1763,
+	       IF_control_read__57_BIT_10_84_THEN_2_ELSE_1___d1026,
+	       IF_sequencer_declared_read__79_BITS_31_TO_0_93_ETC___d1088,
+	       IF_sequencer_done_read__75_EQ_0_76_THEN_1_ELSE_0___d1116,
+	       IF_sequencer_place_read__43_BITS_60_TO_0_22_EQ_ETC___d1017,
+	       IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1248,
+	       IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1282,
+	       IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1761,
+	       IF_sequencer_place_read__43_BITS_63_TO_62_54_U_ETC___d1760,
+	       IF_sequencer_shape_read__46_BITS_6_TO_2_56_EQ__ETC___d1014,
+	       IF_sequencer_shape_read__46_BIT_0_50_AND_contr_ETC___d1764,
+	       x_wget__h32157;
+  wire IF_NOT_sequencer_shape_read__46_BIT_0_50_165_A_ETC___d1238,
+       IF_NOT_sequencer_shape_read__46_BIT_0_50_165_A_ETC___d1239,
+       IF_NOT_sequencer_shape_read__46_BIT_0_50_165_A_ETC___d1324,
+       IF_control_read__57_BITS_16_TO_14_61_EQ_5_26_T_ETC___d1949,
+       IF_control_read__57_BITS_16_TO_14_61_EQ_5_26_T_ETC___d2205,
+       IF_control_read__57_BITS_16_TO_14_61_EQ_5_26_T_ETC___d2224,
+       IF_control_read__57_BIT_10_84_THEN_IF_control__ETC___d1983,
+       IF_control_read__57_BIT_10_84_THEN_IF_control__ETC___d2209,
+       IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1025,
+       IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1033,
+       IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1053,
+       IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1068,
+       IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1080,
+       IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1109,
+       IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1123,
+       IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1136,
+       IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1142,
+       IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d798,
+       IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d814,
+       IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d842,
+       IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d864,
+       IF_sequencer_shape_read__46_BIT_0_50_THEN_sequ_ETC___d813,
+       NOT_IF_sequencer_place_read__43_BITS_63_TO_62__ETC___d838,
+       NOT_bus_requested_wget__069_BIT_14_349_EQ_cont_ETC___d2351,
+       NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2157,
+       NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2163,
+       NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2169,
+       NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2176,
+       NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2227,
+       NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2233,
+       NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2239,
+       NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2252,
+       NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2266,
+       NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2343,
+       NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2364,
+       NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2388,
+       NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2395,
+       NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2433,
+       NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2440,
+       NOT_path_occupied_read__03_383_OR_path_retirin_ETC___d1390,
+       NOT_sequencer_place_read__43_BITS_63_TO_62_54__ETC___d1174,
+       NOT_sequencer_place_read__43_BITS_63_TO_62_54__ETC___d1326,
+       NOT_sequencer_place_read__43_BITS_63_TO_62_54__ETC___d963,
+       NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d913,
+       NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d916,
+       NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d918,
+       NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d921,
+       NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d923,
+       NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d926,
+       NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d928,
+       NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d931,
+       NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d933,
+       NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d936,
+       NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d938,
+       NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d941,
+       NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d943,
+       NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d946,
+       NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d948,
+       NOT_sequencer_shape_read__46_BIT_0_50_165_AND__ETC___d1236,
+       _0_CONCAT_IF_control_read__57_BITS_16_TO_14_61__ETC___d1965,
+       _0b0_CONCAT_sequencer_place_read__43_BITS_31_TO_ETC___d1234,
+       _0b0_CONCAT_sequencer_place_read__43_BITS_31_TO_ETC___d807,
+       bus_requested_wget__069_BITS_28_TO_24_317_ULE_16___d2323,
+       bus_requested_wget__069_BITS_39_TO_36_256_CONC_ETC___d2260,
+       bus_requested_wget__069_BITS_4_TO_0_412_EQ_0b1_ETC___d2439,
+       control_read__57_BITS_16_TO_14_61_EQ_0_62_OR_N_ETC___d1308,
+       control_read__57_BITS_16_TO_14_61_EQ_5_26_AND__ETC___d1910,
+       lite_writeAddressValid_wget__507_AND_lite_writ_ETC___d2519,
+       path_occupied_read__03_AND_path_turn_read__04__ETC___d1792,
+       paused_read__939_OR_IF_control_read__57_BITS_1_ETC___d2215,
+       paused_read__939_OR_IF_control_read__57_BITS_1_ETC___d2383,
+       sequencer_declared_read__79_BITS_31_TO_0_93_UL_ETC___d1085,
+       sequencer_done_read__75_EQ_0_76_AND_sequencer__ETC___d1156,
+       sequencer_entered_read__381_AND_sequencer_load_ETC___d1400,
+       sequencer_issuing_whas__524_AND_NOT_sequencer__ETC___d1781,
+       sequencer_issuing_whas__524_AND_NOT_sequencer__ETC___d1785,
+       sequencer_loaded_read__357_BIT_IF_control_read_ETC___d1362,
+       sequencer_place_read__43_BITS_31_TO_4_00_EQ_IF_ETC___d808,
+       sequencer_place_read__43_BITS_60_TO_32_90_EQ_0_ETC___d810,
+       sequencer_place_read__43_BITS_63_TO_62_54_EQ_0_ETC___d1277,
+       sequencer_place_read__43_BITS_63_TO_62_54_ULT_2___d957,
+       sequencer_shape_read__46_BIT_0_50_AND_control__ETC___d1048,
+       sequencer_shape_read__46_BIT_0_50_AND_control__ETC___d1050,
+       sequencer_shape_read__46_BIT_0_50_OR_sequencer_ETC___d1287,
+       slots_keys_0_read__61_BITS_127_TO_0_813_EQ_slo_ETC___d1815,
+       slots_keys_0_read__61_BITS_255_TO_128_807_EQ_s_ETC___d1809,
+       slots_labels_0_read__364_BITS_3_TO_2_371_EQ_sl_ETC___d1943,
+       wanted__h32619,
+       words_counted_read__366_EQ_IF_control_read__57_ETC___d2371,
+       words_what_read__937_EQ_0_938_AND_NOT_paused_r_ETC___d1985,
+       words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2098,
+       words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2217,
+       words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2225,
+       words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2251,
+       words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2385;
 
   // value method s_axil_awready
   assign s_axil_awready = lite_turn == 2'd1 ;
@@ -983,7 +1000,7 @@ module bluedael_aes_suite_axi(aclk,
 
   // value method s_axis_tready
   assign s_axis_tready =
-	     words_what_read__001_EQ_0_002_AND_NOT_paused_r_ETC___d2049 &&
+	     words_what_read__937_EQ_0_938_AND_NOT_paused_r_ETC___d1985 &&
 	     (control[16:14] != 3'd0 || control[13:11] == 3'd0 || ivValid) &&
 	     (!sequencer_entered ||
 	      WILL_FIRE_RL_sequencer_hand_over && !sequencer_step_wget[0]) ;
@@ -1061,7 +1078,7 @@ module bluedael_aes_suite_axi(aclk,
 
   // rule RL_sequencer_hand_over
   assign WILL_FIRE_RL_sequencer_hand_over =
-	     sequencer_entered_read__539_AND_sequencer_load_ETC___d1558 &&
+	     sequencer_entered_read__381_AND_sequencer_load_ETC___d1400 &&
 	     !sequencer_step_wget[44] ||
 	     blockSide_requests_given_whas && engine_in_ready ;
 
@@ -1131,22 +1148,22 @@ module bluedael_aes_suite_axi(aclk,
   // rule RL_read_9
   assign WILL_FIRE_RL_read_9 =
 	     bus_requested_whas &&
-	     NOT_demands_read__161_BIT_0_162_163_OR_NOT_pro_ETC___d2261 ;
+	     NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2157 ;
 
   // rule RL_read_10
   assign WILL_FIRE_RL_read_10 =
 	     bus_requested_whas &&
-	     NOT_demands_read__161_BIT_0_162_163_OR_NOT_pro_ETC___d2267 ;
+	     NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2163 ;
 
   // rule RL_read_11
   assign WILL_FIRE_RL_read_11 =
 	     bus_requested_whas &&
-	     NOT_demands_read__161_BIT_0_162_163_OR_NOT_pro_ETC___d2273 ;
+	     NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2169 ;
 
   // rule RL_read_12
   assign WILL_FIRE_RL_read_12 =
 	     bus_requested_whas &&
-	     NOT_demands_read__161_BIT_0_162_163_OR_NOT_pro_ETC___d2280 ;
+	     NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2176 ;
 
   // rule RL_write
   assign WILL_FIRE_RL_write =
@@ -1179,27 +1196,27 @@ module bluedael_aes_suite_axi(aclk,
   // rule RL_write_4
   assign WILL_FIRE_RL_write_4 =
 	     bus_requested_whas &&
-	     NOT_demands_read__161_BIT_0_162_163_OR_NOT_pro_ETC___d2331 ;
+	     NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2227 ;
 
   // rule RL_write_5
   assign WILL_FIRE_RL_write_5 =
 	     bus_requested_whas &&
-	     NOT_demands_read__161_BIT_0_162_163_OR_NOT_pro_ETC___d2337 ;
+	     NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2233 ;
 
   // rule RL_write_6
   assign WILL_FIRE_RL_write_6 =
 	     bus_requested_whas &&
-	     NOT_demands_read__161_BIT_0_162_163_OR_NOT_pro_ETC___d2343 ;
+	     NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2239 ;
 
   // rule RL_write_7
   assign WILL_FIRE_RL_write_7 =
 	     bus_requested_whas &&
-	     NOT_demands_read__161_BIT_0_162_163_OR_NOT_pro_ETC___d2356 ;
+	     NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2252 ;
 
   // rule RL_read_context
   assign WILL_FIRE_RL_read_context =
 	     bus_requested_whas &&
-	     NOT_demands_read__161_BIT_0_162_163_OR_NOT_pro_ETC___d2370 ;
+	     NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2266 ;
 
   // rule RL_write_context
   assign WILL_FIRE_RL_write_context =
@@ -1208,28 +1225,28 @@ module bluedael_aes_suite_axi(aclk,
 	     bus_requested_wget[40] &&
 	     { bus_requested_wget[39:37], 3'd0, bus_requested_wget[33:32] } ==
 	     8'd96 &&
-	     words_what_read__001_EQ_0_002_AND_NOT_sequence_ETC___d2329 &&
+	     words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2225 &&
 	     control[16:14] != 3'd0 ;
 
   // rule RL_write_8
   assign WILL_FIRE_RL_write_8 =
 	     bus_requested_whas &&
-	     NOT_demands_read__161_BIT_0_162_163_OR_NOT_pro_ETC___d2443 ;
+	     NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2343 ;
 
   // rule RL_write_9
   assign WILL_FIRE_RL_write_9 =
 	     bus_requested_whas &&
-	     NOT_demands_read__161_BIT_0_162_163_OR_NOT_pro_ETC___d2464 ;
+	     NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2364 ;
 
   // rule RL_write_10
   assign WILL_FIRE_RL_write_10 =
 	     bus_requested_whas &&
-	     NOT_demands_read__161_BIT_0_162_163_OR_NOT_pro_ETC___d2488 ;
+	     NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2388 ;
 
   // rule RL_write_11
   assign WILL_FIRE_RL_write_11 =
 	     bus_requested_whas &&
-	     NOT_demands_read__161_BIT_0_162_163_OR_NOT_pro_ETC___d2495 ;
+	     NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2395 ;
 
   // rule RL_write_12
   assign WILL_FIRE_RL_write_12 =
@@ -1259,12 +1276,12 @@ module bluedael_aes_suite_axi(aclk,
   // rule RL_write_15
   assign WILL_FIRE_RL_write_15 =
 	     bus_requested_whas &&
-	     NOT_demands_read__161_BIT_0_162_163_OR_NOT_pro_ETC___d2533 ;
+	     NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2433 ;
 
   // rule RL_write_16
   assign WILL_FIRE_RL_write_16 =
 	     bus_requested_whas &&
-	     NOT_demands_read__161_BIT_0_162_163_OR_NOT_pro_ETC___d2540 ;
+	     NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2440 ;
 
   // inputs to muxes for submodule ports
   assign MUX_bus_given_wset_1__SEL_13 =
@@ -1287,7 +1304,7 @@ module bluedael_aes_suite_axi(aclk,
 	     WILL_FIRE_RL_write ;
   assign MUX_demands_write_1__SEL_1 =
 	     WILL_FIRE_RL_write_11 && bus_requested_wget[0] &&
-	     SEL_ARR_slots_labels_0_read__522_BIT_0_208_slo_ETC___d2211 ;
+	     SEL_ARR_slots_labels_0_read__364_BIT_0_104_slo_ETC___d2107 ;
   assign MUX_bus_given_wset_1__VAL_1 =
 	     { 5'd8,
 	       control[9:5],
@@ -1303,17 +1320,17 @@ module bluedael_aes_suite_axi(aclk,
 	       control[13:11] } ;
   assign MUX_bus_given_wset_1__VAL_2 =
 	     { 26'd16777216,
-	       words_what_read__001_EQ_0_002_AND_NOT_sequence_ETC___d2202 &&
+	       words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2098 &&
 	       !front_out_offering &&
 	       paused,
-	       words_what_read__001_EQ_0_002_AND_NOT_paused_r_ETC___d2049 &&
+	       words_what_read__937_EQ_0_938_AND_NOT_paused_r_ETC___d1985 &&
 	       (control[16:14] != 3'd0 || control[13:11] == 3'd0 || ivValid),
 	       sequencer_entered || path_occupied || path_turn != 8'd0,
-	       SEL_ARR_slots_labels_0_read__522_BIT_0_208_slo_ETC___d2211,
+	       SEL_ARR_slots_labels_0_read__364_BIT_0_104_slo_ETC___d2107,
 	       1'd0,
 	       ivValid,
-	       SEL_ARR_slots_labels_0_read__522_BIT_1_523_slo_ETC___d2012,
-	       words_what_read__001_EQ_0_002_AND_NOT_sequence_ETC___d2202 &&
+	       SEL_ARR_slots_labels_0_read__364_BIT_1_365_slo_ETC___d1948,
+	       words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2098 &&
 	       !front_out_offering &&
 	       sequencer_place[63:62] == 2'd0 &&
 	       !sequencer_place[61] &&
@@ -1323,20 +1340,20 @@ module bluedael_aes_suite_axi(aclk,
   assign MUX_bus_given_wset_1__VAL_5 = { 30'd268435456, outcome } ;
   assign MUX_bus_given_wset_1__VAL_6 =
 	     { 16'd16384,
-	       SEL_ARR_slots_locks_0_read__015_BITS_13_TO_4_0_ETC___d2022,
+	       SEL_ARR_slots_locks_0_read__951_BITS_13_TO_4_9_ETC___d1958,
 	       4'b0,
-	       SEL_ARR_slots_locks_0_read__015_BIT_3_033_slot_ETC___d2250 } ;
+	       SEL_ARR_slots_locks_0_read__951_BIT_3_969_slot_ETC___d2146 } ;
   assign MUX_bus_given_wset_1__VAL_7 = { 31'd536870912, demands } ;
   assign MUX_bus_given_wset_1__VAL_8 = { 2'd1, sequencer_declared[31:0] } ;
   assign MUX_bus_given_wset_1__VAL_9 = { 2'd1, sequencer_declared[63:32] } ;
   assign MUX_bus_given_wset_1__VAL_10 = { 2'd1, sequencer_place[31:0] } ;
   assign MUX_bus_given_wset_1__VAL_11 = { 2'd1, sequencer_place[63:32] } ;
-  assign MUX_bus_given_wset_1__VAL_12 = { 2'd1, data__h84472 } ;
+  assign MUX_bus_given_wset_1__VAL_12 = { 2'd1, data__h87906 } ;
   assign MUX_demands_write_1__VAL_1 = { 1'd1, demands[1:0] } ;
   assign MUX_demands_write_1__VAL_2 = demands | bus_requested_wget[2:0] ;
-  assign MUX_path_restored_wset_1__VAL_1 = { words_counted, x__h85834 } ;
+  assign MUX_path_restored_wset_1__VAL_1 = { words_counted, x__h89268 } ;
   assign MUX_path_restored_wset_1__VAL_2 =
-	     { bus_requested_wget[36:34], x__h85834 } ;
+	     { bus_requested_wget[36:34], x__h89268 } ;
   assign MUX_sequencer_newLengths_wset_1__VAL_1 =
 	     { sequencer_declared[63:32], bus_requested_wget[31:0] } ;
   assign MUX_sequencer_newLengths_wset_1__VAL_2 =
@@ -1346,15 +1363,15 @@ module bluedael_aes_suite_axi(aclk,
   assign MUX_sequencer_newPlace_wset_1__VAL_2 =
 	     { bus_requested_wget[31:0], sequencer_place[31:0] } ;
   assign MUX_words_counted_written_wset_1__VAL_1 =
-	     words_counted_read__466_EQ_IF_control_read__15_ETC___d2471 ?
+	     words_counted_read__366_EQ_IF_control_read__57_ETC___d2371 ?
 	       3'd0 :
-	       words_counted_read__466_PLUS_1___d2476 ;
+	       words_counted_read__366_PLUS_1___d2376 ;
   assign MUX_words_counted_written_wset_1__VAL_2 =
 	     (words_counted == 3'd3) ?
 	       3'd0 :
-	       words_counted_read__466_PLUS_1___d2476 ;
+	       words_counted_read__366_PLUS_1___d2376 ;
   assign MUX_words_what_written_wset_1__VAL_1 =
-	     words_counted_read__466_EQ_IF_control_read__15_ETC___d2471 ?
+	     words_counted_read__366_EQ_IF_control_read__57_ETC___d2371 ?
 	       2'd0 :
 	       2'd1 ;
   assign MUX_words_what_written_wset_1__VAL_2 =
@@ -1362,20 +1379,20 @@ module bluedael_aes_suite_axi(aclk,
 
   // inlined wires
   assign keySide_keys_given_wget =
-	     { CASE_wanted9609_0_slots_labels_0_BITS_3_TO_2_1_ETC__q25,
+	     { CASE_wanted2619_0_slots_labels_0_BITS_3_TO_2_1_ETC__q25,
 	       2'd0,
-	       x_value__h63340 } ;
+	       x_value__h66350 } ;
   assign keySide_keys_given_whas =
-	     !sequencer_loaded_read__515_BIT_IF_control_read_ETC___d1520 &&
-	     CASE_wanted9609_0_slots_labels_0_BIT_1_1_slots_ETC__q24 ;
+	     !sequencer_loaded_read__357_BIT_IF_control_read_ETC___d1362 &&
+	     CASE_wanted2619_0_slots_labels_0_BIT_1_1_slots_ETC__q24 ;
   assign blockSide_requests_given_wget =
 	     { ((control[16:14] == 3'd0) ?
 		  control[13:11] == 3'd0 || control[13:11] == 3'd1 :
 		  control[16:14] == 3'd5 && sequencer_place[63:62] != 2'd0) &&
 	       control[10],
-	       x_data__h63555 } ;
+	       x_data__h66565 } ;
   assign blockSide_requests_given_whas =
-	     sequencer_entered_read__539_AND_sequencer_load_ETC___d1558 &&
+	     sequencer_entered_read__381_AND_sequencer_load_ETC___d1400 &&
 	     sequencer_step_wget[44] ;
   assign words_what_written_wget =
 	     WILL_FIRE_RL_write_9 ?
@@ -1408,33 +1425,35 @@ module bluedael_aes_suite_axi(aclk,
   assign slots_typed_wget =
 	     { control[4],
 	       control[1:0],
-	       words_counted_read__466_EQ_IF_control_read__15_ETC___d2471,
+	       words_counted_read__366_EQ_IF_control_read__57_ETC___d2371,
 	       1'd0,
 	       words_counted,
-	       x__h85834 } ;
+	       x__h89268 } ;
   assign slots_copied_wget = { control[4], sideload_len, sideload_key } ;
   assign path_occupied_written_whas =
 	     WILL_FIRE_RL_sequencer_hand_over || path_retiring_whas ;
   assign path_step_written_wget =
-	     { WILL_FIRE_RL_sequencer_hand_over && path_issued_wget[160],
+	     { WILL_FIRE_RL_sequencer_hand_over &&
+	       sequencer_stepwget_BITS_33_TO_1__q29[32],
 	       WILL_FIRE_RL_sequencer_hand_over ?
-		 path_issued_wget[159:157] :
+		 sequencer_stepwget_BITS_33_TO_1__q29[31:29] :
 		 3'd0,
-	       path_issued_whas__55_AND_path_issued_wget__57__ETC___d492 } ;
-  assign path_issued_wget = { sequencer_step_wget[33:1], x__h68128 } ;
+	       path_issued_whas__19_AND_path_issued_wget__21__ETC___d355 } ;
+  assign path_newMask_whas =
+	     WILL_FIRE_RL_sequencer_hand_over &&
+	     sequencer_step_wget[37:34] != 4'd1 ;
   assign path_restored_wget =
 	     WILL_FIRE_RL_write_10 ?
 	       MUX_path_restored_wset_1__VAL_1 :
 	       MUX_path_restored_wset_1__VAL_2 ;
   assign path_restored_whas =
 	     WILL_FIRE_RL_write_10 || WILL_FIRE_RL_write_context ;
-  assign sequencer_entry_written_whas = s_axis_tvalid && s_axis_tready ;
   assign sequencer_shape_written_wget =
-	     { ((x__h82159 & y__h82160) == 16'd0) ? bytes__h82266 : 5'd0,
-	       (x__h82159 & y__h82160) != 16'd0,
+	     { ((x__h85593 & y__h85594) == 16'd0) ? bytes__h85700 : 5'd0,
+	       (x__h85593 & y__h85594) != 16'd0,
 	       s_axis_tlast } ;
   assign sequencer_entered_written_wget =
-	     sequencer_entry_written_whas ||
+	     sequencer_filling_whas ||
 	     sequencer_entered &&
 	     (!WILL_FIRE_RL_sequencer_hand_over || sequencer_step_wget[0]) ;
   assign sequencer_done_written_whas =
@@ -1443,26 +1462,26 @@ module bluedael_aes_suite_axi(aclk,
 	      sequencer_hashKeyMade) ;
   assign sequencer_place_written_wget =
 	     (WILL_FIRE_RL_sequencer_hand_over && !sequencer_step_wget[0]) ?
-	       { IF_sequencer_shape_read__04_BIT_0_08_AND_contr_ETC___d1828,
+	       { IF_sequencer_shape_read__46_BIT_0_50_AND_contr_ETC___d1764,
 		 (!sequencer_shape[0] ||
-		  sequencer_place_read__01_BITS_63_TO_62_12_ULT_2___d1115 &&
+		  sequencer_place_read__43_BITS_63_TO_62_54_ULT_2___d957 &&
 		  control[16:14] != 3'd2 &&
 		  control[16:14] != 3'd4 ||
 		  sequencer_place[63:62] != 2'd3 && control[16:14] != 3'd5) &&
 		 control[16:14] != 3'd0 &&
 		 !sequencer_wellFormed_wget,
-		 IF_sequencer_shape_read__04_BIT_0_08_AND_NOT_s_ETC___d1840 } :
+		 IF_sequencer_shape_read__46_BIT_0_50_AND_NOT_s_ETC___d1776 } :
 	       sequencer_newPlace_wget ;
   assign sequencer_place_written_whas =
 	     WILL_FIRE_RL_sequencer_hand_over && !sequencer_step_wget[0] ||
 	     sequencer_newPlace_whas ;
   assign sequencer_declared_written_wget =
-	     (sequencer_issuing_whas__682_AND_NOT_sequencer__ETC___d1845 &&
+	     (sequencer_issuing_whas__524_AND_NOT_sequencer__ETC___d1781 &&
 	      sequencer_shape[0] &&
 	      sequencer_wellFormed_wget) ?
 	       { 3'b0,
-		 sequencer_place_read__01_BITS_60_TO_4_75_PLUS__ETC___d1790,
-		 IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1787[3:0] } :
+		 sequencer_place_read__43_BITS_60_TO_4_17_PLUS__ETC___d1630,
+		 IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1627[3:0] } :
 	       sequencer_newLengths_wget ;
   assign sequencer_hashKeyMade_written_whas =
 	     WILL_FIRE_RL_sequencer_hand_over &&
@@ -1470,6 +1489,8 @@ module bluedael_aes_suite_axi(aclk,
 	     !sequencer_hashKeyMade ;
   assign sequencer_loaded_written_whas =
 	     keySide_keys_given_whas && engine_key_ready ;
+  assign sequencer_filling_wget = { 16'd65535, keep__h85576, x__h84958 } ;
+  assign sequencer_filling_whas = s_axis_tvalid && s_axis_tready ;
   always@*
   begin
     case (1'b1)
@@ -1491,7 +1512,7 @@ module bluedael_aes_suite_axi(aclk,
   assign sequencer_newLengths_whas =
 	     WILL_FIRE_RL_write_4 || WILL_FIRE_RL_write_5 ;
   assign bus_requested_wget =
-	     { lite_turn == 2'd1, access_address__h90632, s_axil_wdata } ;
+	     { lite_turn == 2'd1, access_address__h94077, s_axil_wdata } ;
   assign bus_requested_whas =
 	     lite_turn != 2'd0 &&
 	     (lite_turn != 2'd1 || s_axil_wstrb == 4'd15) ;
@@ -1550,33 +1571,32 @@ module bluedael_aes_suite_axi(aclk,
 	     WILL_FIRE_RL_read_1 ||
 	     WILL_FIRE_RL_read ;
   assign front_out_fetched_wget =
-	     { shown__h12597 &
-	       { {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d1885[15]}},
-		 {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d1885[14]}},
-		 {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d1885[13]}},
-		 {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d1885[12]}},
-		 {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d1885[11]}},
-		 {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d1885[10]}},
-		 {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d1885[9]}},
-		 {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d1885[8]}},
-		 {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d1885[7]}},
-		 {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d1885[6]}},
-		 {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d1885[5]}},
-		 {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d1885[4]}},
-		 {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d1885[3]}},
-		 {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d1885[2]}},
-		 {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d1885[1]}},
-		 {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d1885[0]}} },
-	       control_read__15_BITS_16_TO_14_19_EQ_5_84_AND__ETC___d1974,
-	       keep__h70677,
+	     { shown__h14920 &
+	       { {8{path_step_read__07_BITS_18_TO_3_62_AND_IF_path_ETC___d1821[15]}},
+		 {8{path_step_read__07_BITS_18_TO_3_62_AND_IF_path_ETC___d1821[14]}},
+		 {8{path_step_read__07_BITS_18_TO_3_62_AND_IF_path_ETC___d1821[13]}},
+		 {8{path_step_read__07_BITS_18_TO_3_62_AND_IF_path_ETC___d1821[12]}},
+		 {8{path_step_read__07_BITS_18_TO_3_62_AND_IF_path_ETC___d1821[11]}},
+		 {8{path_step_read__07_BITS_18_TO_3_62_AND_IF_path_ETC___d1821[10]}},
+		 {8{path_step_read__07_BITS_18_TO_3_62_AND_IF_path_ETC___d1821[9]}},
+		 {8{path_step_read__07_BITS_18_TO_3_62_AND_IF_path_ETC___d1821[8]}},
+		 {8{path_step_read__07_BITS_18_TO_3_62_AND_IF_path_ETC___d1821[7]}},
+		 {8{path_step_read__07_BITS_18_TO_3_62_AND_IF_path_ETC___d1821[6]}},
+		 {8{path_step_read__07_BITS_18_TO_3_62_AND_IF_path_ETC___d1821[5]}},
+		 {8{path_step_read__07_BITS_18_TO_3_62_AND_IF_path_ETC___d1821[4]}},
+		 {8{path_step_read__07_BITS_18_TO_3_62_AND_IF_path_ETC___d1821[3]}},
+		 {8{path_step_read__07_BITS_18_TO_3_62_AND_IF_path_ETC___d1821[2]}},
+		 {8{path_step_read__07_BITS_18_TO_3_62_AND_IF_path_ETC___d1821[1]}},
+		 {8{path_step_read__07_BITS_18_TO_3_62_AND_IF_path_ETC___d1821[0]}} },
+	       control_read__57_BITS_16_TO_14_61_EQ_5_26_AND__ETC___d1910,
+	       keep__h78993,
 	       path_step[2:0] } ;
   assign front_out_fetched_whas =
-	     path_occupied_read__39_AND_path_turn_read__40__ETC___d1856 &&
+	     path_occupied_read__03_AND_path_turn_read__04__ETC___d1792 &&
 	     !front_out_offering ;
   assign ivSpent_whas =
 	     WILL_FIRE_RL_write_8 && bus_requested_wget[18:16] != 3'd0 ||
-	     sequencer_entry_written_whas &&
-	     sequencer_shape_written_wget[0] &&
+	     sequencer_filling_whas && sequencer_shape_written_wget[0] &&
 	     control[13:11] != 3'd0 &&
 	     (!control[2] || sequencer_shape_written_wget[1] ||
 	      sequencer_shape_written_wget[5:2] != 4'd0) ;
@@ -1584,14 +1604,14 @@ module bluedael_aes_suite_axi(aclk,
   assign blockSide_leaving_whas =
 	     engine_out_valid && path_retiring_whas && path_step[32] ;
   assign path_retiring_whas =
-	     path_occupied_read__39_AND_path_turn_read__40__ETC___d1856 &&
+	     path_occupied_read__03_AND_path_turn_read__04__ETC___d1792 &&
 	     !front_out_offering ||
 	     path_occupied && path_turn == 8'd0 &&
 	     (!path_step[32] || engine_out_valid) &&
 	     path_step[22:21] == 2'd0 ;
   assign path_hashKeyDropped_whas =
 	     WILL_FIRE_RL_write_8 &&
-	     NOT_bus_requested_wget__173_BIT_14_449_EQ_cont_ETC___d2451 ||
+	     NOT_bus_requested_wget__069_BIT_14_349_EQ_cont_ETC___d2351 ||
 	     WILL_FIRE_RL_write_15 ||
 	     WILL_FIRE_RL_write_9 ;
   assign protectionBits_wget =
@@ -1599,20 +1619,24 @@ module bluedael_aes_suite_axi(aclk,
   assign sequencer_wellFormed_wget =
 	     !sequencer_place[61] && !sequencer_shape[1] &&
 	     (sequencer_shape[0] || sequencer_shape[6]) &&
-	     IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1022 ;
+	     IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d864 ;
   assign sequencer_step_wget =
-	     { IF_control_read__15_BITS_16_TO_14_19_EQ_1_024__ETC___d1030[44],
+	     { IF_control_read__57_BITS_16_TO_14_61_EQ_1_66_O_ETC___d872[44],
 	       10'd0,
-	       IF_control_read__15_BITS_16_TO_14_19_EQ_1_024__ETC___d1030[33],
+	       IF_control_read__57_BITS_16_TO_14_61_EQ_1_66_O_ETC___d872[33],
 	       2'd0,
-	       IF_control_read__15_BITS_16_TO_14_19_EQ_1_024__ETC___d1030[30],
+	       IF_control_read__57_BITS_16_TO_14_61_EQ_1_66_O_ETC___d872[30],
 	       1'd0,
-	       IF_control_read__15_BITS_16_TO_14_19_EQ_1_024__ETC___d1030[28:27],
+	       IF_control_read__57_BITS_16_TO_14_61_EQ_1_66_O_ETC___d872[28:27],
 	       7'd0,
-	       IF_control_read__15_BITS_16_TO_14_19_EQ_1_024__ETC___d1030[19:4],
+	       IF_control_read__57_BITS_16_TO_14_61_EQ_1_66_O_ETC___d872[19:4],
 	       3'd0,
-	       IF_control_read__15_BITS_16_TO_14_19_EQ_1_024__ETC___d1030[0] } |
-	     NOT_sequencer_shape_read__04_BITS_6_TO_2_14_EQ_ETC___d1513 ;
+	       IF_control_read__57_BITS_16_TO_14_61_EQ_1_66_O_ETC___d872[0] } |
+	     NOT_sequencer_shape_read__46_BITS_6_TO_2_56_EQ_ETC___d1355 ;
+
+  // register afterReset
+  assign afterReset_D_IN = 1'd0 ;
+  assign afterReset_EN = 1'd1 ;
 
   // register control
   assign control_D_IN =
@@ -1631,15 +1655,15 @@ module bluedael_aes_suite_axi(aclk,
 	       MUX_demands_write_1__VAL_2 ;
   assign demands_EN =
 	     WILL_FIRE_RL_write_11 && bus_requested_wget[0] &&
-	     SEL_ARR_slots_labels_0_read__522_BIT_0_208_slo_ETC___d2211 ||
+	     SEL_ARR_slots_labels_0_read__364_BIT_0_104_slo_ETC___d2107 ||
 	     WILL_FIRE_RL_write_3 ;
 
   // register front_out_offered
   assign front_out_offered_D_IN =
-	     { x_data__h76016,
+	     { x_data__h84332,
 	       !zeroize && !WILL_FIRE_RL_write_12 && front_out_fetched_whas &&
 	       front_out_fetched_wget[19],
-	       x_keep__h76018,
+	       x_keep__h84334,
 	       !zeroize && !WILL_FIRE_RL_write_12 && front_out_fetched_whas &&
 	       front_out_fetched_wget[2],
 	       !zeroize && !WILL_FIRE_RL_write_12 && front_out_fetched_whas &&
@@ -1658,7 +1682,7 @@ module bluedael_aes_suite_axi(aclk,
   assign irqEnable_EN = WILL_FIRE_RL_write ;
 
   // register irqStatus
-  assign irqStatus_D_IN = x__h89592 | y__h89593 ;
+  assign irqStatus_D_IN = x__h93037 | y__h93038 ;
   assign irqStatus_EN = 1'd1 ;
 
   // register ivValid
@@ -1676,7 +1700,7 @@ module bluedael_aes_suite_axi(aclk,
 	     (lite_turn == 2'd2) ?
 	       { 1'd1,
 		 (bus_given_whas ? bus_given_wget[33:32] : 2'd2) != 2'd1,
-		 x_data__h90822 } :
+		 x_data__h94267 } :
 	       34'd0 ;
   assign lite_readResponse_EN = lite_turn == 2'd2 || s_axil_rready ;
 
@@ -1688,7 +1712,7 @@ module bluedael_aes_suite_axi(aclk,
 		  2'd2) :
 	       2'd0 ;
   assign lite_turn_EN =
-	     lite_writeAddressValid_wget__607_AND_lite_writ_ETC___d2619 ||
+	     lite_writeAddressValid_wget__507_AND_lite_writ_ETC___d2519 ||
 	     lite_turn != 2'd0 ;
 
   // register lite_writeResponse
@@ -1702,37 +1726,28 @@ module bluedael_aes_suite_axi(aclk,
 
   // register outcome
   assign outcome_D_IN =
-	     (zeroize || WILL_FIRE_RL_write_12) ? 4'd0 : x_wget__h983 ;
+	     (zeroize || WILL_FIRE_RL_write_12) ? 4'd0 : x_wget__h1017 ;
   assign outcome_EN = 1'b1 ;
 
   // register path_addend
-  assign path_addend_D_IN =
-	     (zeroize || WILL_FIRE_RL_write_12) ?
-	       128'd0 :
-	       path_issued_wget[127:0] ;
-  assign path_addend_EN =
-	     zeroize || WILL_FIRE_RL_write_12 ||
-	     WILL_FIRE_RL_sequencer_hand_over ;
+  assign path_addend_D_IN = x__h15672 | y__h15673 ;
+  assign path_addend_EN = 1'd1 ;
 
   // register path_chain
-  assign path_chain_D_IN =
-	     (zeroize || WILL_FIRE_RL_write_12) ? 128'd0 : x_wget__h11522 ;
-  assign path_chain_EN = 1'b1 ;
+  assign path_chain_D_IN = x__h15837 | y__h15838 ;
+  assign path_chain_EN = 1'd1 ;
 
   // register path_hashKey
-  assign path_hashKey_D_IN =
-	     (zeroize || WILL_FIRE_RL_write_12) ? 128'd0 : x_wget__h11862 ;
-  assign path_hashKey_EN = 1'b1 ;
+  assign path_hashKey_D_IN = x__h30182 | y__h30183 ;
+  assign path_hashKey_EN = 1'd1 ;
 
   // register path_multiplicand
-  assign path_multiplicand_D_IN =
-	     (zeroize || WILL_FIRE_RL_write_12) ? 128'd0 : x_wget__h12032 ;
-  assign path_multiplicand_EN = 1'b1 ;
+  assign path_multiplicand_D_IN = x__h28295 | y__h28296 ;
+  assign path_multiplicand_EN = 1'd1 ;
 
   // register path_nonceBlock
-  assign path_nonceBlock_D_IN =
-	     (zeroize || WILL_FIRE_RL_write_12) ? 128'd0 : x_wget__h11692 ;
-  assign path_nonceBlock_EN = 1'b1 ;
+  assign path_nonceBlock_D_IN = x__h28514 | y__h28515 ;
+  assign path_nonceBlock_EN = 1'd1 ;
 
   // register path_occupied
   assign path_occupied_D_IN =
@@ -1752,13 +1767,13 @@ module bluedael_aes_suite_axi(aclk,
 	       path_step_written_wget[28],
 	       !zeroize && !WILL_FIRE_RL_write_12 &&
 	       path_step_written_wget[27],
-	       IF_zeroizePin_wget_OR_zeroizeCommand_whas_THEN_ETC___d405 } ;
+	       IF_zeroizePin_wget_OR_zeroizeCommand_whas_THEN_ETC___d294 } ;
   assign path_step_EN =
 	     zeroize || WILL_FIRE_RL_write_12 || path_occupied_written_whas ;
 
   // register path_turn
   assign path_turn_D_IN =
-	     (zeroize || WILL_FIRE_RL_write_12) ? 8'd0 : x_wget__h12205 ;
+	     (zeroize || WILL_FIRE_RL_write_12) ? 8'd0 : x_wget__h14469 ;
   assign path_turn_EN = 1'b1 ;
 
   // register paused
@@ -1776,11 +1791,11 @@ module bluedael_aes_suite_axi(aclk,
 	       sequencer_declared_written_wget ;
   assign sequencer_declared_EN =
 	     zeroize || WILL_FIRE_RL_write_12 ||
-	     sequencer_issuing_whas__682_AND_NOT_sequencer__ETC___d1849 ;
+	     sequencer_issuing_whas__524_AND_NOT_sequencer__ETC___d1785 ;
 
   // register sequencer_done
   assign sequencer_done_D_IN =
-	     (zeroize || WILL_FIRE_RL_write_12) ? 3'd0 : b__h28072 ;
+	     (zeroize || WILL_FIRE_RL_write_12) ? 3'd0 : b__h31022 ;
   assign sequencer_done_EN =
 	     zeroize || WILL_FIRE_RL_write_12 || sequencer_done_written_whas ;
 
@@ -1791,11 +1806,8 @@ module bluedael_aes_suite_axi(aclk,
   assign sequencer_entered_EN = 1'b1 ;
 
   // register sequencer_entry
-  assign sequencer_entry_D_IN =
-	     (zeroize || WILL_FIRE_RL_write_12) ? 128'd0 : x_wget__h27264 ;
-  assign sequencer_entry_EN =
-	     zeroize || WILL_FIRE_RL_write_12 ||
-	     sequencer_entry_written_whas ;
+  assign sequencer_entry_D_IN = x__h72341 | y__h72342 ;
+  assign sequencer_entry_EN = 1'd1 ;
 
   // register sequencer_hashKeyMade
   assign sequencer_hashKeyMade_D_IN =
@@ -1808,7 +1820,7 @@ module bluedael_aes_suite_axi(aclk,
   assign sequencer_loaded_D_IN =
 	     (zeroize || WILL_FIRE_RL_write_12 || path_hashKeyDropped_whas) ?
 	       2'd0 :
-	       x_wget__h29207 ;
+	       x_wget__h32157 ;
   assign sequencer_loaded_EN =
 	     zeroize || WILL_FIRE_RL_write_12 || path_hashKeyDropped_whas ||
 	     sequencer_loaded_written_whas ;
@@ -1837,18 +1849,15 @@ module bluedael_aes_suite_axi(aclk,
 	       !zeroize && !WILL_FIRE_RL_write_12 &&
 	       sequencer_shape_written_wget[0] } ;
   assign sequencer_shape_EN =
-	     zeroize || WILL_FIRE_RL_write_12 ||
-	     sequencer_entry_written_whas ;
+	     zeroize || WILL_FIRE_RL_write_12 || sequencer_filling_whas ;
 
   // register slots_keys_0
-  assign slots_keys_0_D_IN =
-	     (zeroize || WILL_FIRE_RL_write_12) ? 256'd0 : x_wget__h2891 ;
-  assign slots_keys_0_EN = 1'b1 ;
+  assign slots_keys_0_D_IN = x__h4171 | y__h4172 ;
+  assign slots_keys_0_EN = 1'd1 ;
 
   // register slots_keys_1
-  assign slots_keys_1_D_IN =
-	     (zeroize || WILL_FIRE_RL_write_12) ? 256'd0 : x_wget__h3044 ;
-  assign slots_keys_1_EN = 1'b1 ;
+  assign slots_keys_1_D_IN = x__h9450 | y__h9451 ;
+  assign slots_keys_1_EN = 1'd1 ;
 
   // register slots_labels_0
   assign slots_labels_0_D_IN =
@@ -1876,21 +1885,21 @@ module bluedael_aes_suite_axi(aclk,
 
   // register slots_locks_0
   assign slots_locks_0_D_IN =
-	     { x_modes__h88772,
-	       SEL_ARR_slots_locks_0_read__015_BIT_3_033_slot_ETC___d2250 |
+	     { x_modes__h92206,
+	       SEL_ARR_slots_locks_0_read__951_BIT_3_969_slot_ETC___d2146 |
 	       bus_requested_wget[3:0] } ;
   assign slots_locks_0_EN = WILL_FIRE_RL_write_11 && control[4] == 1'd0 ;
 
   // register slots_locks_1
   assign slots_locks_1_D_IN =
-	     { x_modes__h88772,
-	       SEL_ARR_slots_locks_0_read__015_BIT_3_033_slot_ETC___d2250 |
+	     { x_modes__h92206,
+	       SEL_ARR_slots_locks_0_read__951_BIT_3_969_slot_ETC___d2146 |
 	       bus_requested_wget[3:0] } ;
   assign slots_locks_1_EN = WILL_FIRE_RL_write_11 && control[4] == 1'd1 ;
 
   // register words_counted
   assign words_counted_D_IN =
-	     (zeroize || WILL_FIRE_RL_write_12) ? 3'd0 : b__h2635 ;
+	     (zeroize || WILL_FIRE_RL_write_12) ? 3'd0 : b__h2667 ;
   assign words_counted_EN =
 	     zeroize || WILL_FIRE_RL_write_12 || words_what_written_whas ;
 
@@ -1913,192 +1922,179 @@ module bluedael_aes_suite_axi(aclk,
   assign engine_zeroize = keySide_wiping_whas ;
 
   // submodule path_multiplier
-  assign path_multiplier_digit = x__h15050 | y__h15051 ;
+  assign path_multiplier_digit = x__h17393 | y__h17394 ;
   assign path_multiplier_v = path_multiplicand ;
 
   // remaining internal signals
-  assign IF_NOT_path_retiring_whas__52_41_OR_NOT_path_s_ETC___d838 =
-	     ((!path_retiring_whas || path_step[26:25] != 2'd2) &&
-	      !path_hashKeyDropped_whas) ?
-	       128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
-	       128'd0 ;
-  assign IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1396 =
+  assign IF_NOT_path_retiring_whas__16_81_OR_NOT_path_s_ETC___d641 =
+	     ((!path_retiring_whas || path_step[26:25] != 2'd1) &&
+	      (!path_retiring_whas || !path_step[23]) &&
+	      !WILL_FIRE_RL_write_16) ?
+	       4'd15 :
+	       4'd0 ;
+  assign IF_NOT_sequencer_shape_read__46_BIT_0_50_165_A_ETC___d1238 =
 	     (!sequencer_shape[0] && sequencer_declared[35:32] != 4'd0 &&
-	      _0b0_CONCAT_sequencer_place_read__01_BITS_31_TO_ETC___d1392) ?
+	      _0b0_CONCAT_sequencer_place_read__43_BITS_31_TO_ETC___d1234) ?
 	       sequencer_done == 3'd2 :
 	       sequencer_shape[6:2] == 5'd16 || sequencer_done == 3'd0 ;
-  assign IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1397 =
-	     NOT_sequencer_shape_read__04_BIT_0_08_323_AND__ETC___d1394 ?
+  assign IF_NOT_sequencer_shape_read__46_BIT_0_50_165_A_ETC___d1239 =
+	     NOT_sequencer_shape_read__46_BIT_0_50_165_AND__ETC___d1236 ?
 	       sequencer_done == 3'd0 :
-	       IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1396 ;
-  assign IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1404 =
+	       IF_NOT_sequencer_shape_read__46_BIT_0_50_165_A_ETC___d1238 ;
+  assign IF_NOT_sequencer_shape_read__46_BIT_0_50_165_A_ETC___d1246 =
 	     (!sequencer_shape[0] && sequencer_declared[35:32] != 4'd0 &&
-	      _0b0_CONCAT_sequencer_place_read__01_BITS_31_TO_ETC___d1392) ?
+	      _0b0_CONCAT_sequencer_place_read__43_BITS_31_TO_ETC___d1234) ?
 	       CASE_sequencer_done_0_0_1_0_2_1_0__q18 :
 	       ((sequencer_shape[6:2] == 5'd16 || sequencer_done == 3'd0) ?
 		  2'd1 :
 		  2'd0) ;
-  assign IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1415 =
+  assign IF_NOT_sequencer_shape_read__46_BIT_0_50_165_A_ETC___d1257 =
 	     (!sequencer_shape[0] && sequencer_declared[35:32] != 4'd0 &&
-	      _0b0_CONCAT_sequencer_place_read__01_BITS_31_TO_ETC___d1392) ?
+	      _0b0_CONCAT_sequencer_place_read__43_BITS_31_TO_ETC___d1234) ?
 	       CASE_sequencer_done_0_0_1_0_2_9_1__q19 :
 	       ((sequencer_shape[6:2] == 5'd16 || sequencer_done == 3'd0) ?
 		  4'd0 :
 		  4'd9) ;
-  assign IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1424 =
+  assign IF_NOT_sequencer_shape_read__46_BIT_0_50_165_A_ETC___d1266 =
 	     (!sequencer_shape[0] && sequencer_declared[35:32] != 4'd0 &&
-	      _0b0_CONCAT_sequencer_place_read__01_BITS_31_TO_ETC___d1392) ?
+	      _0b0_CONCAT_sequencer_place_read__43_BITS_31_TO_ETC___d1234) ?
 	       CASE_sequencer_done_0_sequencer_done_1_4_2_0_1__q16 :
 	       ((sequencer_shape[6:2] == 5'd16) ? 3'd4 : 3'd0) ;
-  assign IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1425 =
-	     NOT_sequencer_shape_read__04_BIT_0_08_323_AND__ETC___d1394 ?
+  assign IF_NOT_sequencer_shape_read__46_BIT_0_50_165_A_ETC___d1267 =
+	     NOT_sequencer_shape_read__46_BIT_0_50_165_AND__ETC___d1236 ?
 	       ((sequencer_done == 3'd0) ? sequencer_done : 3'd4) :
-	       IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1424 ;
-  assign IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1438 =
+	       IF_NOT_sequencer_shape_read__46_BIT_0_50_165_A_ETC___d1266 ;
+  assign IF_NOT_sequencer_shape_read__46_BIT_0_50_165_A_ETC___d1280 =
 	     (!sequencer_shape[0] && sequencer_declared[35:32] != 4'd0 &&
-	      _0b0_CONCAT_sequencer_place_read__01_BITS_31_TO_ETC___d1392) ?
+	      _0b0_CONCAT_sequencer_place_read__43_BITS_31_TO_ETC___d1234) ?
 	       CASE_sequencer_done_0_1_1_0_2_1_0__q17 :
 	       2'd0 ;
-  assign IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1460 =
+  assign IF_NOT_sequencer_shape_read__46_BIT_0_50_165_A_ETC___d1302 =
 	     (!sequencer_shape[0] && sequencer_declared[35:32] != 4'd0 &&
-	      _0b0_CONCAT_sequencer_place_read__01_BITS_31_TO_ETC___d1392) ?
-	       step_retire_keep__h58167 :
-	       IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1459 ;
-  assign IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1482 =
+	      _0b0_CONCAT_sequencer_place_read__43_BITS_31_TO_ETC___d1234) ?
+	       step_retire_keep__h61177 :
+	       IF_sequencer_shape_read__46_BITS_6_TO_2_56_EQ__ETC___d1301 ;
+  assign IF_NOT_sequencer_shape_read__46_BIT_0_50_165_A_ETC___d1324 =
 	     (!sequencer_shape[0] && sequencer_declared[35:32] != 4'd0 &&
-	      _0b0_CONCAT_sequencer_place_read__01_BITS_31_TO_ETC___d1392) ?
+	      _0b0_CONCAT_sequencer_place_read__43_BITS_31_TO_ETC___d1234) ?
 	       sequencer_done == 3'd0 || sequencer_done == 3'd1 ||
 	       sequencer_done == 3'd2 :
 	       sequencer_shape[6:2] != 5'd16 && sequencer_done == 3'd0 ;
-  assign IF_control_read__15_BITS_16_TO_14_19_EQ_0_20_T_ETC___d1827 =
+  assign IF_control_read__57_BITS_16_TO_14_61_EQ_0_62_T_ETC___d1763 =
 	     (control[16:14] == 3'd0) ?
 	       2'd2 :
 	       (sequencer_shape[0] ?
-		  IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1825 :
+		  IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1761 :
 		  sequencer_place[63:62]) ;
-  assign IF_control_read__15_BITS_16_TO_14_19_EQ_1_024__ETC___d1030 =
+  assign IF_control_read__57_BITS_16_TO_14_61_EQ_1_66_O_ETC___d872 =
 	     ((control[16:14] == 3'd1 || control[16:14] == 3'd2) &&
 	      !sequencer_hashKeyMade) ?
 	       45'h1FFFFFFFFFFF :
 	       45'd0 ;
-  assign IF_control_read__15_BITS_16_TO_14_19_EQ_5_84_T_ETC___d2013 =
+  assign IF_control_read__57_BITS_16_TO_14_61_EQ_5_26_T_ETC___d1949 =
 	     (control[16:14] == 3'd5) ?
 	       slots_labels_0[1] && slots_labels_1[1] &&
-	       slots_labels_0_read__522_BITS_3_TO_2_529_EQ_sl_ETC___d2007 &&
+	       slots_labels_0_read__364_BITS_3_TO_2_371_EQ_sl_ETC___d1943 &&
 	       slots_labels_0[3:2] != 2'd1 :
-	       SEL_ARR_slots_labels_0_read__522_BIT_1_523_slo_ETC___d2012 ;
-  assign IF_control_read__15_BITS_16_TO_14_19_EQ_5_84_T_ETC___d2309 =
+	       SEL_ARR_slots_labels_0_read__364_BIT_1_365_slo_ETC___d1948 ;
+  assign IF_control_read__57_BITS_16_TO_14_61_EQ_5_26_T_ETC___d2205 =
 	     (control[16:14] == 3'd5) ?
 	       !slots_labels_0[1] || !slots_labels_1[1] ||
-	       !slots_labels_0_read__522_BITS_3_TO_2_529_EQ_sl_ETC___d2007 ||
+	       !slots_labels_0_read__364_BITS_3_TO_2_371_EQ_sl_ETC___d1943 ||
 	       slots_labels_0[3:2] == 2'd1 :
-	       !SEL_ARR_slots_labels_0_read__522_BIT_1_523_slo_ETC___d2012 ;
-  assign IF_control_read__15_BITS_16_TO_14_19_EQ_5_84_T_ETC___d2328 =
+	       !SEL_ARR_slots_labels_0_read__364_BIT_1_365_slo_ETC___d1948 ;
+  assign IF_control_read__57_BITS_16_TO_14_61_EQ_5_26_T_ETC___d2224 =
 	     (control[16:14] == 3'd5) ?
-	       !slots_locks_0_read__015_OR_slots_locks_1_read__ETC___d2017[1] :
+	       !slots_locks_0_read__951_OR_slots_locks_1_read__ETC___d1953[1] :
 	       CASE_control_BIT_4_0_NOT_slots_locks_0_BIT_1_1_ETC__q20 ;
-  assign IF_control_read__15_BIT_10_042_THEN_2_ELSE_1___d1184 =
+  assign IF_control_read__57_BIT_10_84_THEN_2_ELSE_1___d1026 =
 	     control[10] ? 2'd2 : 2'd1 ;
-  assign IF_control_read__15_BIT_10_042_THEN_IF_control_ETC___d2047 =
+  assign IF_control_read__57_BIT_10_84_THEN_IF_control__ETC___d1983 =
 	     control[10] ?
 	       ((control[16:14] == 3'd5) ?
-		  !slots_locks_0_read__015_OR_slots_locks_1_read__ETC___d2017[3] :
-		  !SEL_ARR_slots_locks_0_read__015_BIT_3_033_slot_ETC___d2036) :
+		  !slots_locks_0_read__951_OR_slots_locks_1_read__ETC___d1953[3] :
+		  !SEL_ARR_slots_locks_0_read__951_BIT_3_969_slot_ETC___d1972) :
 	       ((control[16:14] == 3'd5) ?
-		  !slots_locks_0_read__015_OR_slots_locks_1_read__ETC___d2017[2] :
-		  !SEL_ARR_slots_locks_0_read__015_BIT_2_041_slot_ETC___d2044) ;
-  assign IF_control_read__15_BIT_10_042_THEN_IF_control_ETC___d2313 =
+		  !slots_locks_0_read__951_OR_slots_locks_1_read__ETC___d1953[2] :
+		  !SEL_ARR_slots_locks_0_read__951_BIT_2_977_slot_ETC___d1980) ;
+  assign IF_control_read__57_BIT_10_84_THEN_IF_control__ETC___d2209 =
 	     control[10] ?
 	       ((control[16:14] == 3'd5) ?
-		  slots_locks_0_read__015_OR_slots_locks_1_read__ETC___d2017[3] :
-		  SEL_ARR_slots_locks_0_read__015_BIT_3_033_slot_ETC___d2036) :
+		  slots_locks_0_read__951_OR_slots_locks_1_read__ETC___d1953[3] :
+		  SEL_ARR_slots_locks_0_read__951_BIT_3_969_slot_ETC___d1972) :
 	       ((control[16:14] == 3'd5) ?
-		  slots_locks_0_read__015_OR_slots_locks_1_read__ETC___d2017[2] :
-		  SEL_ARR_slots_locks_0_read__015_BIT_2_041_slot_ETC___d2044) ;
-  assign IF_path_chain_read__96_BIT_127_23_THEN_3402823_ETC___d624 =
+		  slots_locks_0_read__951_OR_slots_locks_1_read__ETC___d1953[2] :
+		  SEL_ARR_slots_locks_0_read__951_BIT_2_977_slot_ETC___d1980) ;
+  assign IF_path_chain_read__10_BIT_127_87_THEN_3402823_ETC___d488 =
 	     path_chain[127] ?
 	       128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
 	       128'd0 ;
-  assign IF_path_chain_read__96_BIT_7_58_THEN_340282366_ETC___d659 =
+  assign IF_path_chain_read__10_BIT_7_22_THEN_340282366_ETC___d523 =
 	     path_chain[7] ? 128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF : 128'd0 ;
-  assign IF_sequencer_declared_read__37_BITS_31_TO_0_51_ETC___d1246 =
+  assign IF_sequencer_declared_read__79_BITS_31_TO_0_93_ETC___d1088 =
 	     (sequencer_declared[31:0] == 32'd0) ?
 	       2'd0 :
 	       ((sequencer_done == 3'd0) ?
-		  (sequencer_declared_read__37_BITS_31_TO_0_51_UL_ETC___d1243 ?
+		  (sequencer_declared_read__79_BITS_31_TO_0_93_UL_ETC___d1085 ?
 		     2'd2 :
 		     2'd3) :
 		  2'd0) ;
-  assign IF_sequencer_declared_read__37_BITS_31_TO_0_51_ETC___d1249 =
-	     { IF_sequencer_declared_read__37_BITS_31_TO_0_51_ETC___d1246,
+  assign IF_sequencer_declared_read__79_BITS_31_TO_0_93_ETC___d1091 =
+	     { IF_sequencer_declared_read__79_BITS_31_TO_0_93_ETC___d1088,
 	       3'd0,
 	       (sequencer_declared[31:0] == 32'd0) ?
 		 4'd0 :
 		 ((sequencer_done == 3'd0) ? 4'd7 : 4'd0) } ;
-  assign IF_sequencer_done_read__133_EQ_0_134_THEN_1_EL_ETC___d1274 =
+  assign IF_sequencer_done_read__75_EQ_0_76_THEN_1_ELSE_0___d1116 =
 	     (sequencer_done == 3'd0) ? 2'd1 : 2'd0 ;
-  assign IF_sequencer_done_read__133_EQ_0_134_THEN_IF_s_ETC___d1163 =
+  assign IF_sequencer_done_read__75_EQ_0_76_THEN_IF_seq_ETC___d1005 =
 	     (sequencer_done == 3'd0) ?
 	       ((sequencer_shape[6:2] == 5'd0) ?
 		  3'd0 :
-		  IF_sequencer_place_read__01_BITS_60_TO_0_80_EQ_ETC___d1161) :
+		  IF_sequencer_place_read__43_BITS_60_TO_0_22_EQ_ETC___d1003) :
 	       3'd0 ;
-  assign IF_sequencer_place_read__01_BITS_60_TO_0_80_EQ_ETC___d1149 =
-	     (sequencer_place[60:0] == 61'd0 &&
-	      sequencer_shape[6:2] == 5'd12) ?
-	       4'd4 :
-	       CASE_sequencer_done_0_IF_sequencer_shape_read__ETC__q3 ;
-  assign IF_sequencer_place_read__01_BITS_60_TO_0_80_EQ_ETC___d1161 =
+  assign IF_sequencer_filling_whas__645_THEN_sequencer__ETC___d1696 =
+	     written__h72274 & sequencer_filling_wget[143:128] ;
+  assign IF_sequencer_place_read__43_BITS_60_TO_0_22_EQ_ETC___d1003 =
 	     (sequencer_place[60:0] == 61'd0) ? 3'd1 : 3'd0 ;
-  assign IF_sequencer_place_read__01_BITS_60_TO_0_80_EQ_ETC___d1175 =
+  assign IF_sequencer_place_read__43_BITS_60_TO_0_22_EQ_ETC___d1017 =
 	     (sequencer_place[60:0] == 61'd0 &&
 	      sequencer_shape[6:2] == 5'd12) ?
 	       2'd1 :
 	       CASE_sequencer_done_0_IF_sequencer_shape_read__ETC__q2 ;
-  assign IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1000 =
-	     (sequencer_place[63:62] == 2'd0) ?
-	       sequencer_shape[0] && sequencer_shape[6] &&
-	       ((sequencer_declared[63:56] == 8'd0) ?
-		  sequencer_declared[55:36] != 20'd0 :
-		  sequencer_declared[63:32] == 32'd16777216) :
-	       sequencer_shape[6:2] != 5'd0 &&
-	       (sequencer_shape[0] ?
-		  sequencer_place_read__01_BITS_60_TO_32_48_EQ_0_ETC___d968 :
-		  sequencer_place[60:32] == 29'd0 &&
-		  sequencer_place[31:4] < x__h30042[31:4] &&
-		  NOT_IF_sequencer_place_read__01_BITS_63_TO_62__ETC___d996) ;
-  assign IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1022 =
-	     (sequencer_place[63:62] == 2'd3) ?
-	       sequencer_shape[0] && sequencer_shape[6:2] == control[9:5] :
-	       IF_control_read__15_BITS_16_TO_14_19_EQ_0_20_T_ETC___d1021 ;
-  assign IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1165 =
+  assign IF_sequencer_place_read__43_BITS_60_TO_0_22_EQ_ETC___d991 =
+	     (sequencer_place[60:0] == 61'd0 &&
+	      sequencer_shape[6:2] == 5'd12) ?
+	       4'd4 :
+	       CASE_sequencer_done_0_IF_sequencer_shape_read__ETC__q3 ;
+  assign IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1007 =
 	     (sequencer_place[63:62] == 2'd0) ?
 	       ((sequencer_place[60:0] == 61'd0 &&
 		 sequencer_shape[6:2] == 5'd12) ?
 		  3'd1 :
-		  IF_sequencer_done_read__133_EQ_0_134_THEN_IF_s_ETC___d1163) :
+		  IF_sequencer_done_read__75_EQ_0_76_THEN_IF_seq_ETC___d1005) :
 	       3'd0 ;
-  assign IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1183 =
+  assign IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1025 =
 	     (sequencer_place[63:62] == 2'd0) ?
 	       sequencer_place[60:0] == 61'd0 &&
 	       sequencer_shape[6:2] == 5'd12 ||
 	       sequencer_done != 3'd0 && sequencer_done != 3'd1 :
 	       sequencer_place[63:62] == 2'd3 && sequencer_done != 3'd0 ;
-  assign IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1191 =
+  assign IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1033 =
 	     (sequencer_place[63:62] == 2'd2) ?
 	       sequencer_shape[6:2] != 5'd0 :
 	       sequencer_place[63:62] == 2'd3 && sequencer_done != 3'd0 &&
 	       control[10] ;
-  assign IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1211 =
+  assign IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1053 =
 	     (sequencer_place[63:62] == 2'd2) ?
-	       sequencer_shape_read__04_BIT_0_08_AND_control__ETC___d1206 :
+	       sequencer_shape_read__46_BIT_0_50_AND_control__ETC___d1048 :
 	       sequencer_place[63:62] == 2'd3 && sequencer_done != 3'd0 &&
-	       sequencer_shape_read__04_BIT_0_08_AND_control__ETC___d1208 ;
-  assign IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1218 =
+	       sequencer_shape_read__46_BIT_0_50_AND_control__ETC___d1050 ;
+  assign IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1060 =
 	     { CASE_sequencer_place_BITS_63_TO_62_0_IF_sequen_ETC__q7,
-	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1183,
-	       sequencer_place_read__01_BITS_63_TO_62_12_EQ_3_ETC___d1217 } ;
-  assign IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1226 =
+	       IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1025,
+	       sequencer_place_read__43_BITS_63_TO_62_54_EQ_3_ETC___d1059 } ;
+  assign IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1068 =
 	     (sequencer_place[63:62] == 2'd0) ?
 	       (sequencer_place[60:0] != 61'd0 ||
 		sequencer_shape[6:2] != 5'd12) &&
@@ -2106,88 +2102,88 @@ module bluedael_aes_suite_axi(aclk,
 		  sequencer_shape[0] :
 		  sequencer_done == 3'd1) :
 	       sequencer_place[63:62] == 2'd3 && sequencer_done == 3'd0 ;
-  assign IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1238 =
+  assign IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1080 =
 	     (sequencer_place[63:62] == 2'd1) ?
 	       sequencer_declared[31:0] != 32'd0 :
 	       sequencer_place[63:62] == 2'd2 &&
 	       sequencer_shape[6:2] != 5'd0 &&
 	       sequencer_done != 3'd0 ;
-  assign IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1267 =
+  assign IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1109 =
 	     (sequencer_place[63:62] == 2'd1) ?
 	       sequencer_declared[31:0] != 32'd0 && sequencer_done == 3'd0 :
 	       sequencer_place[63:62] == 2'd2 &&
 	       sequencer_shape[6:2] != 5'd0 &&
 	       sequencer_done == 3'd0 ;
-  assign IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1281 =
+  assign IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1123 =
 	     (sequencer_place[63:62] == 2'd2) ?
 	       sequencer_shape[6:2] != 5'd0 && sequencer_done == 3'd0 :
 	       sequencer_place[63:62] == 2'd3 && control[10] ;
-  assign IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1294 =
+  assign IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1136 =
 	     (sequencer_place[63:62] == 2'd2) ?
 	       ((sequencer_shape[6:2] == 5'd0) ?
 		  sequencer_shape[0] :
 		  sequencer_done == 3'd0 && sequencer_shape[0]) :
 	       sequencer_place[63:62] == 2'd3 && sequencer_shape[0] ;
-  assign IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1300 =
+  assign IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1142 =
 	     (sequencer_place[63:62] == 2'd2) ?
 	       ((sequencer_shape[6:2] == 5'd0) ?
-		  sequencer_shape_read__04_BIT_0_08_AND_control__ETC___d1206 :
+		  sequencer_shape_read__46_BIT_0_50_AND_control__ETC___d1048 :
 		  sequencer_done == 3'd0 &&
-		  sequencer_shape_read__04_BIT_0_08_AND_control__ETC___d1206) :
+		  sequencer_shape_read__46_BIT_0_50_AND_control__ETC___d1048) :
 	       sequencer_place[63:62] == 2'd3 &&
-	       sequencer_shape_read__04_BIT_0_08_AND_control__ETC___d1208 ;
-  assign IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1309 =
-	     { IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1235,
+	       sequencer_shape_read__46_BIT_0_50_AND_control__ETC___d1050 ;
+  assign IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1151 =
+	     { IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1077,
 	       CASE_sequencer_place_BITS_63_TO_62_0_1_1_IF_se_ETC__q14,
-	       sequencer_place_read__01_BITS_63_TO_62_12_EQ_0_ETC___d1308 } ;
-  assign IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1347 =
+	       sequencer_place_read__43_BITS_63_TO_62_54_EQ_0_ETC___d1150 } ;
+  assign IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1189 =
 	     (sequencer_place[63:62] == 2'd3) ?
 	       4'd2 :
 	       (sequencer_shape[0] ?
 		  ((sequencer_done == 3'd0) ? 4'd3 : 4'd0) :
 		  4'd0) ;
-  assign IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1373 =
+  assign IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1215 =
 	     { (sequencer_place[63:62] == 2'd3 || !sequencer_shape[0]) ?
 		 2'd0 :
-		 IF_sequencer_done_read__133_EQ_0_134_THEN_1_EL_ETC___d1274,
+		 IF_sequencer_done_read__75_EQ_0_76_THEN_1_ELSE_0___d1116,
 	       sequencer_place[63:62] == 2'd3,
-	       sequencer_place_read__01_BITS_63_TO_62_12_EQ_3_ETC___d1372 } ;
-  assign IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1406 =
+	       sequencer_place_read__43_BITS_63_TO_62_54_EQ_3_ETC___d1214 } ;
+  assign IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1248 =
 	     (sequencer_place[63:62] == 2'd0) ?
 	       2'd1 :
-	       (NOT_sequencer_shape_read__04_BIT_0_08_323_AND__ETC___d1394 ?
-		  IF_sequencer_done_read__133_EQ_0_134_THEN_1_EL_ETC___d1274 :
-		  IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1404) ;
-  assign IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1417 =
+	       (NOT_sequencer_shape_read__46_BIT_0_50_165_AND__ETC___d1236 ?
+		  IF_sequencer_done_read__75_EQ_0_76_THEN_1_ELSE_0___d1116 :
+		  IF_NOT_sequencer_shape_read__46_BIT_0_50_165_A_ETC___d1246) ;
+  assign IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1259 =
 	     { (sequencer_place[63:62] == 2'd0 ||
 		!sequencer_shape[0] && sequencer_declared[35:32] != 4'd0 &&
-		_0b0_CONCAT_sequencer_place_read__01_BITS_31_TO_ETC___d1392 ||
+		_0b0_CONCAT_sequencer_place_read__43_BITS_31_TO_ETC___d1234 ||
 		sequencer_shape[6:2] == 5'd16) ?
 		 3'd0 :
 		 ((sequencer_done == 3'd0) ? 3'd4 : 3'd0),
 	       (sequencer_place[63:62] == 2'd0 ||
-		NOT_sequencer_shape_read__04_BIT_0_08_323_AND__ETC___d1394) ?
+		NOT_sequencer_shape_read__46_BIT_0_50_165_AND__ETC___d1236) ?
 		 4'd0 :
-		 IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1415 } ;
-  assign IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1440 =
+		 IF_NOT_sequencer_shape_read__46_BIT_0_50_165_A_ETC___d1257 } ;
+  assign IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1282 =
 	     (sequencer_place[63:62] == 2'd0) ?
 	       sequencer_place[63:62] :
-	       (NOT_sequencer_shape_read__04_BIT_0_08_323_AND__ETC___d1394 ?
-		  IF_sequencer_done_read__133_EQ_0_134_THEN_1_EL_ETC___d1274 :
-		  IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1438) ;
-  assign IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1787 =
+	       (NOT_sequencer_shape_read__46_BIT_0_50_165_AND__ETC___d1236 ?
+		  IF_sequencer_done_read__75_EQ_0_76_THEN_1_ELSE_0___d1116 :
+		  IF_NOT_sequencer_shape_read__46_BIT_0_50_165_A_ETC___d1280) ;
+  assign IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1627 =
 	     (sequencer_place[63:62] == 2'd3) ?
 	       { 1'd0, sequencer_place[3:0] } :
 	       sequencer_shape[6:2] ;
-  assign IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1825 =
+  assign IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1761 =
 	     (sequencer_place[63:62] == 2'd0 &&
 	      (control[16:14] == 3'd1 || control[16:14] == 3'd2 ||
 	       control[16:14] == 3'd3)) ?
 	       2'd1 :
-	       IF_sequencer_place_read__01_BITS_63_TO_62_12_U_ETC___d1824 ;
-  assign IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d956 =
-	     x__h30042[3:0] == sequencer_shape[5:2] ;
-  assign IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d972 =
+	       IF_sequencer_place_read__43_BITS_63_TO_62_54_U_ETC___d1760 ;
+  assign IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d798 =
+	     x__h33052[3:0] == sequencer_shape[5:2] ;
+  assign IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d814 =
 	     (sequencer_place[63:62] == 2'd0) ?
 	       sequencer_shape[0] && sequencer_shape[6:2] >= 5'd7 &&
 	       (sequencer_shape[6:2] < 5'd12 ||
@@ -2195,287 +2191,117 @@ module bluedael_aes_suite_axi(aclk,
 		sequencer_declared[63:56] == 8'd0 ||
 		sequencer_shape[6:2] == 5'd13 &&
 		sequencer_declared[63:48] == 16'd0) :
-	       IF_sequencer_shape_read__04_BIT_0_08_THEN_sequ_ETC___d971 ;
-  assign IF_sequencer_place_read__01_BITS_63_TO_62_12_U_ETC___d1824 =
-	     (sequencer_place_read__01_BITS_63_TO_62_12_ULT_2___d1115 &&
+	       IF_sequencer_shape_read__46_BIT_0_50_THEN_sequ_ETC___d813 ;
+  assign IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d842 =
+	     (sequencer_place[63:62] == 2'd0) ?
+	       sequencer_shape[0] && sequencer_shape[6] &&
+	       ((sequencer_declared[63:56] == 8'd0) ?
+		  sequencer_declared[55:36] != 20'd0 :
+		  sequencer_declared[63:32] == 32'd16777216) :
+	       sequencer_shape[6:2] != 5'd0 &&
+	       (sequencer_shape[0] ?
+		  sequencer_place_read__43_BITS_60_TO_32_90_EQ_0_ETC___d810 :
+		  sequencer_place[60:32] == 29'd0 &&
+		  sequencer_place[31:4] < x__h33052[31:4] &&
+		  NOT_IF_sequencer_place_read__43_BITS_63_TO_62__ETC___d838) ;
+  assign IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d864 =
+	     (sequencer_place[63:62] == 2'd3) ?
+	       sequencer_shape[0] && sequencer_shape[6:2] == control[9:5] :
+	       IF_control_read__57_BITS_16_TO_14_61_EQ_0_62_T_ETC___d863 ;
+  assign IF_sequencer_place_read__43_BITS_63_TO_62_54_U_ETC___d1760 =
+	     (sequencer_place_read__43_BITS_63_TO_62_54_ULT_2___d957 &&
 	      control[16:14] != 3'd2 &&
 	      control[16:14] != 3'd4) ?
 	       2'd2 :
 	       ((sequencer_place[63:62] != 2'd3 && control[16:14] != 3'd5) ?
 		  2'd3 :
 		  2'd0) ;
-  assign IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1050 =
-	     (sequencer_shape[6:2] == 5'd0) ? 4'd0 : 4'd2 ;
-  assign IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1172 =
+  assign IF_sequencer_shape_read__46_BITS_6_TO_2_56_EQ__ETC___d1014 =
 	     (sequencer_shape[6:2] == 5'd0) ? 2'd0 : 2'd3 ;
-  assign IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1459 =
+  assign IF_sequencer_shape_read__46_BITS_6_TO_2_56_EQ__ETC___d1301 =
 	     (sequencer_shape[6:2] == 5'd16) ?
-	       step_retire_keep__h41484 :
+	       step_retire_keep__h44494 :
 	       ((sequencer_done == 3'd0) ?
 		  16'd65535 :
-		  step_retire_keep__h41484) ;
-  assign IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1695 =
+		  step_retire_keep__h44494) ;
+  assign IF_sequencer_shape_read__46_BITS_6_TO_2_56_EQ__ETC___d1535 =
 	     (sequencer_shape[6:2] == 5'd0) ?
 	       128'h80000000000000000000000000000000 :
 	       128'd0 ;
-  assign IF_sequencer_shape_read__04_BIT_0_08_AND_NOT_s_ETC___d1840 =
+  assign IF_sequencer_shape_read__46_BITS_6_TO_2_56_EQ__ETC___d892 =
+	     (sequencer_shape[6:2] == 5'd0) ? 4'd0 : 4'd2 ;
+  assign IF_sequencer_shape_read__46_BIT_0_50_AND_NOT_s_ETC___d1776 =
 	     (sequencer_shape[0] &&
-	      NOT_sequencer_place_read__01_BITS_63_TO_62_12__ETC___d1121 ||
+	      NOT_sequencer_place_read__43_BITS_63_TO_62_54__ETC___d963 ||
 	      control[16:14] == 3'd0) ?
 	       61'd0 :
-	       IF_sequencer_wellFormed_wget__490_AND_NOT_sequ_ETC___d1839 ;
-  assign IF_sequencer_shape_read__04_BIT_0_08_AND_contr_ETC___d1828 =
+	       IF_sequencer_wellFormed_wget__332_AND_NOT_sequ_ETC___d1775 ;
+  assign IF_sequencer_shape_read__46_BIT_0_50_AND_contr_ETC___d1764 =
 	     (sequencer_shape[0] &&
 	      (control[16:14] == 3'd0 ||
-	       NOT_sequencer_place_read__01_BITS_63_TO_62_12__ETC___d1121)) ?
+	       NOT_sequencer_place_read__43_BITS_63_TO_62_54__ETC___d963)) ?
 	       2'd0 :
-	       IF_control_read__15_BITS_16_TO_14_19_EQ_0_20_T_ETC___d1827 ;
-  assign IF_sequencer_shape_read__04_BIT_0_08_THEN_IF_s_ETC___d1356 =
+	       IF_control_read__57_BITS_16_TO_14_61_EQ_0_62_T_ETC___d1763 ;
+  assign IF_sequencer_shape_read__46_BIT_0_50_THEN_IF_s_ETC___d1198 =
 	     sequencer_shape[0] ?
 	       CASE_sequencer_done_0_IF_sequencer_place_read__ETC__q15 :
 	       3'd1 ;
-  assign IF_sequencer_shape_read__04_BIT_0_08_THEN_sequ_ETC___d971 =
+  assign IF_sequencer_shape_read__46_BIT_0_50_THEN_sequ_ETC___d813 =
 	     sequencer_shape[0] ?
-	       sequencer_place_read__01_BITS_60_TO_32_48_EQ_0_ETC___d968 :
+	       sequencer_place_read__43_BITS_60_TO_32_90_EQ_0_ETC___d810 :
 	       sequencer_place[60:32] == 29'd0 &&
-	       sequencer_place[31:4] < x__h30042[31:4] ;
+	       sequencer_place[31:4] < x__h33052[31:4] ;
   assign IF_sequencer_stepwget_BITS_37_TO_34_EQ_4_THEN_ETC__q27 =
 	     (sequencer_step_wget[37:34] == 4'd4) ?
 	       128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
 	       128'd0 ;
-  assign IF_sequencer_wellFormed_wget__490_AND_NOT_sequ_ETC___d1839 =
+  assign IF_sequencer_wellFormed_wget__332_AND_NOT_sequ_ETC___d1775 =
 	     (sequencer_wellFormed_wget &&
 	      (!sequencer_shape[0] || sequencer_place[63:62] == 2'd2)) ?
-	       { sequencer_place_read__01_BITS_60_TO_4_75_PLUS__ETC___d1790,
-		 IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1787[3:0] } :
+	       { sequencer_place_read__43_BITS_60_TO_4_17_PLUS__ETC___d1630,
+		 IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1627[3:0] } :
 	       61'd0 ;
-  assign IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d101 =
-	     WILL_FIRE_RL_write_15 ?
-	       slots_copiedwget_BITS_255_TO_0__q31[255:224] :
-	       slots_typed_wget[31:0] ;
-  assign IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d126 =
-	     IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d101 &
-	     ((WILL_FIRE_RL_write_15 && !slots_copied_wget[258] ||
-	       WILL_FIRE_RL_write_9 && !slots_typed_wget[39] &&
-	       slots_typed_wget[34:32] == 3'd0) ?
-		32'hFFFFFFFF :
-		32'd0) |
-	     slots_keys_0[255:224] &
-	     (((!WILL_FIRE_RL_write_15 || slots_copied_wget[258]) &&
-	       (!WILL_FIRE_RL_write_9 || slots_typed_wget[39] ||
-		slots_typed_wget[34:32] != 3'd0)) ?
-		32'hFFFFFFFF :
-		32'd0) ;
-  assign IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d128 =
-	     WILL_FIRE_RL_write_15 ?
-	       slots_copiedwget_BITS_255_TO_0__q31[223:192] :
-	       slots_typed_wget[31:0] ;
-  assign IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d141 =
-	     IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d128 &
-	     ((WILL_FIRE_RL_write_15 && !slots_copied_wget[258] ||
-	       WILL_FIRE_RL_write_9 && !slots_typed_wget[39] &&
-	       slots_typed_wget[34:32] == 3'd1) ?
-		32'hFFFFFFFF :
-		32'd0) |
-	     slots_keys_0[223:192] &
-	     (NOT_slots_copied_whas__2_17_OR_slots_copied_wg_ETC___d138 ?
-		32'hFFFFFFFF :
-		32'd0) ;
-  assign IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d144 =
-	     WILL_FIRE_RL_write_15 ?
-	       slots_copiedwget_BITS_255_TO_0__q31[191:160] :
-	       slots_typed_wget[31:0] ;
-  assign IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d157 =
-	     IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d144 &
-	     ((WILL_FIRE_RL_write_15 && !slots_copied_wget[258] ||
-	       WILL_FIRE_RL_write_9 && !slots_typed_wget[39] &&
-	       slots_typed_wget[34:32] == 3'd2) ?
-		32'hFFFFFFFF :
-		32'd0) |
-	     slots_keys_0[191:160] &
-	     (NOT_slots_copied_whas__2_17_OR_slots_copied_wg_ETC___d154 ?
-		32'hFFFFFFFF :
-		32'd0) ;
-  assign IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d159 =
-	     WILL_FIRE_RL_write_15 ?
-	       slots_copiedwget_BITS_255_TO_0__q31[159:128] :
-	       slots_typed_wget[31:0] ;
-  assign IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d172 =
-	     IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d159 &
-	     ((WILL_FIRE_RL_write_15 && !slots_copied_wget[258] ||
-	       WILL_FIRE_RL_write_9 && !slots_typed_wget[39] &&
-	       slots_typed_wget[34:32] == 3'd3) ?
-		32'hFFFFFFFF :
-		32'd0) |
-	     slots_keys_0[159:128] &
-	     (NOT_slots_copied_whas__2_17_OR_slots_copied_wg_ETC___d169 ?
-		32'hFFFFFFFF :
-		32'd0) ;
-  assign IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d175 =
-	     WILL_FIRE_RL_write_15 ?
-	       slots_copiedwget_BITS_255_TO_0__q31[127:96] :
-	       slots_typed_wget[31:0] ;
-  assign IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d188 =
-	     IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d175 &
-	     ((WILL_FIRE_RL_write_15 && !slots_copied_wget[258] ||
-	       WILL_FIRE_RL_write_9 && !slots_typed_wget[39] &&
-	       slots_typed_wget[34:32] == 3'd4) ?
-		32'hFFFFFFFF :
-		32'd0) |
-	     slots_keys_0[127:96] &
-	     (NOT_slots_copied_whas__2_17_OR_slots_copied_wg_ETC___d185 ?
-		32'hFFFFFFFF :
-		32'd0) ;
-  assign IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d190 =
-	     WILL_FIRE_RL_write_15 ?
-	       slots_copiedwget_BITS_255_TO_0__q31[95:64] :
-	       slots_typed_wget[31:0] ;
-  assign IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d203 =
-	     IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d190 &
-	     ((WILL_FIRE_RL_write_15 && !slots_copied_wget[258] ||
-	       WILL_FIRE_RL_write_9 && !slots_typed_wget[39] &&
-	       slots_typed_wget[34:32] == 3'd5) ?
-		32'hFFFFFFFF :
-		32'd0) |
-	     slots_keys_0[95:64] &
-	     (NOT_slots_copied_whas__2_17_OR_slots_copied_wg_ETC___d200 ?
-		32'hFFFFFFFF :
-		32'd0) ;
-  assign IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d206 =
-	     WILL_FIRE_RL_write_15 ?
-	       slots_copiedwget_BITS_255_TO_0__q31[63:32] :
-	       slots_typed_wget[31:0] ;
-  assign IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d219 =
-	     IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d206 &
-	     ((WILL_FIRE_RL_write_15 && !slots_copied_wget[258] ||
-	       WILL_FIRE_RL_write_9 && !slots_typed_wget[39] &&
-	       slots_typed_wget[34:32] == 3'd6) ?
-		32'hFFFFFFFF :
-		32'd0) |
-	     slots_keys_0[63:32] &
-	     (NOT_slots_copied_whas__2_17_OR_slots_copied_wg_ETC___d216 ?
-		32'hFFFFFFFF :
-		32'd0) ;
-  assign IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d221 =
-	     WILL_FIRE_RL_write_15 ?
-	       slots_copiedwget_BITS_255_TO_0__q31[31:0] :
-	       slots_typed_wget[31:0] ;
-  assign IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d234 =
-	     IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d221 &
-	     ((WILL_FIRE_RL_write_15 && !slots_copied_wget[258] ||
-	       WILL_FIRE_RL_write_9 && !slots_typed_wget[39] &&
-	       slots_typed_wget[34:32] == 3'd7) ?
-		32'hFFFFFFFF :
-		32'd0) |
-	     slots_keys_0[31:0] &
-	     (NOT_slots_copied_whas__2_17_OR_slots_copied_wg_ETC___d231 ?
-		32'hFFFFFFFF :
-		32'd0) ;
-  assign IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d264 =
-	     IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d101 &
-	     ((WILL_FIRE_RL_write_15 && slots_copied_wget[258] ||
-	       WILL_FIRE_RL_write_9 && slots_typed_wget[39] &&
-	       slots_typed_wget[34:32] == 3'd0) ?
-		32'hFFFFFFFF :
-		32'd0) |
-	     slots_keys_1[255:224] &
-	     (((!WILL_FIRE_RL_write_15 || !slots_copied_wget[258]) &&
-	       (!WILL_FIRE_RL_write_9 || !slots_typed_wget[39] ||
-		slots_typed_wget[34:32] != 3'd0)) ?
-		32'hFFFFFFFF :
-		32'd0) ;
-  assign IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d275 =
-	     IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d128 &
-	     ((WILL_FIRE_RL_write_15 && slots_copied_wget[258] ||
-	       WILL_FIRE_RL_write_9 && slots_typed_wget[39] &&
-	       slots_typed_wget[34:32] == 3'd1) ?
-		32'hFFFFFFFF :
-		32'd0) |
-	     slots_keys_1[223:192] &
-	     (NOT_slots_copied_whas__2_17_OR_NOT_slots_copie_ETC___d272 ?
-		32'hFFFFFFFF :
-		32'd0) ;
-  assign IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d287 =
-	     IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d144 &
-	     ((WILL_FIRE_RL_write_15 && slots_copied_wget[258] ||
-	       WILL_FIRE_RL_write_9 && slots_typed_wget[39] &&
-	       slots_typed_wget[34:32] == 3'd2) ?
-		32'hFFFFFFFF :
-		32'd0) |
-	     slots_keys_1[191:160] &
-	     (NOT_slots_copied_whas__2_17_OR_NOT_slots_copie_ETC___d284 ?
-		32'hFFFFFFFF :
-		32'd0) ;
-  assign IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d298 =
-	     IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d159 &
-	     ((WILL_FIRE_RL_write_15 && slots_copied_wget[258] ||
-	       WILL_FIRE_RL_write_9 && slots_typed_wget[39] &&
-	       slots_typed_wget[34:32] == 3'd3) ?
-		32'hFFFFFFFF :
-		32'd0) |
-	     slots_keys_1[159:128] &
-	     (NOT_slots_copied_whas__2_17_OR_NOT_slots_copie_ETC___d295 ?
-		32'hFFFFFFFF :
-		32'd0) ;
-  assign IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d310 =
-	     IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d175 &
-	     ((WILL_FIRE_RL_write_15 && slots_copied_wget[258] ||
-	       WILL_FIRE_RL_write_9 && slots_typed_wget[39] &&
-	       slots_typed_wget[34:32] == 3'd4) ?
-		32'hFFFFFFFF :
-		32'd0) |
-	     slots_keys_1[127:96] &
-	     (NOT_slots_copied_whas__2_17_OR_NOT_slots_copie_ETC___d307 ?
-		32'hFFFFFFFF :
-		32'd0) ;
-  assign IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d321 =
-	     IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d190 &
-	     ((WILL_FIRE_RL_write_15 && slots_copied_wget[258] ||
-	       WILL_FIRE_RL_write_9 && slots_typed_wget[39] &&
-	       slots_typed_wget[34:32] == 3'd5) ?
-		32'hFFFFFFFF :
-		32'd0) |
-	     slots_keys_1[95:64] &
-	     (NOT_slots_copied_whas__2_17_OR_NOT_slots_copie_ETC___d318 ?
-		32'hFFFFFFFF :
-		32'd0) ;
-  assign IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d333 =
-	     IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d206 &
-	     ((WILL_FIRE_RL_write_15 && slots_copied_wget[258] ||
-	       WILL_FIRE_RL_write_9 && slots_typed_wget[39] &&
-	       slots_typed_wget[34:32] == 3'd6) ?
-		32'hFFFFFFFF :
-		32'd0) |
-	     slots_keys_1[63:32] &
-	     (NOT_slots_copied_whas__2_17_OR_NOT_slots_copie_ETC___d330 ?
-		32'hFFFFFFFF :
-		32'd0) ;
-  assign IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d344 =
-	     IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d221 &
-	     ((WILL_FIRE_RL_write_15 && slots_copied_wget[258] ||
-	       WILL_FIRE_RL_write_9 && slots_typed_wget[39] &&
-	       slots_typed_wget[34:32] == 3'd7) ?
-		32'hFFFFFFFF :
-		32'd0) |
-	     slots_keys_1[31:0] &
-	     (NOT_slots_copied_whas__2_17_OR_NOT_slots_copie_ETC___d341 ?
-		32'hFFFFFFFF :
-		32'd0) ;
-  assign IF_zeroizePin_wget_OR_zeroizeCommand_whas_THEN_ETC___d405 =
+  assign IF_slots_copied_whas__2_AND_NOT_slots_copied_w_ETC___d98 =
+	     x__h4951 | y__h4952 ;
+  assign IF_zeroizePin_wget_OR_zeroizeCommand_whas_THEN_ETC___d294 =
 	     { (zeroize || WILL_FIRE_RL_write_12) ?
 		 2'd0 :
 		 path_step_written_wget[26:25],
 	       !zeroize && !WILL_FIRE_RL_write_12 &&
 	       path_step_written_wget[24],
-	       NOT_zeroizePin_wget_5_AND_NOT_zeroizeCommand_w_ETC___d404 } ;
-  assign NOT_IF_sequencer_place_read__01_BITS_63_TO_62__ETC___d996 =
-	     !IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d956 ||
+	       NOT_zeroizePin_wget_5_AND_NOT_zeroizeCommand_w_ETC___d293 } ;
+  assign INV_0b1000_SRL_IF_path_restored_whas__69_THEN__ETC___d398 =
+	     ~_0b1000_SRL_IF_path_restored_whas__69_THEN_path_ETC___d379 &
+	     (((!path_retiring_whas || path_step[26:25] != 2'd0) &&
+	       (!path_retiring_whas || path_step[26:25] != 2'd3) &&
+	       (!path_retiring_whas || !path_step[24]) &&
+	       !WILL_FIRE_RL_write_16) ?
+		4'd15 :
+		4'd0) ;
+  assign INV_0b1000_SRL_IF_path_restored_whas__69_THEN__ETC___d642 =
+	     ~written__h28462 &
+	     IF_NOT_path_retiring_whas__16_81_OR_NOT_path_s_ETC___d641 ;
+  assign INV_IF_slots_copied_whas__2_AND_IF_slots_copie_ETC___d210 =
+	     ~taken__h9373 &
+	     ((!WILL_FIRE_RL_write_9 || !slots_typed_wget[39] ||
+	       slots_typed_wget[34:32] != 3'd0) ?
+		8'd255 :
+		8'd0) ;
+  assign INV_IF_slots_copied_whas__2_AND_NOT_slots_copi_ETC___d139 =
+	     ~IF_slots_copied_whas__2_AND_NOT_slots_copied_w_ETC___d98 &
+	     ((!WILL_FIRE_RL_write_9 || slots_typed_wget[39] ||
+	       slots_typed_wget[34:32] != 3'd0) ?
+		8'd255 :
+		8'd0) ;
+  assign INV_written2274__q30 = ~written__h72274 ;
+  assign NOT_IF_sequencer_place_read__43_BITS_63_TO_62__ETC___d838 =
+	     !IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d798 ||
 	     (sequencer_shape[6] ?
-		!_0b0_CONCAT_sequencer_place_read__01_BITS_31_TO_ETC___d965 :
-		!sequencer_place_read__01_BITS_31_TO_4_58_EQ_IF_ETC___d966) ;
-  assign NOT_bus_requested_wget__173_BIT_14_449_EQ_cont_ETC___d2451 =
+		!_0b0_CONCAT_sequencer_place_read__43_BITS_31_TO_ETC___d807 :
+		!sequencer_place_read__43_BITS_31_TO_4_00_EQ_IF_ETC___d808) ;
+  assign NOT_bus_requested_wget__069_BIT_14_349_EQ_cont_ETC___d2351 =
 	     bus_requested_wget[14] != control[4] ;
-  assign NOT_control_read__15_BITS_16_TO_14_19_EQ_0_20__ETC___d1503 =
+  assign NOT_control_read__57_BITS_16_TO_14_61_EQ_0_62__ETC___d1345 =
 	     { control[16:14] != 3'd0,
 	       (control[16:14] == 3'd0 || sequencer_place[63:62] == 2'd2 ||
 		sequencer_place[63:62] == 2'd3) ?
@@ -2489,158 +2315,133 @@ module bluedael_aes_suite_axi(aclk,
 		sequencer_place[63:62] == 2'd3) &&
 	       sequencer_shape[0] &&
 	       (control[16:14] == 3'd0 ||
-		NOT_sequencer_place_read__01_BITS_63_TO_62_12__ETC___d1121),
+		NOT_sequencer_place_read__43_BITS_63_TO_62_54__ETC___d963),
 	       control[16:14] == 3'd0 || sequencer_place[63:62] == 2'd2 ||
 	       sequencer_place[63:62] == 2'd3 } ;
-  assign NOT_demands_read__161_BIT_0_162_163_OR_NOT_pro_ETC___d2261 =
+  assign NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2157 =
 	     (!demands[0] || !protectionBits_wget[1]) &&
 	     (!demands[1] || protectionBits_wget[0]) &&
 	     !bus_requested_wget[40] &&
 	     bus_requested_wget[39:32] == 8'd80 &&
-	     words_what_read__001_EQ_0_002_AND_NOT_sequence_ETC___d2202 &&
+	     words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2098 &&
 	     !front_out_offering ;
-  assign NOT_demands_read__161_BIT_0_162_163_OR_NOT_pro_ETC___d2267 =
+  assign NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2163 =
 	     (!demands[0] || !protectionBits_wget[1]) &&
 	     (!demands[1] || protectionBits_wget[0]) &&
 	     !bus_requested_wget[40] &&
 	     bus_requested_wget[39:32] == 8'd84 &&
-	     words_what_read__001_EQ_0_002_AND_NOT_sequence_ETC___d2202 &&
+	     words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2098 &&
 	     !front_out_offering ;
-  assign NOT_demands_read__161_BIT_0_162_163_OR_NOT_pro_ETC___d2273 =
+  assign NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2169 =
 	     (!demands[0] || !protectionBits_wget[1]) &&
 	     (!demands[1] || protectionBits_wget[0]) &&
 	     !bus_requested_wget[40] &&
 	     bus_requested_wget[39:32] == 8'd88 &&
-	     words_what_read__001_EQ_0_002_AND_NOT_sequence_ETC___d2202 &&
+	     words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2098 &&
 	     !front_out_offering ;
-  assign NOT_demands_read__161_BIT_0_162_163_OR_NOT_pro_ETC___d2280 =
+  assign NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2176 =
 	     (!demands[0] || !protectionBits_wget[1]) &&
 	     (!demands[1] || protectionBits_wget[0]) &&
 	     !bus_requested_wget[40] &&
 	     bus_requested_wget[39:32] == 8'd92 &&
-	     words_what_read__001_EQ_0_002_AND_NOT_sequence_ETC___d2202 &&
+	     words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2098 &&
 	     !front_out_offering ;
-  assign NOT_demands_read__161_BIT_0_162_163_OR_NOT_pro_ETC___d2331 =
+  assign NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2227 =
 	     (!demands[0] || !protectionBits_wget[1]) &&
 	     (!demands[1] || protectionBits_wget[0]) &&
 	     bus_requested_wget[40] &&
 	     bus_requested_wget[39:32] == 8'd80 &&
-	     (words_what_read__001_EQ_0_002_AND_NOT_sequence_ETC___d2321 ||
-	      words_what_read__001_EQ_0_002_AND_NOT_sequence_ETC___d2329) ;
-  assign NOT_demands_read__161_BIT_0_162_163_OR_NOT_pro_ETC___d2337 =
+	     (words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2217 ||
+	      words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2225) ;
+  assign NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2233 =
 	     (!demands[0] || !protectionBits_wget[1]) &&
 	     (!demands[1] || protectionBits_wget[0]) &&
 	     bus_requested_wget[40] &&
 	     bus_requested_wget[39:32] == 8'd84 &&
-	     (words_what_read__001_EQ_0_002_AND_NOT_sequence_ETC___d2321 ||
-	      words_what_read__001_EQ_0_002_AND_NOT_sequence_ETC___d2329) ;
-  assign NOT_demands_read__161_BIT_0_162_163_OR_NOT_pro_ETC___d2343 =
+	     (words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2217 ||
+	      words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2225) ;
+  assign NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2239 =
 	     (!demands[0] || !protectionBits_wget[1]) &&
 	     (!demands[1] || protectionBits_wget[0]) &&
 	     bus_requested_wget[40] &&
 	     bus_requested_wget[39:32] == 8'd88 &&
-	     words_what_read__001_EQ_0_002_AND_NOT_sequence_ETC___d2329 &&
+	     words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2225 &&
 	     control[16:14] != 3'd0 ;
-  assign NOT_demands_read__161_BIT_0_162_163_OR_NOT_pro_ETC___d2356 =
+  assign NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2252 =
 	     (!demands[0] || !protectionBits_wget[1]) &&
 	     (!demands[1] || protectionBits_wget[0]) &&
 	     bus_requested_wget[40] &&
 	     bus_requested_wget[39:32] == 8'd92 &&
-	     words_what_read__001_EQ_0_002_AND_NOT_sequence_ETC___d2355 ;
-  assign NOT_demands_read__161_BIT_0_162_163_OR_NOT_pro_ETC___d2370 =
+	     words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2251 ;
+  assign NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2266 =
 	     (!demands[0] || !protectionBits_wget[1]) &&
 	     (!demands[1] || protectionBits_wget[0]) &&
 	     !bus_requested_wget[40] &&
-	     (bus_requested_wget__173_BITS_39_TO_36_360_CONC_ETC___d2364 ||
+	     (bus_requested_wget__069_BITS_39_TO_36_256_CONC_ETC___d2260 ||
 	      { bus_requested_wget[39:37],
 		3'd0,
 		bus_requested_wget[33:32] } ==
 	      8'd96 &&
-	      words_what_read__001_EQ_0_002_AND_NOT_sequence_ETC___d2329) ;
-  assign NOT_demands_read__161_BIT_0_162_163_OR_NOT_pro_ETC___d2443 =
+	      words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2225) ;
+  assign NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2343 =
 	     (!demands[0] || !protectionBits_wget[1]) &&
 	     (!demands[1] || protectionBits_wget[0]) &&
 	     bus_requested_wget[40] &&
 	     bus_requested_wget[39:32] == 8'd8 &&
-	     words_what_read__001_EQ_0_002_AND_NOT_sequence_ETC___d2321 &&
+	     words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2217 &&
 	     bus_requested_wget[2:0] <= 3'd4 &&
 	     bus_requested_wget[9:8] != 2'd3 &&
 	     bus_requested_wget[18:16] <= 3'd5 &&
-	     CASE_bus_requestedwget_BITS_18_TO_16_1_bus_re_ETC__q30 ;
-  assign NOT_demands_read__161_BIT_0_162_163_OR_NOT_pro_ETC___d2464 =
+	     CASE_bus_requestedwget_BITS_18_TO_16_1_bus_re_ETC__q32 ;
+  assign NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2364 =
 	     (!demands[0] || !protectionBits_wget[1]) &&
 	     (!demands[1] || protectionBits_wget[0]) &&
 	     bus_requested_wget[40] &&
 	     bus_requested_wget[39:32] == 8'd20 &&
 	     (words_what == 2'd1 ||
-	      words_what_read__001_EQ_0_002_AND_NOT_sequence_ETC___d2321 &&
-	      SEL_ARR_NOT_slots_locks_0_read__015_BIT_0_245__ETC___d2461) ;
-  assign NOT_demands_read__161_BIT_0_162_163_OR_NOT_pro_ETC___d2488 =
+	      words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2217 &&
+	      SEL_ARR_NOT_slots_locks_0_read__951_BIT_0_141__ETC___d2361) ;
+  assign NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2388 =
 	     (!demands[0] || !protectionBits_wget[1]) &&
 	     (!demands[1] || protectionBits_wget[0]) &&
 	     bus_requested_wget[40] &&
 	     bus_requested_wget[39:32] == 8'd24 &&
 	     (words_what == 2'd2 ||
-	      words_what_read__001_EQ_0_002_AND_NOT_sequence_ETC___d2485 &&
+	      words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2385 &&
 	      control[16:14] == 3'd0) ;
-  assign NOT_demands_read__161_BIT_0_162_163_OR_NOT_pro_ETC___d2495 =
+  assign NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2395 =
 	     (!demands[0] || !protectionBits_wget[1]) &&
 	     (!demands[1] || protectionBits_wget[0]) &&
 	     bus_requested_wget[40] &&
 	     bus_requested_wget[39:32] == 8'd68 &&
-	     words_what_read__001_EQ_0_002_AND_NOT_sequence_ETC___d2321 ;
-  assign NOT_demands_read__161_BIT_0_162_163_OR_NOT_pro_ETC___d2533 =
+	     words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2217 ;
+  assign NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2433 =
 	     (!demands[0] || !protectionBits_wget[1]) &&
 	     (!demands[1] || protectionBits_wget[0]) &&
 	     bus_requested_wget[40] &&
 	     bus_requested_wget[39:32] == 8'd16 &&
 	     bus_requested_wget[4:0] == 5'b00010 &&
-	     words_what_read__001_EQ_0_002_AND_NOT_sequence_ETC___d2321 &&
+	     words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2217 &&
 	     sideload_valid &&
 	     sideload_len != 2'd3 &&
-	     SEL_ARR_NOT_slots_locks_0_read__015_BIT_0_245__ETC___d2461 &&
+	     SEL_ARR_NOT_slots_locks_0_read__951_BIT_0_141__ETC___d2361 &&
 	     !demands[2] ;
-  assign NOT_demands_read__161_BIT_0_162_163_OR_NOT_pro_ETC___d2540 =
+  assign NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2440 =
 	     (!demands[0] || !protectionBits_wget[1]) &&
 	     (!demands[1] || protectionBits_wget[0]) &&
 	     bus_requested_wget[40] &&
 	     bus_requested_wget[39:32] == 8'd16 &&
-	     bus_requested_wget__173_BITS_4_TO_0_512_EQ_0b1_ETC___d2539 ;
-  assign NOT_path_occupied_read__39_541_OR_path_retirin_ETC___d1548 =
+	     bus_requested_wget__069_BITS_4_TO_0_412_EQ_0b1_ETC___d2439 ;
+  assign NOT_path_occupied_read__03_383_OR_path_retirin_ETC___d1390 =
 	     (!path_occupied || path_retiring_whas) &&
 	     (!sequencer_step_wget[43] ||
 	      path_step[26:25] == 2'd0 && !path_step[24]) ;
-  assign NOT_path_retiring_whas__52_41_OR_NOT_path_step_ETC___d562 =
-	     (!path_retiring_whas || path_step[26:25] != 2'd0) &&
-	     (!path_retiring_whas || path_step[26:25] != 2'd3) &&
-	     (!path_retiring_whas || !path_step[24]) &&
-	     (!path_restored_whas || path_restored_wget[34:32] != 3'd0) ;
-  assign NOT_path_retiring_whas__52_41_OR_NOT_path_step_ETC___d578 =
-	     (!path_retiring_whas || path_step[26:25] != 2'd0) &&
-	     (!path_retiring_whas || path_step[26:25] != 2'd3) &&
-	     (!path_retiring_whas || !path_step[24]) &&
-	     (!path_restored_whas || path_restored_wget[34:32] != 3'd1) ;
-  assign NOT_path_retiring_whas__52_41_OR_NOT_path_step_ETC___d591 =
-	     (!path_retiring_whas || path_step[26:25] != 2'd0) &&
-	     (!path_retiring_whas || path_step[26:25] != 2'd3) &&
-	     (!path_retiring_whas || !path_step[24]) &&
-	     (!path_restored_whas || path_restored_wget[34:32] != 3'd2) ;
-  assign NOT_path_retiring_whas__52_41_OR_NOT_path_step_ETC___d603 =
-	     (!path_retiring_whas || path_step[26:25] != 2'd0) &&
-	     (!path_retiring_whas || path_step[26:25] != 2'd3) &&
-	     (!path_retiring_whas || !path_step[24]) &&
-	     (!path_restored_whas || path_restored_wget[34:32] != 3'd3) ;
-  assign NOT_sequencer_place_read__01_BITS_63_TO_62_12__ETC___d1121 =
-	     (!sequencer_place_read__01_BITS_63_TO_62_12_ULT_2___d1115 ||
-	      control[16:14] == 3'd2 ||
-	      control[16:14] == 3'd4) &&
-	     (sequencer_place[63:62] == 2'd3 || control[16:14] == 3'd5) ;
-  assign NOT_sequencer_place_read__01_BITS_63_TO_62_12__ETC___d1332 =
+  assign NOT_sequencer_place_read__43_BITS_63_TO_62_54__ETC___d1174 =
 	     sequencer_place[63:62] != 2'd3 &&
 	     (!sequencer_shape[0] ||
 	      sequencer_done != 3'd0 && sequencer_done != 3'd2 &&
 	      sequencer_done != 3'd3) ;
-  assign NOT_sequencer_place_read__01_BITS_63_TO_62_12__ETC___d1349 =
+  assign NOT_sequencer_place_read__43_BITS_63_TO_62_54__ETC___d1191 =
 	     { sequencer_place[63:62] != 2'd3 &&
 	       (sequencer_shape[0] ?
 		  sequencer_done != 3'd0 && sequencer_done != 3'd1 &&
@@ -2657,34 +2458,34 @@ module bluedael_aes_suite_axi(aclk,
 		sequencer_done == 3'd3) ?
 		 3'd0 :
 		 3'd1,
-	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1347 } ;
-  assign NOT_sequencer_place_read__01_BITS_63_TO_62_12__ETC___d1375 =
-	     { NOT_sequencer_place_read__01_BITS_63_TO_62_12__ETC___d1332,
+	       IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1189 } ;
+  assign NOT_sequencer_place_read__43_BITS_63_TO_62_54__ETC___d1217 =
+	     { NOT_sequencer_place_read__43_BITS_63_TO_62_54__ETC___d1174,
 	       (sequencer_place[63:62] == 2'd3) ?
 		 3'd0 :
-		 IF_sequencer_shape_read__04_BIT_0_08_THEN_IF_s_ETC___d1356,
+		 IF_sequencer_shape_read__46_BIT_0_50_THEN_IF_s_ETC___d1198,
 	       sequencer_place[63:62] != 2'd3 && sequencer_shape[0] &&
 	       sequencer_done == 3'd0,
-	       NOT_sequencer_place_read__01_BITS_63_TO_62_12__ETC___d1332,
-	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1373 } ;
-  assign NOT_sequencer_place_read__01_BITS_63_TO_62_12__ETC___d1475 =
+	       NOT_sequencer_place_read__43_BITS_63_TO_62_54__ETC___d1174,
+	       IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1215 } ;
+  assign NOT_sequencer_place_read__43_BITS_63_TO_62_54__ETC___d1317 =
 	     { sequencer_place[63:62] != 2'd0 &&
-	       sequencer_shape_read__04_BIT_0_08_OR_sequencer_ETC___d1445,
+	       sequencer_shape_read__46_BIT_0_50_OR_sequencer_ETC___d1287,
 	       (sequencer_place[63:62] == 2'd0 ||
 		!sequencer_shape[0] && sequencer_declared[35:32] != 4'd0 &&
-		_0b0_CONCAT_sequencer_place_read__01_BITS_31_TO_ETC___d1392) ?
+		_0b0_CONCAT_sequencer_place_read__43_BITS_31_TO_ETC___d1234) ?
 		 2'd0 :
 		 2'd1,
 	       sequencer_place[63:62] != 2'd0 &&
 	       (sequencer_shape[0] || sequencer_declared[35:32] == 4'd0 ||
-		!_0b0_CONCAT_sequencer_place_read__01_BITS_31_TO_ETC___d1392) &&
+		!_0b0_CONCAT_sequencer_place_read__43_BITS_31_TO_ETC___d1234) &&
 	       sequencer_shape[6:2] != 5'd16 &&
 	       sequencer_done != 3'd0,
 	       sequencer_place[63:62] != 2'd0 &&
 	       (sequencer_shape[0] || sequencer_declared[35:32] == 4'd0 ||
-		!_0b0_CONCAT_sequencer_place_read__01_BITS_31_TO_ETC___d1392) &&
+		!_0b0_CONCAT_sequencer_place_read__43_BITS_31_TO_ETC___d1234) &&
 	       (sequencer_shape[6:2] == 5'd16 || sequencer_done == 3'd0),
-	       step_retire_keep__h58215,
+	       step_retire_keep__h61225,
 	       sequencer_place[63:62] != 2'd0 &&
 	       ((sequencer_shape[6:2] == 5'd16) ?
 		  sequencer_shape[0] :
@@ -2692,180 +2493,101 @@ module bluedael_aes_suite_axi(aclk,
 	       sequencer_place[63:62] != 2'd0 &&
 	       ((sequencer_shape[6:2] == 5'd16) ?
 		  sequencer_shape[0] &&
-		  control_read__15_BITS_16_TO_14_19_EQ_0_20_OR_N_ETC___d1466 :
+		  control_read__57_BITS_16_TO_14_61_EQ_0_62_OR_N_ETC___d1308 :
 		  sequencer_done != 3'd0 && sequencer_shape[0] &&
-		  control_read__15_BITS_16_TO_14_19_EQ_0_20_OR_N_ETC___d1466),
+		  control_read__57_BITS_16_TO_14_61_EQ_0_62_OR_N_ETC___d1308),
 	       1'd0 } ;
-  assign NOT_sequencer_place_read__01_BITS_63_TO_62_12__ETC___d1484 =
+  assign NOT_sequencer_place_read__43_BITS_63_TO_62_54__ETC___d1326 =
 	     sequencer_place[63:62] != 2'd0 &&
-	     (NOT_sequencer_shape_read__04_BIT_0_08_323_AND__ETC___d1394 ?
+	     (NOT_sequencer_shape_read__46_BIT_0_50_165_AND__ETC___d1236 ?
 		sequencer_done == 3'd0 :
-		IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1482) ;
-  assign NOT_sequencer_shape_read__04_BITS_6_TO_2_14_EQ_ETC___d1052 =
+		IF_NOT_sequencer_shape_read__46_BIT_0_50_165_A_ETC___d1324) ;
+  assign NOT_sequencer_place_read__43_BITS_63_TO_62_54__ETC___d963 =
+	     (!sequencer_place_read__43_BITS_63_TO_62_54_ULT_2___d957 ||
+	      control[16:14] == 3'd2 ||
+	      control[16:14] == 3'd4) &&
+	     (sequencer_place[63:62] == 2'd3 || control[16:14] == 3'd5) ;
+  assign NOT_sequencer_shape_read__46_BITS_6_TO_2_56_EQ_ETC___d1350 =
+	     proper__h33532 &
+	     (sequencer_wellFormed_wget ? 45'h1FFFFFFFFFFF : 45'd0) |
+	     { 19'd0,
+	       control[16:14] != 3'd0,
+	       NOT_control_read__57_BITS_16_TO_14_61_EQ_0_62__ETC___d1345,
+	       1'd0 } &
+	     (sequencer_wellFormed_wget ? 45'd0 : 45'h1FFFFFFFFFFF) ;
+  assign NOT_sequencer_shape_read__46_BITS_6_TO_2_56_EQ_ETC___d1355 =
+	     { proper__h33532[44] && sequencer_wellFormed_wget,
+	       proper__h33532[43:34],
+	       NOT_sequencer_shape_read__46_BITS_6_TO_2_56_EQ_ETC___d1350[33:0] } &
+	     ((control[16:14] != 3'd1 && control[16:14] != 3'd2 ||
+	       sequencer_hashKeyMade) ?
+		45'h1FFFFFFFFFFF :
+		45'd0) ;
+  assign NOT_sequencer_shape_read__46_BITS_6_TO_2_56_EQ_ETC___d894 =
 	     { sequencer_shape[6:2] != 5'd0 && control[13:11] != 3'd0 &&
 	       (control[13:11] != 3'd1 || !control[10]),
 	       (sequencer_shape[6:2] == 5'd0) ?
 		 2'd0 :
-		 CASE_control_BITS_13_TO_11_0_1_1_1_0__q11,
+		 CASE_control_BITS_13_TO_11_0_1_1_1_0__q9,
 	       3'd0,
-	       IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1050 } ;
-  assign NOT_sequencer_shape_read__04_BITS_6_TO_2_14_EQ_ETC___d1128 =
+	       IF_sequencer_shape_read__46_BITS_6_TO_2_56_EQ__ETC___d892 } ;
+  assign NOT_sequencer_shape_read__46_BITS_6_TO_2_56_EQ_ETC___d970 =
 	     { sequencer_shape[6:2] != 5'd0,
 	       (sequencer_shape[6:2] == 5'd0) ?
 		 3'd0 :
-		 CASE_control_BITS_13_TO_11_0_control_BITS_13_T_ETC__q9,
+		 CASE_control_BITS_13_TO_11_0_control_BITS_13_T_ETC__q10,
 	       sequencer_shape[6:2] != 5'd0 &&
 	       ((control[13:11] == 3'd1) ?
 		  control[10] :
 		  control[13:11] == 3'd2),
 	       sequencer_shape[6:2] != 5'd0 &&
-	       CASE_control_BITS_13_TO_11_1_NOT_control_BIT_1_ETC__q10,
+	       CASE_control_BITS_13_TO_11_1_NOT_control_BIT_1_ETC__q11,
 	       6'd1,
 	       sequencer_shape[6:2] != 5'd0 && control[13:11] != 3'd0 &&
 	       control[13:11] != 3'd1,
 	       sequencer_shape[6:2] != 5'd0 && control[13:11] == 3'd1 &&
 	       control[10],
-	       step_retire_keep__h41484,
+	       step_retire_keep__h44494,
 	       sequencer_shape[0],
 	       sequencer_shape[0] &&
 	       (control[16:14] == 3'd0 ||
-		NOT_sequencer_place_read__01_BITS_63_TO_62_12__ETC___d1121),
+		NOT_sequencer_place_read__43_BITS_63_TO_62_54__ETC___d963),
 	       1'd0 } ;
-  assign NOT_sequencer_shape_read__04_BITS_6_TO_2_14_EQ_ETC___d1508 =
-	     proper__h30522 &
-	     (sequencer_wellFormed_wget ? 45'h1FFFFFFFFFFF : 45'd0) |
-	     { 19'd0,
-	       control[16:14] != 3'd0,
-	       NOT_control_read__15_BITS_16_TO_14_19_EQ_0_20__ETC___d1503,
-	       1'd0 } &
-	     (sequencer_wellFormed_wget ? 45'd0 : 45'h1FFFFFFFFFFF) ;
-  assign NOT_sequencer_shape_read__04_BITS_6_TO_2_14_EQ_ETC___d1513 =
-	     { proper__h30522[44] && sequencer_wellFormed_wget,
-	       proper__h30522[43:34],
-	       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_EQ_ETC___d1508[33:0] } &
-	     ((control[16:14] != 3'd1 && control[16:14] != 3'd2 ||
-	       sequencer_hashKeyMade) ?
-		45'h1FFFFFFFFFFF :
-		45'd0) ;
-  assign NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1071 =
+  assign NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d913 =
 	     sequencer_shape[6:2] > 5'd1 ;
-  assign NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1074 =
+  assign NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d916 =
 	     sequencer_shape[6:2] > 5'd2 ;
-  assign NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1076 =
+  assign NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d918 =
 	     sequencer_shape[6:2] > 5'd3 ;
-  assign NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1079 =
+  assign NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d921 =
 	     sequencer_shape[6:2] > 5'd4 ;
-  assign NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1081 =
+  assign NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d923 =
 	     sequencer_shape[6:2] > 5'd5 ;
-  assign NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1084 =
+  assign NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d926 =
 	     sequencer_shape[6:2] > 5'd6 ;
-  assign NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1086 =
+  assign NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d928 =
 	     sequencer_shape[6:2] > 5'd7 ;
-  assign NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1089 =
+  assign NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d931 =
 	     sequencer_shape[6:2] > 5'd8 ;
-  assign NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1091 =
+  assign NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d933 =
 	     sequencer_shape[6:2] > 5'd9 ;
-  assign NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1094 =
+  assign NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d936 =
 	     sequencer_shape[6:2] > 5'd10 ;
-  assign NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1096 =
+  assign NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d938 =
 	     sequencer_shape[6:2] > 5'd11 ;
-  assign NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1099 =
+  assign NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d941 =
 	     sequencer_shape[6:2] > 5'd12 ;
-  assign NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1101 =
+  assign NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d943 =
 	     sequencer_shape[6:2] > 5'd13 ;
-  assign NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1104 =
+  assign NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d946 =
 	     sequencer_shape[6:2] > 5'd14 ;
-  assign NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1106 =
+  assign NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d948 =
 	     sequencer_shape[6:2] > 5'd15 ;
-  assign NOT_sequencer_shape_read__04_BIT_0_08_323_AND__ETC___d1394 =
+  assign NOT_sequencer_shape_read__46_BIT_0_50_165_AND__ETC___d1236 =
 	     !sequencer_shape[0] && sequencer_declared[35:32] != 4'd0 &&
-	     _0b0_CONCAT_sequencer_place_read__01_BITS_31_TO_ETC___d1392 &&
+	     _0b0_CONCAT_sequencer_place_read__43_BITS_31_TO_ETC___d1234 &&
 	     !control[10] ;
-  assign NOT_slots_copied_whas__2_17_OR_NOT_slots_copie_ETC___d272 =
-	     (!WILL_FIRE_RL_write_15 || !slots_copied_wget[258]) &&
-	     (!WILL_FIRE_RL_write_9 || !slots_typed_wget[39] ||
-	      slots_typed_wget[34:32] != 3'd1) &&
-	     (!WILL_FIRE_RL_write_9 || !slots_typed_wget[39] ||
-	      slots_typed_wget[34:32] != 3'd0) ;
-  assign NOT_slots_copied_whas__2_17_OR_NOT_slots_copie_ETC___d284 =
-	     (!WILL_FIRE_RL_write_15 || !slots_copied_wget[258]) &&
-	     (!WILL_FIRE_RL_write_9 || !slots_typed_wget[39] ||
-	      slots_typed_wget[34:32] != 3'd2) &&
-	     (!WILL_FIRE_RL_write_9 || !slots_typed_wget[39] ||
-	      slots_typed_wget[34:32] != 3'd0) ;
-  assign NOT_slots_copied_whas__2_17_OR_NOT_slots_copie_ETC___d295 =
-	     (!WILL_FIRE_RL_write_15 || !slots_copied_wget[258]) &&
-	     (!WILL_FIRE_RL_write_9 || !slots_typed_wget[39] ||
-	      slots_typed_wget[34:32] != 3'd3) &&
-	     (!WILL_FIRE_RL_write_9 || !slots_typed_wget[39] ||
-	      slots_typed_wget[34:32] != 3'd0) ;
-  assign NOT_slots_copied_whas__2_17_OR_NOT_slots_copie_ETC___d307 =
-	     (!WILL_FIRE_RL_write_15 || !slots_copied_wget[258]) &&
-	     (!WILL_FIRE_RL_write_9 || !slots_typed_wget[39] ||
-	      slots_typed_wget[34:32] != 3'd4) &&
-	     (!WILL_FIRE_RL_write_9 || !slots_typed_wget[39] ||
-	      slots_typed_wget[34:32] != 3'd0) ;
-  assign NOT_slots_copied_whas__2_17_OR_NOT_slots_copie_ETC___d318 =
-	     (!WILL_FIRE_RL_write_15 || !slots_copied_wget[258]) &&
-	     (!WILL_FIRE_RL_write_9 || !slots_typed_wget[39] ||
-	      slots_typed_wget[34:32] != 3'd5) &&
-	     (!WILL_FIRE_RL_write_9 || !slots_typed_wget[39] ||
-	      slots_typed_wget[34:32] != 3'd0) ;
-  assign NOT_slots_copied_whas__2_17_OR_NOT_slots_copie_ETC___d330 =
-	     (!WILL_FIRE_RL_write_15 || !slots_copied_wget[258]) &&
-	     (!WILL_FIRE_RL_write_9 || !slots_typed_wget[39] ||
-	      slots_typed_wget[34:32] != 3'd6) &&
-	     (!WILL_FIRE_RL_write_9 || !slots_typed_wget[39] ||
-	      slots_typed_wget[34:32] != 3'd0) ;
-  assign NOT_slots_copied_whas__2_17_OR_NOT_slots_copie_ETC___d341 =
-	     (!WILL_FIRE_RL_write_15 || !slots_copied_wget[258]) &&
-	     (!WILL_FIRE_RL_write_9 || !slots_typed_wget[39] ||
-	      slots_typed_wget[34:32] != 3'd7) &&
-	     (!WILL_FIRE_RL_write_9 || !slots_typed_wget[39] ||
-	      slots_typed_wget[34:32] != 3'd0) ;
-  assign NOT_slots_copied_whas__2_17_OR_slots_copied_wg_ETC___d138 =
-	     (!WILL_FIRE_RL_write_15 || slots_copied_wget[258]) &&
-	     (!WILL_FIRE_RL_write_9 || slots_typed_wget[39] ||
-	      slots_typed_wget[34:32] != 3'd1) &&
-	     (!WILL_FIRE_RL_write_9 || slots_typed_wget[39] ||
-	      slots_typed_wget[34:32] != 3'd0) ;
-  assign NOT_slots_copied_whas__2_17_OR_slots_copied_wg_ETC___d154 =
-	     (!WILL_FIRE_RL_write_15 || slots_copied_wget[258]) &&
-	     (!WILL_FIRE_RL_write_9 || slots_typed_wget[39] ||
-	      slots_typed_wget[34:32] != 3'd2) &&
-	     (!WILL_FIRE_RL_write_9 || slots_typed_wget[39] ||
-	      slots_typed_wget[34:32] != 3'd0) ;
-  assign NOT_slots_copied_whas__2_17_OR_slots_copied_wg_ETC___d169 =
-	     (!WILL_FIRE_RL_write_15 || slots_copied_wget[258]) &&
-	     (!WILL_FIRE_RL_write_9 || slots_typed_wget[39] ||
-	      slots_typed_wget[34:32] != 3'd3) &&
-	     (!WILL_FIRE_RL_write_9 || slots_typed_wget[39] ||
-	      slots_typed_wget[34:32] != 3'd0) ;
-  assign NOT_slots_copied_whas__2_17_OR_slots_copied_wg_ETC___d185 =
-	     (!WILL_FIRE_RL_write_15 || slots_copied_wget[258]) &&
-	     (!WILL_FIRE_RL_write_9 || slots_typed_wget[39] ||
-	      slots_typed_wget[34:32] != 3'd4) &&
-	     (!WILL_FIRE_RL_write_9 || slots_typed_wget[39] ||
-	      slots_typed_wget[34:32] != 3'd0) ;
-  assign NOT_slots_copied_whas__2_17_OR_slots_copied_wg_ETC___d200 =
-	     (!WILL_FIRE_RL_write_15 || slots_copied_wget[258]) &&
-	     (!WILL_FIRE_RL_write_9 || slots_typed_wget[39] ||
-	      slots_typed_wget[34:32] != 3'd5) &&
-	     (!WILL_FIRE_RL_write_9 || slots_typed_wget[39] ||
-	      slots_typed_wget[34:32] != 3'd0) ;
-  assign NOT_slots_copied_whas__2_17_OR_slots_copied_wg_ETC___d216 =
-	     (!WILL_FIRE_RL_write_15 || slots_copied_wget[258]) &&
-	     (!WILL_FIRE_RL_write_9 || slots_typed_wget[39] ||
-	      slots_typed_wget[34:32] != 3'd6) &&
-	     (!WILL_FIRE_RL_write_9 || slots_typed_wget[39] ||
-	      slots_typed_wget[34:32] != 3'd0) ;
-  assign NOT_slots_copied_whas__2_17_OR_slots_copied_wg_ETC___d231 =
-	     (!WILL_FIRE_RL_write_15 || slots_copied_wget[258]) &&
-	     (!WILL_FIRE_RL_write_9 || slots_typed_wget[39] ||
-	      slots_typed_wget[34:32] != 3'd7) &&
-	     (!WILL_FIRE_RL_write_9 || slots_typed_wget[39] ||
-	      slots_typed_wget[34:32] != 3'd0) ;
-  assign NOT_zeroizePin_wget_5_AND_NOT_zeroizeCommand_w_ETC___d404 =
+  assign NOT_zeroizePin_wget_5_AND_NOT_zeroizeCommand_w_ETC___d293 =
 	     { !zeroize && !WILL_FIRE_RL_write_12 &&
 	       path_step_written_wget[23],
 	       (zeroize || WILL_FIRE_RL_write_12) ?
@@ -2875,157 +2597,166 @@ module bluedael_aes_suite_axi(aclk,
 	       path_step_written_wget[20],
 	       !zeroize && !WILL_FIRE_RL_write_12 &&
 	       path_step_written_wget[19],
-	       x_keep__h10786,
+	       x_keep__h13722,
 	       !zeroize && !WILL_FIRE_RL_write_12 &&
 	       path_step_written_wget[2],
 	       !zeroize && !WILL_FIRE_RL_write_12 &&
 	       path_step_written_wget[1],
 	       !zeroize && !WILL_FIRE_RL_write_12 &&
 	       path_step_written_wget[0] } ;
-  assign SEL_ARR_slots_locks_0_read__015_BIT_3_033_slot_ETC___d2250 =
-	     { SEL_ARR_slots_locks_0_read__015_BIT_3_033_slot_ETC___d2036,
-	       SEL_ARR_slots_locks_0_read__015_BIT_2_041_slot_ETC___d2044,
+  assign SEL_ARR_slots_locks_0_read__951_BIT_3_969_slot_ETC___d2146 =
+	     { SEL_ARR_slots_locks_0_read__951_BIT_3_969_slot_ETC___d1972,
+	       SEL_ARR_slots_locks_0_read__951_BIT_2_977_slot_ETC___d1980,
 	       CASE_control_BIT_4_0_slots_locks_0_BIT_1_1_slo_ETC__q22,
 	       CASE_control_BIT_4_0_slots_locks_0_BIT_0_1_slo_ETC__q23 } ;
-  assign _0_CONCAT_IF_control_read__15_BITS_16_TO_14_19__ETC___d2029 =
-	     modes__h76330[x__h76558] ;
-  assign _0_CONCAT_IF_sequencer_place_read__01_BITS_63_T_ETC___d1155 =
+  assign _0_CONCAT_IF_control_read__57_BITS_16_TO_14_61__ETC___d1965 =
+	     modes__h84646[x__h84874] ;
+  assign _0_CONCAT_IF_sequencer_place_read__43_BITS_63_T_ETC___d997 =
 	     { 3'd0,
 	       CASE_sequencer_place_BITS_63_TO_62_0_0_1_0_2_I_ETC__q4,
 	       CASE_sequencer_place_BITS_63_TO_62_0_IF_sequen_ETC__q5 } ;
-  assign _0b0_CONCAT_sequencer_place_read__01_BITS_31_TO_ETC___d1392 =
+  assign _0b0_CONCAT_sequencer_place_read__43_BITS_31_TO_ETC___d1234 =
 	     { 1'b0, sequencer_place[31:4] ^ sequencer_declared[63:36] } ==
-	     { sequencer_place[31:4] & y__h57669, 1'b1 } ;
-  assign _0b0_CONCAT_sequencer_place_read__01_BITS_31_TO_ETC___d965 =
-	     { 1'b0, sequencer_place[31:4] ^ x__h30042[31:4] } ==
-	     { sequencer_place[31:4] & y__h30046, 1'b1 } ;
-  assign aadCount__h68137 =
+	     { sequencer_place[31:4] & y__h60679, 1'b1 } ;
+  assign _0b0_CONCAT_sequencer_place_read__43_BITS_31_TO_ETC___d807 =
+	     { 1'b0, sequencer_place[31:4] ^ x__h33052[31:4] } ==
+	     { sequencer_place[31:4] & y__h33056, 1'b1 } ;
+  assign _0b1000_SRL_IF_path_restored_whas__69_THEN_path_ETC___d374 =
+	     4'b1000 >> path_restoredwget_BITS_34_TO_32__q33[1:0] ;
+  assign _0b1000_SRL_IF_path_restored_whas__69_THEN_path_ETC___d379 =
+	     _0b1000_SRL_IF_path_restored_whas__69_THEN_path_ETC___d374 &
+	     ((path_restored_whas &&
+	       !path_restoredwget_BITS_34_TO_32__q33[2]) ?
+		4'd15 :
+		4'd0) ;
+  assign _0x80_SRL_IF_slots_typed_whas__8_THEN_slots_typ_ETC___d92 =
+	     8'h80 >> slots_typed_wget[34:32] ;
+  assign aadCount__h71183 =
 	     sequencer_declared[60:0] &
 	     ((sequencer_place[63:62] == 2'd3) ?
 		61'h1FFFFFFFFFFFFFFF :
 		61'd0) ;
-  assign access_address__h90632 =
+  assign access_address__h94077 =
 	     (lite_turn == 2'd1) ? s_axil_awaddr : s_axil_araddr ;
-  assign added__h63590 =
+  assign added__h66600 =
 	     sequencer_place[35:4] &
 	     ((sequencer_step_wget[40:38] == 3'd2) ? 32'hFFFFFFFF : 32'd0) |
 	     sequencer_declared[63:32] &
 	     ((sequencer_step_wget[40:38] == 3'd3) ? 32'hFFFFFFFF : 32'd0) ;
-  assign b__h2635 =
+  assign b__h2667 =
 	     WILL_FIRE_RL_write_9 ?
 	       MUX_words_counted_written_wset_1__VAL_1 :
 	       MUX_words_counted_written_wset_1__VAL_2 ;
-  assign b__h28072 = sequencer_step_wget[0] ? sequencer_done + 3'd1 : 3'd0 ;
-  assign bus__h12596 = x__h16463 ^ y__h16464 ;
-  assign bus_requested_wget__173_BITS_28_TO_24_417_ULE_16___d2423 =
+  assign b__h31022 = sequencer_step_wget[0] ? sequencer_done + 3'd1 : 3'd0 ;
+  assign bus_requested_wget__069_BITS_28_TO_24_317_ULE_16___d2323 =
 	     bus_requested_wget[28:24] <= 5'd16 ;
-  assign bus_requested_wget__173_BITS_39_TO_36_360_CONC_ETC___d2364 =
+  assign bus_requested_wget__069_BITS_39_TO_36_256_CONC_ETC___d2260 =
 	     { bus_requested_wget[39:36], 2'd0, bus_requested_wget[33:32] } ==
 	     8'd48 &&
-	     words_what_read__001_EQ_0_002_AND_NOT_sequence_ETC___d2202 &&
+	     words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2098 &&
 	     !front_out_offering &&
 	     sequencer_place[63:62] == 2'd0 &&
 	     !sequencer_place[61] &&
 	     sequencer_place[60:0] == 61'd0 ;
-  assign bus_requested_wget__173_BITS_4_TO_0_512_EQ_0b1_ETC___d2539 =
+  assign bus_requested_wget__069_BITS_4_TO_0_412_EQ_0b1_ETC___d2439 =
 	     bus_requested_wget[4:0] == 5'b10000 &&
-	     words_what_read__001_EQ_0_002_AND_NOT_sequence_ETC___d2202 &&
+	     words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2098 &&
 	     !front_out_offering &&
 	     (!s_axis_tvalid ||
-	      paused_read__003_OR_IF_control_read__15_BITS_1_ETC___d2319) ;
-  assign bytes__h82176 =
-	     front_bytes_wget__059_AND_INV_front_bytes_wget_ETC___d2108[0] ?
+	      paused_read__939_OR_IF_control_read__57_BITS_1_ETC___d2215) ;
+  assign bytes__h85610 =
+	     front_bytes_wget__994_AND_INV_front_bytes_wget_ETC___d2004[0] ?
 	       5'd16 :
 	       5'd0 ;
-  assign bytes__h82182 =
-	     bytes__h82176 |
-	     (front_bytes_wget__059_AND_INV_front_bytes_wget_ETC___d2108[1] ?
+  assign bytes__h85616 =
+	     bytes__h85610 |
+	     (front_bytes_wget__994_AND_INV_front_bytes_wget_ETC___d2004[1] ?
 		5'd15 :
 		5'd0) ;
-  assign bytes__h82188 =
-	     bytes__h82182 |
-	     (front_bytes_wget__059_AND_INV_front_bytes_wget_ETC___d2108[2] ?
+  assign bytes__h85622 =
+	     bytes__h85616 |
+	     (front_bytes_wget__994_AND_INV_front_bytes_wget_ETC___d2004[2] ?
 		5'd14 :
 		5'd0) ;
-  assign bytes__h82194 =
-	     bytes__h82188 |
-	     (front_bytes_wget__059_AND_INV_front_bytes_wget_ETC___d2108[3] ?
+  assign bytes__h85628 =
+	     bytes__h85622 |
+	     (front_bytes_wget__994_AND_INV_front_bytes_wget_ETC___d2004[3] ?
 		5'd13 :
 		5'd0) ;
-  assign bytes__h82200 =
-	     bytes__h82194 |
-	     (front_bytes_wget__059_AND_INV_front_bytes_wget_ETC___d2108[4] ?
+  assign bytes__h85634 =
+	     bytes__h85628 |
+	     (front_bytes_wget__994_AND_INV_front_bytes_wget_ETC___d2004[4] ?
 		5'd12 :
 		5'd0) ;
-  assign bytes__h82206 =
-	     bytes__h82200 |
-	     (front_bytes_wget__059_AND_INV_front_bytes_wget_ETC___d2108[5] ?
+  assign bytes__h85640 =
+	     bytes__h85634 |
+	     (front_bytes_wget__994_AND_INV_front_bytes_wget_ETC___d2004[5] ?
 		5'd11 :
 		5'd0) ;
-  assign bytes__h82212 =
-	     bytes__h82206 |
-	     (front_bytes_wget__059_AND_INV_front_bytes_wget_ETC___d2108[6] ?
+  assign bytes__h85646 =
+	     bytes__h85640 |
+	     (front_bytes_wget__994_AND_INV_front_bytes_wget_ETC___d2004[6] ?
 		5'd10 :
 		5'd0) ;
-  assign bytes__h82218 =
-	     bytes__h82212 |
-	     (front_bytes_wget__059_AND_INV_front_bytes_wget_ETC___d2108[7] ?
+  assign bytes__h85652 =
+	     bytes__h85646 |
+	     (front_bytes_wget__994_AND_INV_front_bytes_wget_ETC___d2004[7] ?
 		5'd9 :
 		5'd0) ;
-  assign bytes__h82224 =
-	     bytes__h82218 |
-	     (front_bytes_wget__059_AND_INV_front_bytes_wget_ETC___d2108[8] ?
+  assign bytes__h85658 =
+	     bytes__h85652 |
+	     (front_bytes_wget__994_AND_INV_front_bytes_wget_ETC___d2004[8] ?
 		5'd8 :
 		5'd0) ;
-  assign bytes__h82230 =
-	     bytes__h82224 |
-	     (front_bytes_wget__059_AND_INV_front_bytes_wget_ETC___d2108[9] ?
+  assign bytes__h85664 =
+	     bytes__h85658 |
+	     (front_bytes_wget__994_AND_INV_front_bytes_wget_ETC___d2004[9] ?
 		5'd7 :
 		5'd0) ;
-  assign bytes__h82236 =
-	     bytes__h82230 |
-	     (front_bytes_wget__059_AND_INV_front_bytes_wget_ETC___d2108[10] ?
+  assign bytes__h85670 =
+	     bytes__h85664 |
+	     (front_bytes_wget__994_AND_INV_front_bytes_wget_ETC___d2004[10] ?
 		5'd6 :
 		5'd0) ;
-  assign bytes__h82242 =
-	     bytes__h82236 |
-	     (front_bytes_wget__059_AND_INV_front_bytes_wget_ETC___d2108[11] ?
+  assign bytes__h85676 =
+	     bytes__h85670 |
+	     (front_bytes_wget__994_AND_INV_front_bytes_wget_ETC___d2004[11] ?
 		5'd5 :
 		5'd0) ;
-  assign bytes__h82248 =
-	     bytes__h82242 |
-	     (front_bytes_wget__059_AND_INV_front_bytes_wget_ETC___d2108[12] ?
+  assign bytes__h85682 =
+	     bytes__h85676 |
+	     (front_bytes_wget__994_AND_INV_front_bytes_wget_ETC___d2004[12] ?
 		5'd4 :
 		5'd0) ;
-  assign bytes__h82254 =
-	     bytes__h82248 |
-	     (front_bytes_wget__059_AND_INV_front_bytes_wget_ETC___d2108[13] ?
+  assign bytes__h85688 =
+	     bytes__h85682 |
+	     (front_bytes_wget__994_AND_INV_front_bytes_wget_ETC___d2004[13] ?
 		5'd3 :
 		5'd0) ;
-  assign bytes__h82260 =
-	     bytes__h82254 |
-	     (front_bytes_wget__059_AND_INV_front_bytes_wget_ETC___d2108[14] ?
+  assign bytes__h85694 =
+	     bytes__h85688 |
+	     (front_bytes_wget__994_AND_INV_front_bytes_wget_ETC___d2004[14] ?
 		5'd2 :
 		5'd0) ;
-  assign bytes__h82266 =
-	     bytes__h82260 |
-	     (front_bytes_wget__059_AND_INV_front_bytes_wget_ETC___d2108[15] ?
+  assign bytes__h85700 =
+	     bytes__h85694 |
+	     (front_bytes_wget__994_AND_INV_front_bytes_wget_ETC___d2004[15] ?
 		5'd1 :
 		5'd0) ;
-  assign chainTerm__h12595 = x__h16478 | y__h16479 ;
-  assign control_read__15_BITS_16_TO_14_19_EQ_0_20_OR_N_ETC___d1466 =
+  assign chainTerm__h14918 = x__h18956 | y__h18957 ;
+  assign control_read__57_BITS_16_TO_14_61_EQ_0_62_OR_N_ETC___d1308 =
 	     control[16:14] == 3'd0 ||
-	     (!sequencer_place_read__01_BITS_63_TO_62_12_ULT_2___d1115 ||
+	     (!sequencer_place_read__43_BITS_63_TO_62_54_ULT_2___d957 ||
 	      control[16:14] == 3'd2 ||
 	      control[16:14] == 3'd4) &&
 	     (sequencer_place[63:62] == 2'd3 || control[16:14] == 3'd5) ;
-  assign control_read__15_BITS_16_TO_14_19_EQ_5_84_AND__ETC___d1974 =
+  assign control_read__57_BITS_16_TO_14_61_EQ_5_26_AND__ETC___d1910 =
 	     control[16:14] == 3'd5 &&
-	     slots_keys_0_read__15_BITS_255_TO_128_871_EQ_s_ETC___d1873 &&
+	     slots_keys_0_read__61_BITS_255_TO_128_807_EQ_s_ETC___d1809 &&
 	     (slots_labels_0[3:2] == 2'd0 ||
-	      slots_keys_0_read__15_BITS_127_TO_0_877_EQ_slo_ETC___d1879) ||
+	      slots_keys_0_read__61_BITS_127_TO_0_813_EQ_slo_ETC___d1815) ||
 	     path_step[22:21] == 2'd2 &&
-	     (shown__h12597 &
+	     (shown__h14920 &
 	      { {8{path_step[18]}},
 		{8{path_step[17]}},
 		{8{path_step[16]}},
@@ -3043,42 +2774,25 @@ module bluedael_aes_suite_axi(aclk,
 		{8{path_step[4]}},
 		{8{path_step[3]}} }) !=
 	     128'd0 ;
-  assign data__h76629 =
-	     { s_axis_tdata[7:0],
-	       s_axis_tdata[15:8],
-	       s_axis_tdata[23:16],
-	       s_axis_tdata[31:24],
-	       s_axis_tdata[39:32],
-	       s_axis_tdata[47:40],
-	       s_axis_tdata[55:48],
-	       s_axis_tdata[63:56],
-	       s_axis_tdata[71:64],
-	       s_axis_tdata[79:72],
-	       s_axis_tdata[87:80],
-	       s_axis_tdata[95:88],
-	       s_axis_tdata[103:96],
-	       s_axis_tdata[111:104],
-	       s_axis_tdata[119:112],
-	       s_axis_tdata[127:120] } ;
-  assign data__h84472 =
+  assign data__h87906 =
 	     control[3] ?
-	       { word__h84474[7:0],
-		 word__h84474[15:8],
-		 word__h84474[23:16],
-		 word__h84474[31:24] } :
-	       word__h84474 ;
-  assign entry__h63586 = x__h63617 | y__h63618 ;
-  assign flags__h63592 =
+	       { word__h87908[7:0],
+		 word__h87908[15:8],
+		 word__h87908[23:16],
+		 word__h87908[31:24] } :
+	       word__h87908 ;
+  assign entry__h66596 = x__h66627 | y__h66628 ;
+  assign flags__h66602 =
 	     { 1'b0,
 	       sequencer_declared[31:0] != 32'd0,
 	       control[8:6] - 3'd1,
 	       3'b0 } ;
-  assign front_bytes_wget__059_AND_INV_front_bytes_wget_ETC___d2108 =
-	     keep__h82142 & y__h82320 ;
-  assign keep__h70677 =
+  assign front_bytes_wget__994_AND_INV_front_bytes_wget_ETC___d2004 =
+	     keep__h85576 & y__h85754 ;
+  assign keep__h78993 =
 	     path_step[18:3] &
 	     ((path_step[22:21] == 2'd2) ? 16'd0 : 16'd65535) ;
-  assign keep__h82142 =
+  assign keep__h85576 =
 	     { s_axis_tkeep[0],
 	       s_axis_tkeep[1],
 	       s_axis_tkeep[2],
@@ -3095,443 +2809,429 @@ module bluedael_aes_suite_axi(aclk,
 	       s_axis_tkeep[13],
 	       s_axis_tkeep[14],
 	       s_axis_tkeep[15] } ;
-  assign lite_writeAddressValid_wget__607_AND_lite_writ_ETC___d2619 =
+  assign lite_writeAddressValid_wget__507_AND_lite_writ_ETC___d2519 =
 	     s_axil_awvalid && s_axil_wvalid && !lite_writeResponse[1] ||
 	     s_axil_arvalid && !lite_readResponse[33] ;
-  assign modes__h76330 = { 6'd0, x__h76376 } ;
-  assign path_chain_read__96_AND_IF_path_step_read__43__ETC___d748 =
-	     bus__h12596 &
-	     ((path_retiring_whas && path_step[26:25] == 2'd0 &&
-	       !path_step[24]) ?
-		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
-		128'd0) ;
-  assign path_chain_read__96_AND_IF_path_step_read__43__ETC___d827 =
-	     bus__h12596 &
-	     ((path_retiring_whas && path_step[26:25] == 2'd1) ?
-		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
-		128'd0) ;
-  assign path_chain_read__96_BITS_6_TO_0_34_CONCAT_path_ETC___d664 =
-	     x__h18834 ^ y__h18835 ;
-  assign path_chain_read__96_XOR_path_multiplier_apply__ETC___d539 =
-	     path_chain ^ path_multiplier_y ;
-  assign path_chain_read__96_XOR_path_multiplier_apply__ETC___d567 =
-	     path_chain_read__96_XOR_path_multiplier_apply__ETC___d539[127:96] &
-	     ((NOT_path_retiring_whas__52_41_OR_NOT_path_step_ETC___d562 &&
-	       !WILL_FIRE_RL_write_16) ?
-		32'hFFFFFFFF :
-		32'd0) ;
-  assign path_chain_read__96_XOR_path_multiplier_apply__ETC___d581 =
-	     path_chain_read__96_XOR_path_multiplier_apply__ETC___d539[95:64] &
-	     ((NOT_path_retiring_whas__52_41_OR_NOT_path_step_ETC___d578 &&
-	       !WILL_FIRE_RL_write_16) ?
-		32'hFFFFFFFF :
-		32'd0) ;
-  assign path_chain_read__96_XOR_path_multiplier_apply__ETC___d594 =
-	     path_chain_read__96_XOR_path_multiplier_apply__ETC___d539[63:32] &
-	     ((NOT_path_retiring_whas__52_41_OR_NOT_path_step_ETC___d591 &&
-	       !WILL_FIRE_RL_write_16) ?
-		32'hFFFFFFFF :
-		32'd0) ;
-  assign path_chain_read__96_XOR_path_multiplier_apply__ETC___d606 =
-	     path_chain_read__96_XOR_path_multiplier_apply__ETC___d539[31:0] &
-	     ((NOT_path_retiring_whas__52_41_OR_NOT_path_step_ETC___d603 &&
-	       !WILL_FIRE_RL_write_16) ?
-		32'hFFFFFFFF :
-		32'd0) ;
-  assign path_chain_read__96_XOR_path_multiplier_apply__ETC___d611 =
-	     { path_chain_read__96_XOR_path_multiplier_apply__ETC___d567 |
-	       path_restored_wget[31:0] &
-	       ((path_restored_whas && path_restored_wget[34:32] == 3'd0) ?
-		  32'hFFFFFFFF :
-		  32'd0),
-	       path_chain_read__96_XOR_path_multiplier_apply__ETC___d581 |
-	       path_restored_wget[31:0] &
-	       ((path_restored_whas && path_restored_wget[34:32] == 3'd1) ?
-		  32'hFFFFFFFF :
-		  32'd0),
-	       path_chain_read__96_XOR_path_multiplier_apply__ETC___d594 |
-	       path_restored_wget[31:0] &
-	       ((path_restored_whas && path_restored_wget[34:32] == 3'd2) ?
-		  32'hFFFFFFFF :
-		  32'd0),
-	       path_chain_read__96_XOR_path_multiplier_apply__ETC___d606 |
-	       path_restored_wget[31:0] &
-	       ((path_restored_whas && path_restored_wget[34:32] == 3'd3) ?
-		  32'hFFFFFFFF :
-		  32'd0) } ;
-  assign path_issued_whas__55_AND_path_issued_wget__57__ETC___d490 =
-	     { WILL_FIRE_RL_sequencer_hand_over && path_issued_wget[151],
+  assign modes__h84646 = { 6'd0, x__h84692 } ;
+  assign path_chain_read__10_BITS_6_TO_0_98_CONCAT_path_ETC___d528 =
+	     x__h21312 ^ y__h21313 ;
+  assign path_issued_whas__19_AND_path_issued_wget__21__ETC___d353 =
+	     { WILL_FIRE_RL_sequencer_hand_over &&
+	       sequencer_stepwget_BITS_33_TO_1__q29[23],
 	       WILL_FIRE_RL_sequencer_hand_over ?
-		 path_issued_wget[150:149] :
+		 sequencer_stepwget_BITS_33_TO_1__q29[22:21] :
 		 2'd0,
-	       WILL_FIRE_RL_sequencer_hand_over && path_issued_wget[148],
-	       WILL_FIRE_RL_sequencer_hand_over && path_issued_wget[147],
-	       x_keep__h13260,
-	       WILL_FIRE_RL_sequencer_hand_over && path_issued_wget[130],
-	       WILL_FIRE_RL_sequencer_hand_over && path_issued_wget[129],
-	       WILL_FIRE_RL_sequencer_hand_over && path_issued_wget[128] } ;
-  assign path_issued_whas__55_AND_path_issued_wget__57__ETC___d492 =
-	     { WILL_FIRE_RL_sequencer_hand_over && path_issued_wget[156],
-	       WILL_FIRE_RL_sequencer_hand_over && path_issued_wget[155],
+	       WILL_FIRE_RL_sequencer_hand_over &&
+	       sequencer_stepwget_BITS_33_TO_1__q29[20],
+	       WILL_FIRE_RL_sequencer_hand_over &&
+	       sequencer_stepwget_BITS_33_TO_1__q29[19],
+	       x_keep__h15350,
+	       WILL_FIRE_RL_sequencer_hand_over &&
+	       sequencer_stepwget_BITS_33_TO_1__q29[2],
+	       WILL_FIRE_RL_sequencer_hand_over &&
+	       sequencer_stepwget_BITS_33_TO_1__q29[1],
+	       WILL_FIRE_RL_sequencer_hand_over &&
+	       sequencer_stepwget_BITS_33_TO_1__q29[0] } ;
+  assign path_issued_whas__19_AND_path_issued_wget__21__ETC___d355 =
+	     { WILL_FIRE_RL_sequencer_hand_over &&
+	       sequencer_stepwget_BITS_33_TO_1__q29[28],
+	       WILL_FIRE_RL_sequencer_hand_over &&
+	       sequencer_stepwget_BITS_33_TO_1__q29[27],
 	       WILL_FIRE_RL_sequencer_hand_over ?
-		 path_issued_wget[154:153] :
+		 sequencer_stepwget_BITS_33_TO_1__q29[26:25] :
 		 2'd0,
-	       WILL_FIRE_RL_sequencer_hand_over && path_issued_wget[152],
-	       path_issued_whas__55_AND_path_issued_wget__57__ETC___d490 } ;
-  assign path_nonceBlock_read__67_AND_SEXT_IF_sequencer_ETC___d1649 =
+	       WILL_FIRE_RL_sequencer_hand_over &&
+	       sequencer_stepwget_BITS_33_TO_1__q29[24],
+	       path_issued_whas__19_AND_path_issued_wget__21__ETC___d353 } ;
+  assign path_nonceBlock_read__54_AND_SEXT_IF_sequencer_ETC___d1491 =
 	     path_nonceBlock &
-	     { {8{IF_sequencer_step_wget__543_BITS_40_TO_38_549__ETC___d1608[15]}},
-	       {8{IF_sequencer_step_wget__543_BITS_40_TO_38_549__ETC___d1608[14]}},
-	       {8{IF_sequencer_step_wget__543_BITS_40_TO_38_549__ETC___d1608[13]}},
-	       {8{IF_sequencer_step_wget__543_BITS_40_TO_38_549__ETC___d1608[12]}},
-	       {8{IF_sequencer_step_wget__543_BITS_40_TO_38_549__ETC___d1608[11]}},
-	       {8{IF_sequencer_step_wget__543_BITS_40_TO_38_549__ETC___d1608[10]}},
-	       {8{IF_sequencer_step_wget__543_BITS_40_TO_38_549__ETC___d1608[9]}},
-	       {8{IF_sequencer_step_wget__543_BITS_40_TO_38_549__ETC___d1608[8]}},
-	       {8{IF_sequencer_step_wget__543_BITS_40_TO_38_549__ETC___d1608[7]}},
-	       {8{IF_sequencer_step_wget__543_BITS_40_TO_38_549__ETC___d1608[6]}},
-	       {8{IF_sequencer_step_wget__543_BITS_40_TO_38_549__ETC___d1608[5]}},
-	       {8{IF_sequencer_step_wget__543_BITS_40_TO_38_549__ETC___d1608[4]}},
-	       {8{IF_sequencer_step_wget__543_BITS_40_TO_38_549__ETC___d1608[3]}},
-	       {8{IF_sequencer_step_wget__543_BITS_40_TO_38_549__ETC___d1608[2]}},
-	       {8{IF_sequencer_step_wget__543_BITS_40_TO_38_549__ETC___d1608[1]}},
-	       {8{IF_sequencer_step_wget__543_BITS_40_TO_38_549__ETC___d1608[0]}} } ;
-  assign path_nonceBlock_read__67_AND_SEXT_IF_sequencer_ETC___d1658 =
-	     path_nonceBlock_read__67_AND_SEXT_IF_sequencer_ETC___d1649[127:120] |
-	     flags__h63592 &
+	     { {8{IF_sequencer_step_wget__385_BITS_40_TO_38_391__ETC___d1450[15]}},
+	       {8{IF_sequencer_step_wget__385_BITS_40_TO_38_391__ETC___d1450[14]}},
+	       {8{IF_sequencer_step_wget__385_BITS_40_TO_38_391__ETC___d1450[13]}},
+	       {8{IF_sequencer_step_wget__385_BITS_40_TO_38_391__ETC___d1450[12]}},
+	       {8{IF_sequencer_step_wget__385_BITS_40_TO_38_391__ETC___d1450[11]}},
+	       {8{IF_sequencer_step_wget__385_BITS_40_TO_38_391__ETC___d1450[10]}},
+	       {8{IF_sequencer_step_wget__385_BITS_40_TO_38_391__ETC___d1450[9]}},
+	       {8{IF_sequencer_step_wget__385_BITS_40_TO_38_391__ETC___d1450[8]}},
+	       {8{IF_sequencer_step_wget__385_BITS_40_TO_38_391__ETC___d1450[7]}},
+	       {8{IF_sequencer_step_wget__385_BITS_40_TO_38_391__ETC___d1450[6]}},
+	       {8{IF_sequencer_step_wget__385_BITS_40_TO_38_391__ETC___d1450[5]}},
+	       {8{IF_sequencer_step_wget__385_BITS_40_TO_38_391__ETC___d1450[4]}},
+	       {8{IF_sequencer_step_wget__385_BITS_40_TO_38_391__ETC___d1450[3]}},
+	       {8{IF_sequencer_step_wget__385_BITS_40_TO_38_391__ETC___d1450[2]}},
+	       {8{IF_sequencer_step_wget__385_BITS_40_TO_38_391__ETC___d1450[1]}},
+	       {8{IF_sequencer_step_wget__385_BITS_40_TO_38_391__ETC___d1450[0]}} } ;
+  assign path_nonceBlock_read__54_AND_SEXT_IF_sequencer_ETC___d1500 =
+	     path_nonceBlock_read__54_AND_SEXT_IF_sequencer_ETC___d1491[127:120] |
+	     flags__h66602 &
 	     ((sequencer_step_wget[40:38] == 3'd3) ? 8'd255 : 8'd0) ;
-  assign path_nonceBlock_read__67_AND_SEXT_IF_sequencer_ETC__q28 =
-	     { path_nonceBlock_read__67_AND_SEXT_IF_sequencer_ETC___d1649[31:0],
+  assign path_nonceBlock_read__54_AND_SEXT_IF_sequencer_ETC__q28 =
+	     { path_nonceBlock_read__54_AND_SEXT_IF_sequencer_ETC___d1491[31:0],
 	       1'b1 } +
-	     { added__h63590, sequencer_step_wget[40:38] == 3'd2 } ;
-  assign path_nonceBlock_read__67_BITS_127_TO_96_68_AND_ETC___d782 =
-	     path_nonceBlock[127:96] &
-	     (((!path_retiring_whas || path_step[26:25] != 2'd1) &&
-	       (!path_retiring_whas || !path_step[23]) &&
-	       (!path_restored_whas || path_restored_wget[34:32] != 3'd4) &&
-	       !WILL_FIRE_RL_write_16) ?
-		32'hFFFFFFFF :
-		32'd0) ;
-  assign path_nonceBlock_read__67_BITS_127_TO_96_68_AND_ETC___d824 =
-	     { path_nonceBlock_read__67_BITS_127_TO_96_68_AND_ETC___d782 |
-	       path_restored_wget[31:0] &
-	       ((path_restored_whas && path_restored_wget[34:32] == 3'd4) ?
-		  32'hFFFFFFFF :
-		  32'd0),
-	       path_nonceBlock_read__67_BITS_95_TO_64_87_AND__ETC___d794 |
-	       path_restored_wget[31:0] &
-	       ((path_restored_whas && path_restored_wget[34:32] == 3'd5) ?
-		  32'hFFFFFFFF :
-		  32'd0),
-	       path_nonceBlock_read__67_BITS_63_TO_32_00_AND__ETC___d807 |
-	       path_restored_wget[31:0] &
-	       ((path_restored_whas && path_restored_wget[34:32] == 3'd6) ?
-		  32'hFFFFFFFF :
-		  32'd0),
-	       path_nonceBlock_read__67_BITS_31_TO_0_12_AND_I_ETC___d819 |
-	       path_restored_wget[31:0] &
-	       ((path_restored_whas && path_restored_wget[34:32] == 3'd7) ?
-		  32'hFFFFFFFF :
-		  32'd0) } ;
-  assign path_nonceBlock_read__67_BITS_31_TO_0_12_AND_I_ETC___d819 =
-	     path_nonceBlock[31:0] &
-	     (((!path_retiring_whas || path_step[26:25] != 2'd1) &&
-	       (!path_retiring_whas || !path_step[23]) &&
-	       (!path_restored_whas || path_restored_wget[34:32] != 3'd7) &&
-	       !WILL_FIRE_RL_write_16) ?
-		32'hFFFFFFFF :
-		32'd0) ;
-  assign path_nonceBlock_read__67_BITS_63_TO_32_00_AND__ETC___d807 =
-	     path_nonceBlock[63:32] &
-	     (((!path_retiring_whas || path_step[26:25] != 2'd1) &&
-	       (!path_retiring_whas || !path_step[23]) &&
-	       (!path_restored_whas || path_restored_wget[34:32] != 3'd6) &&
-	       !WILL_FIRE_RL_write_16) ?
-		32'hFFFFFFFF :
-		32'd0) ;
-  assign path_nonceBlock_read__67_BITS_95_TO_64_87_AND__ETC___d794 =
-	     path_nonceBlock[95:64] &
-	     (((!path_retiring_whas || path_step[26:25] != 2'd1) &&
-	       (!path_retiring_whas || !path_step[23]) &&
-	       (!path_restored_whas || path_restored_wget[34:32] != 3'd5) &&
-	       !WILL_FIRE_RL_write_16) ?
-		32'hFFFFFFFF :
-		32'd0) ;
-  assign path_occupied_read__39_AND_path_turn_read__40__ETC___d1856 =
+	     { added__h66600, sequencer_step_wget[40:38] == 3'd2 } ;
+  assign path_occupied_read__03_AND_path_turn_read__04__ETC___d1792 =
 	     path_occupied && path_turn == 8'd0 &&
 	     (!path_step[32] || engine_out_valid) &&
 	     path_step[22:21] != 2'd0 ;
-  assign path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d1885 =
-	     keep__h70677 &
+  assign path_restoredwget_BITS_34_TO_32__q33 = path_restored_wget[34:32] ;
+  assign path_step_read__07_BITS_18_TO_3_62_AND_IF_path_ETC___d1821 =
+	     keep__h78993 &
 	     ((control[16:14] != 3'd5 ||
-	       !slots_keys_0_read__15_BITS_255_TO_128_871_EQ_s_ETC___d1873 ||
+	       !slots_keys_0_read__61_BITS_255_TO_128_807_EQ_s_ETC___d1809 ||
 	       slots_labels_0[3:2] != 2'd0 &&
-	       !slots_keys_0_read__15_BITS_127_TO_0_877_EQ_slo_ETC___d1879) ?
+	       !slots_keys_0_read__61_BITS_127_TO_0_813_EQ_slo_ETC___d1815) ?
 		16'd65535 :
 		16'd0) ;
-  assign path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d702 =
+  assign path_step_read__07_BITS_18_TO_3_62_AND_IF_path_ETC___d565 =
 	     path_step[18:3] & (path_step[27] ? 16'd65535 : 16'd0) ;
-  assign paused_read__003_OR_IF_control_read__15_BITS_1_ETC___d2319 =
+  assign paused_read__939_OR_IF_control_read__57_BITS_1_ETC___d2215 =
 	     paused ||
-	     IF_control_read__15_BITS_16_TO_14_19_EQ_5_84_T_ETC___d2309 ||
-	     _0_CONCAT_IF_control_read__15_BITS_16_TO_14_19__ETC___d2029 ||
-	     IF_control_read__15_BIT_10_042_THEN_IF_control_ETC___d2313 ||
+	     IF_control_read__57_BITS_16_TO_14_61_EQ_5_26_T_ETC___d2205 ||
+	     _0_CONCAT_IF_control_read__57_BITS_16_TO_14_61__ETC___d1965 ||
+	     IF_control_read__57_BIT_10_84_THEN_IF_control__ETC___d2209 ||
 	     control[16:14] == 3'd0 && control[13:11] != 3'd0 && !ivValid ;
-  assign paused_read__003_OR_IF_control_read__15_BITS_1_ETC___d2483 =
+  assign paused_read__939_OR_IF_control_read__57_BITS_1_ETC___d2383 =
 	     paused ||
-	     IF_control_read__15_BITS_16_TO_14_19_EQ_5_84_T_ETC___d2309 ||
-	     _0_CONCAT_IF_control_read__15_BITS_16_TO_14_19__ETC___d2029 ||
-	     IF_control_read__15_BIT_10_042_THEN_IF_control_ETC___d2313 ||
+	     IF_control_read__57_BITS_16_TO_14_61_EQ_5_26_T_ETC___d2205 ||
+	     _0_CONCAT_IF_control_read__57_BITS_16_TO_14_61__ETC___d1965 ||
+	     IF_control_read__57_BIT_10_84_THEN_IF_control__ETC___d2209 ||
 	     control[13:11] != 3'd0 && !ivValid ;
-  assign proper__h30522 = x__h30565 | y__h30566 ;
-  assign sequencer_declared_read__37_BITS_31_TO_0_51_UL_ETC___d1243 =
+  assign proper__h33532 = x__h33575 | y__h33576 ;
+  assign sequencer_declared_read__79_BITS_31_TO_0_93_UL_ETC___d1085 =
 	     sequencer_declared[31:0] < 32'd65280 ;
-  assign sequencer_done_read__133_EQ_0_134_AND_sequence_ETC___d1314 =
+  assign sequencer_done_read__75_EQ_0_76_AND_sequencer__ETC___d1156 =
 	     sequencer_done == 3'd0 && sequencer_shape[0] &&
 	     sequencer_shape[6:2] >
-	     (sequencer_declared_read__37_BITS_31_TO_0_51_UL_ETC___d1243 ?
+	     (sequencer_declared_read__79_BITS_31_TO_0_93_UL_ETC___d1085 ?
 		5'd14 :
 		5'd10) ;
-  assign sequencer_entered_read__539_AND_sequencer_load_ETC___d1558 =
+  assign sequencer_entered_read__381_AND_sequencer_load_ETC___d1400 =
 	     sequencer_entered &&
-	     sequencer_loaded_read__515_BIT_IF_control_read_ETC___d1520 &&
-	     NOT_path_occupied_read__39_541_OR_path_retirin_ETC___d1548 &&
+	     sequencer_loaded_read__357_BIT_IF_control_read_ETC___d1362 &&
+	     NOT_path_occupied_read__03_383_OR_path_retirin_ETC___d1390 &&
 	     (sequencer_step_wget[40:38] == 3'd0 &&
 	      sequencer_step_wget[37:34] != 4'd9 ||
 	      path_step[26:25] != 2'd1 && !path_step[23]) ;
-  assign sequencer_issuing_whas__682_AND_NOT_sequencer__ETC___d1845 =
+  assign sequencer_issuing_whas__524_AND_NOT_sequencer__ETC___d1781 =
 	     WILL_FIRE_RL_sequencer_hand_over && !sequencer_step_wget[0] &&
 	     (control[16:14] == 3'd1 || control[16:14] == 3'd2) &&
 	     sequencer_place[63:62] == 2'd1 ;
-  assign sequencer_issuing_whas__682_AND_NOT_sequencer__ETC___d1849 =
-	     sequencer_issuing_whas__682_AND_NOT_sequencer__ETC___d1845 &&
+  assign sequencer_issuing_whas__524_AND_NOT_sequencer__ETC___d1785 =
+	     sequencer_issuing_whas__524_AND_NOT_sequencer__ETC___d1781 &&
 	     sequencer_shape[0] &&
 	     sequencer_wellFormed_wget ||
 	     sequencer_newLengths_whas ;
-  assign sequencer_loaded_read__515_BIT_IF_control_read_ETC___d1520 =
-	     sequencer_loaded[wanted__h29609] ;
-  assign sequencer_place_read__01_BITS_31_TO_4_58_EQ_IF_ETC___d966 =
-	     sequencer_place[31:4] == x__h30042[31:4] ;
-  assign sequencer_place_read__01_BITS_60_TO_32_48_EQ_0_ETC___d968 =
+  assign sequencer_loaded_read__357_BIT_IF_control_read_ETC___d1362 =
+	     sequencer_loaded[wanted__h32619] ;
+  assign sequencer_place_read__43_BITS_31_TO_4_00_EQ_IF_ETC___d808 =
+	     sequencer_place[31:4] == x__h33052[31:4] ;
+  assign sequencer_place_read__43_BITS_60_TO_32_90_EQ_0_ETC___d810 =
 	     sequencer_place[60:32] == 29'd0 &&
-	     IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d956 &&
+	     IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d798 &&
 	     (sequencer_shape[6] ?
-		_0b0_CONCAT_sequencer_place_read__01_BITS_31_TO_ETC___d965 :
-		sequencer_place_read__01_BITS_31_TO_4_58_EQ_IF_ETC___d966) ;
-  assign sequencer_place_read__01_BITS_60_TO_4_75_PLUS__ETC___d1790 =
+		_0b0_CONCAT_sequencer_place_read__43_BITS_31_TO_ETC___d807 :
+		sequencer_place_read__43_BITS_31_TO_4_00_EQ_IF_ETC___d808) ;
+  assign sequencer_place_read__43_BITS_60_TO_4_17_PLUS__ETC___d1630 =
 	     sequencer_place[60:4] +
 	     { 56'd0,
-	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1787[4] } ;
-  assign sequencer_place_read__01_BITS_63_TO_62_12_EQ_0_ETC___d1308 =
+	       IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1627[4] } ;
+  assign sequencer_place_read__43_BITS_63_TO_62_54_EQ_0_ETC___d1150 =
 	     { sequencer_place[63:62] == 2'd0 ||
-	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1267,
+	       IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1109,
 	       CASE_sequencer_place_BITS_63_TO_62_0_NOT_seque_ETC__q13,
 	       (sequencer_place[63:62] == 2'd0) ?
-		 IF_sequencer_done_read__133_EQ_0_134_THEN_1_EL_ETC___d1274 :
+		 IF_sequencer_done_read__75_EQ_0_76_THEN_1_ELSE_0___d1116 :
 		 2'd0,
 	       sequencer_place[63:62] == 2'd3,
-	       sequencer_place_read__01_BITS_63_TO_62_12_EQ_3_ETC___d1306 } ;
-  assign sequencer_place_read__01_BITS_63_TO_62_12_EQ_0_ETC___d1435 =
+	       sequencer_place_read__43_BITS_63_TO_62_54_EQ_3_ETC___d1148 } ;
+  assign sequencer_place_read__43_BITS_63_TO_62_54_EQ_0_ETC___d1277 =
 	     sequencer_place[63:62] == 2'd0 ||
-	     (NOT_sequencer_shape_read__04_BIT_0_08_323_AND__ETC___d1394 ?
+	     (NOT_sequencer_shape_read__46_BIT_0_50_165_AND__ETC___d1236 ?
 		sequencer_done == 3'd0 :
 		!sequencer_shape[0] && sequencer_declared[35:32] != 4'd0 &&
-		_0b0_CONCAT_sequencer_place_read__01_BITS_31_TO_ETC___d1392 &&
+		_0b0_CONCAT_sequencer_place_read__43_BITS_31_TO_ETC___d1234 &&
 		sequencer_done == 3'd2) ;
-  assign sequencer_place_read__01_BITS_63_TO_62_12_EQ_0_ETC___d1478 =
+  assign sequencer_place_read__43_BITS_63_TO_62_54_EQ_0_ETC___d1320 =
 	     { sequencer_place[63:62] == 2'd0 ||
-	       IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1397,
+	       IF_NOT_sequencer_shape_read__46_BIT_0_50_165_A_ETC___d1239,
 	       (sequencer_place[63:62] == 2'd0) ?
 		 3'd1 :
-		 IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1425,
+		 IF_NOT_sequencer_shape_read__46_BIT_0_50_165_A_ETC___d1267,
 	       sequencer_place[63:62] != 2'd0 && control[10] &&
 	       !sequencer_shape[0] &&
 	       sequencer_declared[35:32] != 4'd0 &&
-	       _0b0_CONCAT_sequencer_place_read__01_BITS_31_TO_ETC___d1392 &&
+	       _0b0_CONCAT_sequencer_place_read__43_BITS_31_TO_ETC___d1234 &&
 	       sequencer_done != 3'd0 &&
 	       sequencer_done != 3'd1 &&
 	       sequencer_done != 3'd2,
-	       sequencer_place_read__01_BITS_63_TO_62_12_EQ_0_ETC___d1435,
-	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1440,
+	       sequencer_place_read__43_BITS_63_TO_62_54_EQ_0_ETC___d1277,
+	       IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1282,
 	       sequencer_place[63:62] != 2'd0 &&
-	       sequencer_shape_read__04_BIT_0_08_OR_sequencer_ETC___d1445,
-	       NOT_sequencer_place_read__01_BITS_63_TO_62_12__ETC___d1475 } ;
-  assign sequencer_place_read__01_BITS_63_TO_62_12_EQ_3_ETC___d1217 =
+	       sequencer_shape_read__46_BIT_0_50_OR_sequencer_ETC___d1287,
+	       NOT_sequencer_place_read__43_BITS_63_TO_62_54__ETC___d1317 } ;
+  assign sequencer_place_read__43_BITS_63_TO_62_54_EQ_3_ETC___d1059 =
 	     { sequencer_place[63:62] == 2'd3 && sequencer_done != 3'd0,
 	       CASE_sequencer_place_BITS_63_TO_62_0_0_1_0_2_1_ETC__q6,
 	       sequencer_place[63:62] != 2'd0 &&
 	       sequencer_place[63:62] != 2'd1 &&
-	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1191,
+	       IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1033,
 	       sequencer_place[63:62] == 2'd3 && sequencer_done != 3'd0,
-	       step_retire_keep__h41518,
+	       step_retire_keep__h44528,
 	       (sequencer_place[63:62] == 2'd2) ?
 		 sequencer_shape[0] :
 		 sequencer_place[63:62] == 2'd3 && sequencer_done != 3'd0 &&
 		 sequencer_shape[0],
 	       sequencer_place[63:62] != 2'd0 &&
 	       sequencer_place[63:62] != 2'd1 &&
-	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1211,
+	       IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1053,
 	       1'd0 } ;
-  assign sequencer_place_read__01_BITS_63_TO_62_12_EQ_3_ETC___d1306 =
+  assign sequencer_place_read__43_BITS_63_TO_62_54_EQ_3_ETC___d1148 =
 	     { sequencer_place[63:62] == 2'd3,
 	       CASE_sequencer_place_BITS_63_TO_62_0_0_1_0_2_I_ETC__q12,
 	       sequencer_place[63:62] != 2'd0 &&
 	       sequencer_place[63:62] != 2'd1 &&
-	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1281,
+	       IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1123,
 	       sequencer_place[63:62] == 2'd3,
-	       step_retire_keep__h48461,
+	       step_retire_keep__h51471,
 	       sequencer_place[63:62] != 2'd0 &&
 	       sequencer_place[63:62] != 2'd1 &&
-	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1294,
+	       IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1136,
 	       sequencer_place[63:62] != 2'd0 &&
 	       sequencer_place[63:62] != 2'd1 &&
-	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1300,
+	       IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1142,
 	       1'd0 } ;
-  assign sequencer_place_read__01_BITS_63_TO_62_12_EQ_3_ETC___d1372 =
+  assign sequencer_place_read__43_BITS_63_TO_62_54_EQ_3_ETC___d1214 =
 	     { sequencer_place[63:62] == 2'd3 ||
 	       sequencer_shape[0] && sequencer_done != 3'd0 &&
 	       sequencer_done != 3'd1 &&
 	       sequencer_done != 3'd2 &&
 	       sequencer_done != 3'd3,
 	       (sequencer_place[63:62] == 2'd3) ?
-		 IF_control_read__15_BIT_10_042_THEN_2_ELSE_1___d1184 :
+		 IF_control_read__57_BIT_10_84_THEN_2_ELSE_1___d1026 :
 		 2'd0,
 	       sequencer_place[63:62] == 2'd3 && control[10],
 	       sequencer_place[63:62] == 2'd3,
-	       step_retire_keep__h55125,
+	       step_retire_keep__h58135,
 	       sequencer_place[63:62] == 2'd3 && sequencer_shape[0],
 	       sequencer_place[63:62] == 2'd3 &&
-	       sequencer_shape_read__04_BIT_0_08_AND_control__ETC___d1208,
+	       sequencer_shape_read__46_BIT_0_50_AND_control__ETC___d1050,
 	       1'd0 } ;
-  assign sequencer_place_read__01_BITS_63_TO_62_12_ULT_2___d1115 =
+  assign sequencer_place_read__43_BITS_63_TO_62_54_ULT_2___d957 =
 	     sequencer_place[63:62] < 2'd2 ;
-  assign sequencer_shape_read__04_BIT_0_08_AND_control__ETC___d1206 =
+  assign sequencer_shape_read__46_BIT_0_50_AND_control__ETC___d1048 =
 	     sequencer_shape[0] &&
 	     (control[16:14] == 3'd0 ||
-	      (!sequencer_place_read__01_BITS_63_TO_62_12_ULT_2___d1115 ||
+	      (!sequencer_place_read__43_BITS_63_TO_62_54_ULT_2___d957 ||
 	       control[16:14] == 3'd2 ||
 	       control[16:14] == 3'd4) &&
 	      control[16:14] == 3'd5) ;
-  assign sequencer_shape_read__04_BIT_0_08_AND_control__ETC___d1208 =
+  assign sequencer_shape_read__46_BIT_0_50_AND_control__ETC___d1050 =
 	     sequencer_shape[0] &&
 	     (control[16:14] == 3'd0 ||
-	      !sequencer_place_read__01_BITS_63_TO_62_12_ULT_2___d1115 ||
+	      !sequencer_place_read__43_BITS_63_TO_62_54_ULT_2___d957 ||
 	      control[16:14] == 3'd2 ||
 	      control[16:14] == 3'd4) ;
-  assign sequencer_shape_read__04_BIT_0_08_OR_sequencer_ETC___d1445 =
+  assign sequencer_shape_read__46_BIT_0_50_OR_sequencer_ETC___d1287 =
 	     (sequencer_shape[0] || sequencer_declared[35:32] == 4'd0 ||
-	      !_0b0_CONCAT_sequencer_place_read__01_BITS_31_TO_ETC___d1392) &&
+	      !_0b0_CONCAT_sequencer_place_read__43_BITS_31_TO_ETC___d1234) &&
 	     ((sequencer_shape[6:2] == 5'd16) ?
 		sequencer_shape[0] :
 		sequencer_done != 3'd0) ;
-  assign shown__h12597 = x__h70705 ^ engine_out_data ;
-  assign slots_copiedwget_BITS_255_TO_0__q31 = slots_copied_wget[255:0] ;
-  assign slots_keys_0_read__15_BITS_127_TO_0_877_EQ_slo_ETC___d1879 =
+  assign sequencer_stepwget_BITS_33_TO_1__q29 = sequencer_step_wget[33:1] ;
+  assign shown__h14920 = x__h79021 ^ engine_out_data ;
+  assign slots_keys_0_read__61_BITS_127_TO_0_813_EQ_slo_ETC___d1815 =
 	     slots_keys_0[127:0] == slots_keys_1[127:0] ;
-  assign slots_keys_0_read__15_BITS_255_TO_128_871_EQ_s_ETC___d1873 =
+  assign slots_keys_0_read__61_BITS_255_TO_128_807_EQ_s_ETC___d1809 =
 	     slots_keys_0[255:128] == slots_keys_1[255:128] ;
-  assign slots_labels_0_read__522_BITS_3_TO_2_529_EQ_sl_ETC___d2007 =
+  assign slots_labels_0_read__364_BITS_3_TO_2_371_EQ_sl_ETC___d1943 =
 	     slots_labels_0[3:2] == slots_labels_1[3:2] ;
-  assign slots_locks_0_read__015_OR_slots_locks_1_read__ETC___d2017 =
+  assign slots_locks_0_read__951_OR_slots_locks_1_read__ETC___d1953 =
 	     slots_locks_0 | slots_locks_1 ;
-  assign step_retire_keep__h41484 =
+  assign step_retire_keep__h44494 =
 	     { sequencer_shape[6:2] != 5'd0,
-	       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1071,
-	       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1074,
-	       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1076,
-	       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1079,
-	       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1081,
-	       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1084,
-	       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1086,
-	       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1089,
-	       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1091,
-	       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1094,
-	       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1096,
-	       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1099,
-	       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1101,
-	       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1104,
-	       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1106 } ;
-  assign step_retire_keep__h48340 =
+	       NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d913,
+	       NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d916,
+	       NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d918,
+	       NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d921,
+	       NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d923,
+	       NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d926,
+	       NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d928,
+	       NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d931,
+	       NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d933,
+	       NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d936,
+	       NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d938,
+	       NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d941,
+	       NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d943,
+	       NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d946,
+	       NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d948 } ;
+  assign step_retire_keep__h51350 =
 	     (sequencer_done == 3'd0) ? 16'd0 : 16'd65535 ;
-  assign step_retire_keep__h48414 =
+  assign step_retire_keep__h51424 =
 	     (sequencer_shape[6:2] == 5'd0 || sequencer_done == 3'd0) ?
-	       step_retire_keep__h41484 :
+	       step_retire_keep__h44494 :
 	       16'd65535 ;
-  assign step_retire_keep__h55125 =
+  assign step_retire_keep__h58135 =
 	     (sequencer_place[63:62] == 2'd3) ?
-	       step_retire_keep__h41484 :
+	       step_retire_keep__h44494 :
 	       (sequencer_shape[0] ?
 		  CASE_sequencer_done_0_0_1_65535_2_0_3_0_65535__q1 :
 		  16'd65535) ;
-  assign step_retire_keep__h58109 =
+  assign step_retire_keep__h61119 =
 	     (sequencer_done == 3'd0) ? 16'd65535 : 16'd0 ;
-  assign step_retire_keep__h58215 =
+  assign step_retire_keep__h61225 =
 	     (sequencer_place[63:62] == 2'd0) ?
 	       16'd65535 :
-	       (NOT_sequencer_shape_read__04_BIT_0_08_323_AND__ETC___d1394 ?
-		  step_retire_keep__h58109 :
-		  IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1460) ;
-  assign wanted__h29609 =
+	       (NOT_sequencer_shape_read__46_BIT_0_50_165_AND__ETC___d1236 ?
+		  step_retire_keep__h61119 :
+		  IF_NOT_sequencer_shape_read__46_BIT_0_50_165_A_ETC___d1302) ;
+  assign taken__h9373 = x__h10229 | y__h10230 ;
+  assign wanted__h32619 =
 	     (control[16:14] == 3'd5 && sequencer_place[63:62] == 2'd0) ?
 	       ~control[4] :
 	       control[4] ;
-  assign words_counted_read__466_EQ_IF_control_read__15_ETC___d2471 =
+  assign words_counted_read__366_EQ_IF_control_read__57_ETC___d2371 =
 	     words_counted == CASE_control_BITS_1_TO_0_0_3_1_5_7__q21 ;
-  assign words_counted_read__466_PLUS_1___d2476 = words_counted + 3'd1 ;
-  assign words_what_read__001_EQ_0_002_AND_NOT_paused_r_ETC___d2049 =
+  assign words_counted_read__366_PLUS_1___d2376 = words_counted + 3'd1 ;
+  assign words_what_read__937_EQ_0_938_AND_NOT_paused_r_ETC___d1985 =
 	     words_what == 2'd0 && !paused &&
-	     IF_control_read__15_BITS_16_TO_14_19_EQ_5_84_T_ETC___d2013 &&
-	     !_0_CONCAT_IF_control_read__15_BITS_16_TO_14_19__ETC___d2029 &&
-	     IF_control_read__15_BIT_10_042_THEN_IF_control_ETC___d2047 ;
-  assign words_what_read__001_EQ_0_002_AND_NOT_sequence_ETC___d2202 =
+	     IF_control_read__57_BITS_16_TO_14_61_EQ_5_26_T_ETC___d1949 &&
+	     !_0_CONCAT_IF_control_read__57_BITS_16_TO_14_61__ETC___d1965 &&
+	     IF_control_read__57_BIT_10_84_THEN_IF_control__ETC___d1983 ;
+  assign words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2098 =
 	     words_what == 2'd0 && !sequencer_entered && !path_occupied &&
 	     path_turn == 8'd0 ;
-  assign words_what_read__001_EQ_0_002_AND_NOT_sequence_ETC___d2321 =
-	     words_what_read__001_EQ_0_002_AND_NOT_sequence_ETC___d2202 &&
+  assign words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2217 =
+	     words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2098 &&
 	     !front_out_offering &&
 	     sequencer_place[63:62] == 2'd0 &&
 	     !sequencer_place[61] &&
 	     sequencer_place[60:0] == 61'd0 &&
 	     (!s_axis_tvalid ||
-	      paused_read__003_OR_IF_control_read__15_BITS_1_ETC___d2319) ;
-  assign words_what_read__001_EQ_0_002_AND_NOT_sequence_ETC___d2329 =
-	     words_what_read__001_EQ_0_002_AND_NOT_sequence_ETC___d2202 &&
+	      paused_read__939_OR_IF_control_read__57_BITS_1_ETC___d2215) ;
+  assign words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2225 =
+	     words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2098 &&
 	     !front_out_offering &&
 	     paused &&
-	     IF_control_read__15_BITS_16_TO_14_19_EQ_5_84_T_ETC___d2328 ;
-  assign words_what_read__001_EQ_0_002_AND_NOT_sequence_ETC___d2355 =
-	     words_what_read__001_EQ_0_002_AND_NOT_sequence_ETC___d2329 &&
+	     IF_control_read__57_BITS_16_TO_14_61_EQ_5_26_T_ETC___d2224 ;
+  assign words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2251 =
+	     words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2225 &&
 	     control[16:14] != 3'd0 &&
 	     (bus_requested_wget[31:30] == 2'd0 ||
-	      CASE_bus_requestedwget_BITS_31_TO_30_1_contro_ETC__q29) ;
-  assign words_what_read__001_EQ_0_002_AND_NOT_sequence_ETC___d2485 =
-	     words_what_read__001_EQ_0_002_AND_NOT_sequence_ETC___d2202 &&
+	      CASE_bus_requestedwget_BITS_31_TO_30_1_contro_ETC__q31) ;
+  assign words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2385 =
+	     words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2098 &&
 	     !front_out_offering &&
 	     sequencer_place[63:62] == 2'd0 &&
 	     !sequencer_place[61] &&
 	     sequencer_place[60:0] == 61'd0 &&
 	     (!s_axis_tvalid ||
-	      paused_read__003_OR_IF_control_read__15_BITS_1_ETC___d2483) ;
-  assign x__h15050 = x__h15061 | y__h15062 ;
-  assign x__h15061 = x__h15072 | y__h15073 ;
-  assign x__h15072 = path_hashKey[15:0] & (path_turn[0] ? 16'd65535 : 16'd0) ;
-  assign x__h15415 =
+	      paused_read__939_OR_IF_control_read__57_BITS_1_ETC___d2383) ;
+  assign written__h28462 =
+	     _0b1000_SRL_IF_path_restored_whas__69_THEN_path_ETC___d374 &
+	     ((path_restored_whas &&
+	       path_restoredwget_BITS_34_TO_32__q33[2]) ?
+		4'd15 :
+		4'd0) ;
+  assign written__h72274 =
+	     sequencer_filling_wget[159:144] &
+	     (sequencer_filling_whas ? 16'd65535 : 16'd0) ;
+  assign x__h10229 =
+	     (WILL_FIRE_RL_write_15 && slots_copied_wget[258]) ?
+	       8'd255 :
+	       8'd0 ;
+  assign x__h11684 = x__h11686 & y__h4188 ;
+  assign x__h11686 =
+	     { INV_IF_slots_copied_whas__2_AND_IF_slots_copie_ETC___d210[7] ?
+		 32'hFFFFFFFF :
+		 32'd0,
+	       INV_IF_slots_copied_whas__2_AND_IF_slots_copie_ETC___d210[6] ?
+		 32'hFFFFFFFF :
+		 32'd0,
+	       INV_IF_slots_copied_whas__2_AND_IF_slots_copie_ETC___d210[5] ?
+		 32'hFFFFFFFF :
+		 32'd0,
+	       INV_IF_slots_copied_whas__2_AND_IF_slots_copie_ETC___d210[4] ?
+		 32'hFFFFFFFF :
+		 32'd0,
+	       INV_IF_slots_copied_whas__2_AND_IF_slots_copie_ETC___d210[3] ?
+		 32'hFFFFFFFF :
+		 32'd0,
+	       INV_IF_slots_copied_whas__2_AND_IF_slots_copie_ETC___d210[2] ?
+		 32'hFFFFFFFF :
+		 32'd0,
+	       INV_IF_slots_copied_whas__2_AND_IF_slots_copie_ETC___d210[1] ?
+		 32'hFFFFFFFF :
+		 32'd0,
+	       INV_IF_slots_copied_whas__2_AND_IF_slots_copie_ETC___d210[0] ?
+		 32'hFFFFFFFF :
+		 32'd0 } ;
+  assign x__h15672 = x__h15686 & y__h15687 ;
+  assign x__h15686 = x__h15688 & y__h15689 ;
+  assign x__h15688 =
+	     path_newMask_whas ?
+	       128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
+	       128'd0 ;
+  assign x__h15731 = x__h15733 & y__h15689 ;
+  assign x__h15733 =
+	     path_newMask_whas ?
+	       128'd0 :
+	       128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF ;
+  assign x__h15837 = x__h15839 | y__h15840 ;
+  assign x__h15839 = x__h15853 & y__h15854 ;
+  assign x__h15853 = x__h15855 & y__h15689 ;
+  assign x__h15855 =
+	     { INV_0b1000_SRL_IF_path_restored_whas__69_THEN__ETC___d398[3] ?
+		 32'hFFFFFFFF :
+		 32'd0,
+	       INV_0b1000_SRL_IF_path_restored_whas__69_THEN__ETC___d398[2] ?
+		 32'hFFFFFFFF :
+		 32'd0,
+	       INV_0b1000_SRL_IF_path_restored_whas__69_THEN__ETC___d398[1] ?
+		 32'hFFFFFFFF :
+		 32'd0,
+	       INV_0b1000_SRL_IF_path_restored_whas__69_THEN__ETC___d398[0] ?
+		 32'hFFFFFFFF :
+		 32'd0 } ;
+  assign x__h17393 = x__h17404 | y__h17405 ;
+  assign x__h17404 = x__h17415 | y__h17416 ;
+  assign x__h17415 = path_hashKey[15:0] & (path_turn[0] ? 16'd65535 : 16'd0) ;
+  assign x__h17760 =
 	     path_hashKey[47:32] & (path_turn[2] ? 16'd65535 : 16'd0) ;
-  assign x__h15570 = x__h15581 | y__h15582 ;
-  assign x__h15581 =
+  assign x__h17915 = x__h17926 | y__h17927 ;
+  assign x__h17926 =
 	     path_hashKey[79:64] & (path_turn[4] ? 16'd65535 : 16'd0) ;
-  assign x__h15736 =
+  assign x__h18081 =
 	     path_hashKey[111:96] & (path_turn[6] ? 16'd65535 : 16'd0) ;
-  assign x__h16463 = chainTerm__h12595 ^ y__h16465 ;
-  assign x__h16478 = x__h16480 | y__h16481 ;
-  assign x__h16480 = x__h16482 | y__h16483 ;
-  assign x__h16482 =
+  assign x__h18232 = x__h18234 & y__h15689 ;
+  assign x__h18234 =
+	     { _0b1000_SRL_IF_path_restored_whas__69_THEN_path_ETC___d379[3] ?
+		 32'hFFFFFFFF :
+		 32'd0,
+	       _0b1000_SRL_IF_path_restored_whas__69_THEN_path_ETC___d379[2] ?
+		 32'hFFFFFFFF :
+		 32'd0,
+	       _0b1000_SRL_IF_path_restored_whas__69_THEN_path_ETC___d379[1] ?
+		 32'hFFFFFFFF :
+		 32'd0,
+	       _0b1000_SRL_IF_path_restored_whas__69_THEN_path_ETC___d379[0] ?
+		 32'hFFFFFFFF :
+		 32'd0 } ;
+  assign x__h18914 = x__h18916 & y__h15689 ;
+  assign x__h18916 =
+	     (path_retiring_whas && path_step[26:25] == 2'd0 &&
+	      !path_step[24]) ?
+	       128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
+	       128'd0 ;
+  assign x__h18941 = chainTerm__h14918 ^ y__h18943 ;
+  assign x__h18956 = x__h18958 | y__h18959 ;
+  assign x__h18958 = x__h18960 | y__h18961 ;
+  assign x__h18960 =
 	     path_chain &
 	     ((path_step[31:29] == 3'd0) ?
 		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
 		128'd0) ;
-  assign x__h16513 = { path_chain[126:0], 1'd0 } ;
-  assign x__h18834 =
+  assign x__h18991 = { path_chain[126:0], 1'd0 } ;
+  assign x__h21312 =
 	     { path_chain[6:0],
 	       path_chain[15:8],
 	       path_chain[23:16],
@@ -3549,437 +3249,627 @@ module bluedael_aes_suite_axi(aclk,
 	       path_chain[119:112],
 	       path_chain[127:120],
 	       1'd0 } ;
-  assign x__h25786 =
-	     bus__h12596 &
-	     ((path_retiring_whas && path_step[26:25] == 2'd3) ?
-		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
-		128'd0) ;
-  assign x__h25811 = x__h25813 ^ y__h25814 ;
-  assign x__h25813 = x__h25815 ^ y__h25816 ;
-  assign x__h25815 = { path_multiplicand[15:0], path_multiplicand[127:16] } ;
-  assign x__h27120 =
-	     bus__h12596 &
-	     ((path_retiring_whas && path_step[26:25] == 2'd2) ?
-		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
-		128'd0) ;
-  assign x__h30042 =
+  assign x__h28295 = x__h28309 & y__h18915 ;
+  assign x__h28309 = x__h28311 & y__h15689 ;
+  assign x__h28311 =
+	     (path_retiring_whas && path_step[26:25] == 2'd3) ?
+	       128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
+	       128'd0 ;
+  assign x__h28323 = x__h28325 & y__h15689 ;
+  assign x__h28325 =
+	     (path_turn == 8'd0) ?
+	       128'd0 :
+	       128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF ;
+  assign x__h28343 = x__h28345 ^ y__h28346 ;
+  assign x__h28345 = x__h28347 ^ y__h28348 ;
+  assign x__h28347 = { path_multiplicand[15:0], path_multiplicand[127:16] } ;
+  assign x__h28514 = x__h28516 | y__h28517 ;
+  assign x__h28516 = x__h28530 & path_nonceBlock ;
+  assign x__h28530 = x__h28532 & y__h15689 ;
+  assign x__h28532 =
+	     { INV_0b1000_SRL_IF_path_restored_whas__69_THEN__ETC___d642[3] ?
+		 32'hFFFFFFFF :
+		 32'd0,
+	       INV_0b1000_SRL_IF_path_restored_whas__69_THEN__ETC___d642[2] ?
+		 32'hFFFFFFFF :
+		 32'd0,
+	       INV_0b1000_SRL_IF_path_restored_whas__69_THEN__ETC___d642[1] ?
+		 32'hFFFFFFFF :
+		 32'd0,
+	       INV_0b1000_SRL_IF_path_restored_whas__69_THEN__ETC___d642[0] ?
+		 32'hFFFFFFFF :
+		 32'd0 } ;
+  assign x__h29449 = x__h29451 & y__h15689 ;
+  assign x__h29451 =
+	     { written__h28462[3] ? 32'hFFFFFFFF : 32'd0,
+	       written__h28462[2] ? 32'hFFFFFFFF : 32'd0,
+	       written__h28462[1] ? 32'hFFFFFFFF : 32'd0,
+	       written__h28462[0] ? 32'hFFFFFFFF : 32'd0 } ;
+  assign x__h30128 = x__h30130 & y__h15689 ;
+  assign x__h30130 =
+	     (path_retiring_whas && path_step[26:25] == 2'd1) ?
+	       128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
+	       128'd0 ;
+  assign x__h30182 = x__h30196 & y__h18915 ;
+  assign x__h30196 = x__h30198 & y__h15689 ;
+  assign x__h30198 =
+	     (path_retiring_whas && path_step[26:25] == 2'd2) ?
+	       128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
+	       128'd0 ;
+  assign x__h30210 = x__h30212 & y__h15689 ;
+  assign x__h30212 =
+	     ((!path_retiring_whas || path_step[26:25] != 2'd2) &&
+	      !path_hashKeyDropped_whas) ?
+	       128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
+	       128'd0 ;
+  assign x__h33052 =
 	     (sequencer_place[63:62] == 2'd1) ?
 	       sequencer_declared[31:0] :
 	       sequencer_declared[63:32] ;
-  assign x__h30565 = x__h30567 | y__h30568 ;
-  assign x__h30567 = x__h30569 | y__h30570 ;
-  assign x__h30569 = x__h30571 | y__h30572 ;
-  assign x__h30571 =
+  assign x__h33575 = x__h33577 | y__h33578 ;
+  assign x__h33577 = x__h33579 | y__h33580 ;
+  assign x__h33579 = x__h33581 | y__h33582 ;
+  assign x__h33581 =
 	     { sequencer_shape[6:2] != 5'd0,
-	       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_EQ_ETC___d1052,
-	       NOT_sequencer_shape_read__04_BITS_6_TO_2_14_EQ_ETC___d1128,
+	       NOT_sequencer_shape_read__46_BITS_6_TO_2_56_EQ_ETC___d894,
+	       NOT_sequencer_shape_read__46_BITS_6_TO_2_56_EQ_ETC___d970,
 	       1'd0 } &
 	     ((control[16:14] == 3'd0) ? 45'h1FFFFFFFFFFF : 45'd0) ;
-  assign x__h63603 = entry__h63586 ^ y__h63605 ;
-  assign x__h63617 = x__h63619 | y__h63620 ;
-  assign x__h63619 =
+  assign x__h4171 = x__h4185 & y__h9465 ;
+  assign x__h4185 = x__h4187 & y__h4188 ;
+  assign x__h4187 =
+	     { IF_slots_copied_whas__2_AND_NOT_slots_copied_w_ETC___d98[7] ?
+		 32'hFFFFFFFF :
+		 32'd0,
+	       IF_slots_copied_whas__2_AND_NOT_slots_copied_w_ETC___d98[6] ?
+		 32'hFFFFFFFF :
+		 32'd0,
+	       IF_slots_copied_whas__2_AND_NOT_slots_copied_w_ETC___d98[5] ?
+		 32'hFFFFFFFF :
+		 32'd0,
+	       IF_slots_copied_whas__2_AND_NOT_slots_copied_w_ETC___d98[4] ?
+		 32'hFFFFFFFF :
+		 32'd0,
+	       IF_slots_copied_whas__2_AND_NOT_slots_copied_w_ETC___d98[3] ?
+		 32'hFFFFFFFF :
+		 32'd0,
+	       IF_slots_copied_whas__2_AND_NOT_slots_copied_w_ETC___d98[2] ?
+		 32'hFFFFFFFF :
+		 32'd0,
+	       IF_slots_copied_whas__2_AND_NOT_slots_copied_w_ETC___d98[1] ?
+		 32'hFFFFFFFF :
+		 32'd0,
+	       IF_slots_copied_whas__2_AND_NOT_slots_copied_w_ETC___d98[0] ?
+		 32'hFFFFFFFF :
+		 32'd0 } ;
+  assign x__h4951 =
+	     (WILL_FIRE_RL_write_15 && !slots_copied_wget[258]) ?
+	       8'd255 :
+	       8'd0 ;
+  assign x__h66613 = entry__h66596 ^ y__h66615 ;
+  assign x__h66627 = x__h66629 | y__h66630 ;
+  assign x__h66629 =
 	     sequencer_entry &
 	     ((sequencer_step_wget[42:41] == 2'd1) ?
 		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
 		128'd0) ;
-  assign x__h68128 = x__h68148 | y__h68149 ;
-  assign x__h68148 = x__h68150 | y__h68151 ;
-  assign x__h68150 = x__h68152 | y__h68153 ;
-  assign x__h68152 = x__h68154 | y__h68155 ;
-  assign x__h68154 = x__h68156 | y__h68157 ;
-  assign x__h68156 = x__h68158 | y__h68159 ;
-  assign x__h68158 = x__h68160 | y__h68161 ;
-  assign x__h68160 = x__h68162 | y__h68163 ;
-  assign x__h68162 = x__h68164 | y__h68165 ;
-  assign x__h68164 = x__h68166 | y__h68167 ;
-  assign x__h68166 =
-	     path_addend &
-	     ((sequencer_step_wget[37:34] == 4'd1) ?
-		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
-		128'd0) ;
-  assign x__h68987 = 5'd14 - sequencer_shape[6:2] ;
-  assign x__h70705 = x__h70707 ^ y__h70708 ;
-  assign x__h70707 =
+  assign x__h71194 = x__h71196 | y__h71197 ;
+  assign x__h71196 = x__h71198 | y__h71199 ;
+  assign x__h71198 = x__h71200 | y__h71201 ;
+  assign x__h71200 = x__h71202 | y__h71203 ;
+  assign x__h71202 = x__h71204 | y__h71205 ;
+  assign x__h71204 = x__h71206 | y__h71207 ;
+  assign x__h71206 = x__h71208 | y__h71209 ;
+  assign x__h71208 = x__h71210 | y__h71211 ;
+  assign x__h71210 =
+	     sequencer_entry &
+	     CASE_sequencer_stepwget_BITS_37_TO_34_2_34028_ETC__q26 ;
+  assign x__h72026 = 5'd14 - sequencer_shape[6:2] ;
+  assign x__h72341 = x__h72355 & sequencer_entry ;
+  assign x__h72355 = x__h72357 & y__h15689 ;
+  assign x__h72357 =
+	     { INV_written2274__q30[15] ? 8'd255 : 8'd0,
+	       INV_written2274__q30[14] ? 8'd255 : 8'd0,
+	       INV_written2274__q30[13] ? 8'd255 : 8'd0,
+	       INV_written2274__q30[12] ? 8'd255 : 8'd0,
+	       INV_written2274__q30[11] ? 8'd255 : 8'd0,
+	       INV_written2274__q30[10] ? 8'd255 : 8'd0,
+	       INV_written2274__q30[9] ? 8'd255 : 8'd0,
+	       INV_written2274__q30[8] ? 8'd255 : 8'd0,
+	       INV_written2274__q30[7] ? 8'd255 : 8'd0,
+	       INV_written2274__q30[6] ? 8'd255 : 8'd0,
+	       INV_written2274__q30[5] ? 8'd255 : 8'd0,
+	       INV_written2274__q30[4] ? 8'd255 : 8'd0,
+	       INV_written2274__q30[3] ? 8'd255 : 8'd0,
+	       INV_written2274__q30[2] ? 8'd255 : 8'd0,
+	       INV_written2274__q30[1] ? 8'd255 : 8'd0,
+	       INV_written2274__q30[0] ? 8'd255 : 8'd0 } ;
+  assign x__h74980 = x__h74982 & y__h15689 ;
+  assign x__h74982 =
+	     { IF_sequencer_filling_whas__645_THEN_sequencer__ETC___d1696[15] ?
+		 8'd255 :
+		 8'd0,
+	       IF_sequencer_filling_whas__645_THEN_sequencer__ETC___d1696[14] ?
+		 8'd255 :
+		 8'd0,
+	       IF_sequencer_filling_whas__645_THEN_sequencer__ETC___d1696[13] ?
+		 8'd255 :
+		 8'd0,
+	       IF_sequencer_filling_whas__645_THEN_sequencer__ETC___d1696[12] ?
+		 8'd255 :
+		 8'd0,
+	       IF_sequencer_filling_whas__645_THEN_sequencer__ETC___d1696[11] ?
+		 8'd255 :
+		 8'd0,
+	       IF_sequencer_filling_whas__645_THEN_sequencer__ETC___d1696[10] ?
+		 8'd255 :
+		 8'd0,
+	       IF_sequencer_filling_whas__645_THEN_sequencer__ETC___d1696[9] ?
+		 8'd255 :
+		 8'd0,
+	       IF_sequencer_filling_whas__645_THEN_sequencer__ETC___d1696[8] ?
+		 8'd255 :
+		 8'd0,
+	       IF_sequencer_filling_whas__645_THEN_sequencer__ETC___d1696[7] ?
+		 8'd255 :
+		 8'd0,
+	       IF_sequencer_filling_whas__645_THEN_sequencer__ETC___d1696[6] ?
+		 8'd255 :
+		 8'd0,
+	       IF_sequencer_filling_whas__645_THEN_sequencer__ETC___d1696[5] ?
+		 8'd255 :
+		 8'd0,
+	       IF_sequencer_filling_whas__645_THEN_sequencer__ETC___d1696[4] ?
+		 8'd255 :
+		 8'd0,
+	       IF_sequencer_filling_whas__645_THEN_sequencer__ETC___d1696[3] ?
+		 8'd255 :
+		 8'd0,
+	       IF_sequencer_filling_whas__645_THEN_sequencer__ETC___d1696[2] ?
+		 8'd255 :
+		 8'd0,
+	       IF_sequencer_filling_whas__645_THEN_sequencer__ETC___d1696[1] ?
+		 8'd255 :
+		 8'd0,
+	       IF_sequencer_filling_whas__645_THEN_sequencer__ETC___d1696[0] ?
+		 8'd255 :
+		 8'd0 } ;
+  assign x__h7776 = x__h7778 & y__h4188 ;
+  assign x__h7778 =
+	     { INV_IF_slots_copied_whas__2_AND_NOT_slots_copi_ETC___d139[7] ?
+		 32'hFFFFFFFF :
+		 32'd0,
+	       INV_IF_slots_copied_whas__2_AND_NOT_slots_copi_ETC___d139[6] ?
+		 32'hFFFFFFFF :
+		 32'd0,
+	       INV_IF_slots_copied_whas__2_AND_NOT_slots_copi_ETC___d139[5] ?
+		 32'hFFFFFFFF :
+		 32'd0,
+	       INV_IF_slots_copied_whas__2_AND_NOT_slots_copi_ETC___d139[4] ?
+		 32'hFFFFFFFF :
+		 32'd0,
+	       INV_IF_slots_copied_whas__2_AND_NOT_slots_copi_ETC___d139[3] ?
+		 32'hFFFFFFFF :
+		 32'd0,
+	       INV_IF_slots_copied_whas__2_AND_NOT_slots_copi_ETC___d139[2] ?
+		 32'hFFFFFFFF :
+		 32'd0,
+	       INV_IF_slots_copied_whas__2_AND_NOT_slots_copi_ETC___d139[1] ?
+		 32'hFFFFFFFF :
+		 32'd0,
+	       INV_IF_slots_copied_whas__2_AND_NOT_slots_copi_ETC___d139[0] ?
+		 32'hFFFFFFFF :
+		 32'd0 } ;
+  assign x__h79021 = x__h79023 ^ y__h79024 ;
+  assign x__h79023 =
 	     path_addend &
 	     (path_step[20] ?
 		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
 		128'd0) ;
-  assign x__h76376 =
+  assign x__h84692 =
 	     (control[16:14] == 3'd5) ?
-	       slots_locks_0_read__015_OR_slots_locks_1_read__ETC___d2017[13:4] :
-	       SEL_ARR_slots_locks_0_read__015_BITS_13_TO_4_0_ETC___d2022 ;
-  assign x__h76558 =
+	       slots_locks_0_read__951_OR_slots_locks_1_read__ETC___d1953[13:4] :
+	       SEL_ARR_slots_locks_0_read__951_BITS_13_TO_4_9_ETC___d1958 ;
+  assign x__h84874 =
 	     (control[16:14] == 3'd0) ?
 	       { 1'b0, control[13:11] } :
 	       { 1'd0, control[16:14] } + 4'd4 ;
-  assign x__h82159 = { keep__h82142[14:0], 1'd0 } ;
-  assign x__h84914 =
+  assign x__h84958 =
+	     { s_axis_tdata[7:0],
+	       s_axis_tdata[15:8],
+	       s_axis_tdata[23:16],
+	       s_axis_tdata[31:24],
+	       s_axis_tdata[39:32],
+	       s_axis_tdata[47:40],
+	       s_axis_tdata[55:48],
+	       s_axis_tdata[63:56],
+	       s_axis_tdata[71:64],
+	       s_axis_tdata[79:72],
+	       s_axis_tdata[87:80],
+	       s_axis_tdata[95:88],
+	       s_axis_tdata[103:96],
+	       s_axis_tdata[111:104],
+	       s_axis_tdata[119:112],
+	       s_axis_tdata[127:120] } ;
+  assign x__h85593 = { keep__h85576[14:0], 1'd0 } ;
+  assign x__h88348 =
 	     { { bus_requested_wget[39:37],
 		 3'd0,
 		 bus_requested_wget[33:32] } ==
 	       8'd96 &
 	       bus_requested_wget[36],
 	       bus_requested_wget[35:34] } ;
-  assign x__h85834 =
+  assign x__h89268 =
 	     control[3] ?
 	       { bus_requested_wget[7:0],
 		 bus_requested_wget[15:8],
 		 bus_requested_wget[23:16],
 		 bus_requested_wget[31:24] } :
 	       bus_requested_wget[31:0] ;
-  assign x__h89592 = irqStatus & y__h89595 ;
-  assign x__h89835 = outcome & y__h89838 ;
-  assign x_data__h63555 = x__h63603 ^ y__h63604 ;
-  assign x_data__h76016 =
+  assign x__h93037 = irqStatus & y__h93040 ;
+  assign x__h93280 = outcome & y__h93283 ;
+  assign x__h9450 = x__h9464 & y__h9465 ;
+  assign x__h9464 = x__h9466 & y__h4188 ;
+  assign x__h9466 =
+	     { taken__h9373[7] ? 32'hFFFFFFFF : 32'd0,
+	       taken__h9373[6] ? 32'hFFFFFFFF : 32'd0,
+	       taken__h9373[5] ? 32'hFFFFFFFF : 32'd0,
+	       taken__h9373[4] ? 32'hFFFFFFFF : 32'd0,
+	       taken__h9373[3] ? 32'hFFFFFFFF : 32'd0,
+	       taken__h9373[2] ? 32'hFFFFFFFF : 32'd0,
+	       taken__h9373[1] ? 32'hFFFFFFFF : 32'd0,
+	       taken__h9373[0] ? 32'hFFFFFFFF : 32'd0 } ;
+  assign x_data__h66565 = x__h66613 ^ y__h66614 ;
+  assign x_data__h84332 =
 	     (zeroize || WILL_FIRE_RL_write_12 || !front_out_fetched_whas) ?
 	       128'd0 :
 	       front_out_fetched_wget[147:20] ;
-  assign x_data__h90822 = bus_given_whas ? bus_given_wget[31:0] : 32'd0 ;
-  assign x_keep__h10786 =
+  assign x_data__h94267 = bus_given_whas ? bus_given_wget[31:0] : 32'd0 ;
+  assign x_keep__h13722 =
 	     (zeroize || WILL_FIRE_RL_write_12) ?
 	       16'd0 :
 	       path_step_written_wget[18:3] ;
-  assign x_keep__h13260 =
+  assign x_keep__h15350 =
 	     WILL_FIRE_RL_sequencer_hand_over ?
-	       path_issued_wget[146:131] :
+	       sequencer_stepwget_BITS_33_TO_1__q29[18:3] :
 	       16'd0 ;
-  assign x_keep__h76018 =
+  assign x_keep__h84334 =
 	     (zeroize || WILL_FIRE_RL_write_12 || !front_out_fetched_whas) ?
 	       16'd0 :
 	       front_out_fetched_wget[18:3] ;
-  assign x_modes__h88772 =
-	     SEL_ARR_slots_locks_0_read__015_BITS_13_TO_4_0_ETC___d2022 |
+  assign x_modes__h92206 =
+	     SEL_ARR_slots_locks_0_read__951_BITS_13_TO_4_9_ETC___d1958 |
 	     bus_requested_wget[17:8] ;
-  assign x_wget__h11522 =
-	     path_chain_read__96_XOR_path_multiplier_apply__ETC___d611 |
-	     path_chain_read__96_AND_IF_path_step_read__43__ETC___d748 ;
-  assign x_wget__h11692 =
-	     path_nonceBlock_read__67_BITS_127_TO_96_68_AND_ETC___d824 |
-	     path_chain_read__96_AND_IF_path_step_read__43__ETC___d827 ;
-  assign x_wget__h11862 = x__h27120 | y__h27121 ;
-  assign x_wget__h12032 = x__h25786 | y__h25787 ;
-  assign x_wget__h12205 =
+  assign x_wget__h1017 = x__h93280 | y__h93281 ;
+  assign x_wget__h14469 =
 	     { path_retiring_whas && path_step[26:25] == 2'd3,
 	       path_turn[7:1] } ;
-  assign x_wget__h27264 =
-	     data__h76629 &
-	     { {8{keep__h82142[15]}},
-	       {8{keep__h82142[14]}},
-	       {8{keep__h82142[13]}},
-	       {8{keep__h82142[12]}},
-	       {8{keep__h82142[11]}},
-	       {8{keep__h82142[10]}},
-	       {8{keep__h82142[9]}},
-	       {8{keep__h82142[8]}},
-	       {8{keep__h82142[7]}},
-	       {8{keep__h82142[6]}},
-	       {8{keep__h82142[5]}},
-	       {8{keep__h82142[4]}},
-	       {8{keep__h82142[3]}},
-	       {8{keep__h82142[2]}},
-	       {8{keep__h82142[1]}},
-	       {8{keep__h82142[0]}} } ;
-  assign x_wget__h2891 =
-	     { IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d126,
-	       IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d141,
-	       IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d157,
-	       IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d172,
-	       IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d188,
-	       IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d203,
-	       IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d219,
-	       IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d234 } ;
-  assign x_wget__h29207 = 2'd1 << wanted__h29609 ;
-  assign x_wget__h3044 =
-	     { IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d264,
-	       IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d275,
-	       IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d287,
-	       IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d298,
-	       IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d310,
-	       IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d321,
-	       IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d333,
-	       IF_slots_copied_whas__2_THEN_IF_slots_copied_w_ETC___d344 } ;
-  assign x_wget__h983 = x__h89835 | y__h89836 ;
-  assign y__h15051 = x__h15570 | y__h15571 ;
-  assign y__h15062 = x__h15415 | y__h15416 ;
-  assign y__h15073 =
+  assign x_wget__h32157 = 2'd1 << wanted__h32619 ;
+  assign y__h10230 =
+	     _0x80_SRL_IF_slots_typed_whas__8_THEN_slots_typ_ETC___d92 &
+	     ((WILL_FIRE_RL_write_9 && slots_typed_wget[39]) ?
+		8'd255 :
+		8'd0) ;
+  assign y__h15673 = x__h15731 & path_addend ;
+  assign y__h15687 = x__h71194 | y__h71195 ;
+  assign y__h15689 =
+	     (zeroize || WILL_FIRE_RL_write_12 || afterReset) ?
+	       128'd0 :
+	       128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF ;
+  assign y__h15838 = x__h18914 & y__h18915 ;
+  assign y__h15840 = x__h18232 & y__h18233 ;
+  assign y__h15854 = path_chain ^ path_multiplier_y ;
+  assign y__h17394 = x__h17915 | y__h17916 ;
+  assign y__h17405 = x__h17760 | y__h17761 ;
+  assign y__h17416 =
 	     path_hashKey[31:16] & (path_turn[1] ? 16'd65535 : 16'd0) ;
-  assign y__h15416 =
+  assign y__h17761 =
 	     path_hashKey[63:48] & (path_turn[3] ? 16'd65535 : 16'd0) ;
-  assign y__h15571 = x__h15736 | y__h15737 ;
-  assign y__h15582 =
+  assign y__h17916 = x__h18081 | y__h18082 ;
+  assign y__h17927 =
 	     path_hashKey[95:80] & (path_turn[5] ? 16'd65535 : 16'd0) ;
-  assign y__h15737 =
+  assign y__h18082 =
 	     path_hashKey[127:112] & (path_turn[7] ? 16'd65535 : 16'd0) ;
-  assign y__h16464 =
+  assign y__h18233 = {4{path_restored_wget[31:0]}} ;
+  assign y__h18915 = x__h18941 ^ y__h18942 ;
+  assign y__h18942 =
 	     engine_out_data &
-	     { {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d702[15]}},
-	       {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d702[14]}},
-	       {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d702[13]}},
-	       {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d702[12]}},
-	       {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d702[11]}},
-	       {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d702[10]}},
-	       {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d702[9]}},
-	       {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d702[8]}},
-	       {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d702[7]}},
-	       {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d702[6]}},
-	       {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d702[5]}},
-	       {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d702[4]}},
-	       {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d702[3]}},
-	       {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d702[2]}},
-	       {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d702[1]}},
-	       {8{path_step_read__43_BITS_18_TO_3_99_AND_IF_path_ETC___d702[0]}} } ;
-  assign y__h16465 =
+	     { {8{path_step_read__07_BITS_18_TO_3_62_AND_IF_path_ETC___d565[15]}},
+	       {8{path_step_read__07_BITS_18_TO_3_62_AND_IF_path_ETC___d565[14]}},
+	       {8{path_step_read__07_BITS_18_TO_3_62_AND_IF_path_ETC___d565[13]}},
+	       {8{path_step_read__07_BITS_18_TO_3_62_AND_IF_path_ETC___d565[12]}},
+	       {8{path_step_read__07_BITS_18_TO_3_62_AND_IF_path_ETC___d565[11]}},
+	       {8{path_step_read__07_BITS_18_TO_3_62_AND_IF_path_ETC___d565[10]}},
+	       {8{path_step_read__07_BITS_18_TO_3_62_AND_IF_path_ETC___d565[9]}},
+	       {8{path_step_read__07_BITS_18_TO_3_62_AND_IF_path_ETC___d565[8]}},
+	       {8{path_step_read__07_BITS_18_TO_3_62_AND_IF_path_ETC___d565[7]}},
+	       {8{path_step_read__07_BITS_18_TO_3_62_AND_IF_path_ETC___d565[6]}},
+	       {8{path_step_read__07_BITS_18_TO_3_62_AND_IF_path_ETC___d565[5]}},
+	       {8{path_step_read__07_BITS_18_TO_3_62_AND_IF_path_ETC___d565[4]}},
+	       {8{path_step_read__07_BITS_18_TO_3_62_AND_IF_path_ETC___d565[3]}},
+	       {8{path_step_read__07_BITS_18_TO_3_62_AND_IF_path_ETC___d565[2]}},
+	       {8{path_step_read__07_BITS_18_TO_3_62_AND_IF_path_ETC___d565[1]}},
+	       {8{path_step_read__07_BITS_18_TO_3_62_AND_IF_path_ETC___d565[0]}} } ;
+  assign y__h18943 =
 	     path_addend &
 	     (path_step[28] ?
 		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
 		128'd0) ;
-  assign y__h16479 =
-	     { path_chain_read__96_BITS_6_TO_0_34_CONCAT_path_ETC___d664[7:0],
-	       path_chain_read__96_BITS_6_TO_0_34_CONCAT_path_ETC___d664[15:8],
-	       path_chain_read__96_BITS_6_TO_0_34_CONCAT_path_ETC___d664[23:16],
-	       path_chain_read__96_BITS_6_TO_0_34_CONCAT_path_ETC___d664[31:24],
-	       path_chain_read__96_BITS_6_TO_0_34_CONCAT_path_ETC___d664[39:32],
-	       path_chain_read__96_BITS_6_TO_0_34_CONCAT_path_ETC___d664[47:40],
-	       path_chain_read__96_BITS_6_TO_0_34_CONCAT_path_ETC___d664[55:48],
-	       path_chain_read__96_BITS_6_TO_0_34_CONCAT_path_ETC___d664[63:56],
-	       path_chain_read__96_BITS_6_TO_0_34_CONCAT_path_ETC___d664[71:64],
-	       path_chain_read__96_BITS_6_TO_0_34_CONCAT_path_ETC___d664[79:72],
-	       path_chain_read__96_BITS_6_TO_0_34_CONCAT_path_ETC___d664[87:80],
-	       path_chain_read__96_BITS_6_TO_0_34_CONCAT_path_ETC___d664[95:88],
-	       path_chain_read__96_BITS_6_TO_0_34_CONCAT_path_ETC___d664[103:96],
-	       path_chain_read__96_BITS_6_TO_0_34_CONCAT_path_ETC___d664[111:104],
-	       path_chain_read__96_BITS_6_TO_0_34_CONCAT_path_ETC___d664[119:112],
-	       path_chain_read__96_BITS_6_TO_0_34_CONCAT_path_ETC___d664[127:120] } &
+  assign y__h18957 =
+	     { path_chain_read__10_BITS_6_TO_0_98_CONCAT_path_ETC___d528[7:0],
+	       path_chain_read__10_BITS_6_TO_0_98_CONCAT_path_ETC___d528[15:8],
+	       path_chain_read__10_BITS_6_TO_0_98_CONCAT_path_ETC___d528[23:16],
+	       path_chain_read__10_BITS_6_TO_0_98_CONCAT_path_ETC___d528[31:24],
+	       path_chain_read__10_BITS_6_TO_0_98_CONCAT_path_ETC___d528[39:32],
+	       path_chain_read__10_BITS_6_TO_0_98_CONCAT_path_ETC___d528[47:40],
+	       path_chain_read__10_BITS_6_TO_0_98_CONCAT_path_ETC___d528[55:48],
+	       path_chain_read__10_BITS_6_TO_0_98_CONCAT_path_ETC___d528[63:56],
+	       path_chain_read__10_BITS_6_TO_0_98_CONCAT_path_ETC___d528[71:64],
+	       path_chain_read__10_BITS_6_TO_0_98_CONCAT_path_ETC___d528[79:72],
+	       path_chain_read__10_BITS_6_TO_0_98_CONCAT_path_ETC___d528[87:80],
+	       path_chain_read__10_BITS_6_TO_0_98_CONCAT_path_ETC___d528[95:88],
+	       path_chain_read__10_BITS_6_TO_0_98_CONCAT_path_ETC___d528[103:96],
+	       path_chain_read__10_BITS_6_TO_0_98_CONCAT_path_ETC___d528[111:104],
+	       path_chain_read__10_BITS_6_TO_0_98_CONCAT_path_ETC___d528[119:112],
+	       path_chain_read__10_BITS_6_TO_0_98_CONCAT_path_ETC___d528[127:120] } &
 	     ((path_step[31:29] == 3'd4) ?
 		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
 		128'd0) ;
-  assign y__h16481 =
-	     (x__h16513 ^ y__h16514) &
+  assign y__h18959 =
+	     (x__h18991 ^ y__h18992) &
 	     ((path_step[31:29] == 3'd3) ?
 		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
 		128'd0) ;
-  assign y__h16483 =
+  assign y__h18961 =
 	     path_chain + 128'd1 &
 	     ((path_step[31:29] == 3'd2) ?
 		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
 		128'd0) ;
-  assign y__h16514 =
+  assign y__h18992 =
 	     { 120'd0,
-	       IF_path_chain_read__96_BIT_127_23_THEN_3402823_ETC___d624[7],
+	       IF_path_chain_read__10_BIT_127_87_THEN_3402823_ETC___d488[7],
 	       4'd0,
-	       IF_path_chain_read__96_BIT_127_23_THEN_3402823_ETC___d624[2:0] } ;
-  assign y__h18835 =
+	       IF_path_chain_read__10_BIT_127_87_THEN_3402823_ETC___d488[2:0] } ;
+  assign y__h21313 =
 	     { 120'd0,
-	       IF_path_chain_read__96_BIT_7_58_THEN_340282366_ETC___d659[7],
+	       IF_path_chain_read__10_BIT_7_22_THEN_340282366_ETC___d523[7],
 	       4'd0,
-	       IF_path_chain_read__96_BIT_7_58_THEN_340282366_ETC___d659[2:0] } ;
-  assign y__h25787 =
-	     (x__h25811 ^ y__h25812) &
-	     ((path_turn == 8'd0) ?
-		128'd0 :
-		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF) ;
-  assign y__h25812 = { 7'd0, path_multiplicand[15:0], 105'd0 } ;
-  assign y__h25814 = { 2'd0, path_multiplicand[15:0], 110'd0 } ;
-  assign y__h25816 = { 1'd0, path_multiplicand[15:0], 111'd0 } ;
-  assign y__h27121 =
-	     path_hashKey &
-	     IF_NOT_path_retiring_whas__52_41_OR_NOT_path_s_ETC___d838 ;
-  assign y__h30046 = ~x__h30042[31:4] ;
-  assign y__h30566 =
+	       IF_path_chain_read__10_BIT_7_22_THEN_340282366_ETC___d523[2:0] } ;
+  assign y__h28296 = x__h28323 & y__h28324 ;
+  assign y__h28324 = x__h28343 ^ y__h28344 ;
+  assign y__h28344 = { 7'd0, path_multiplicand[15:0], 105'd0 } ;
+  assign y__h28346 = { 2'd0, path_multiplicand[15:0], 110'd0 } ;
+  assign y__h28348 = { 1'd0, path_multiplicand[15:0], 111'd0 } ;
+  assign y__h28515 = x__h30128 & y__h18915 ;
+  assign y__h28517 = x__h29449 & y__h18233 ;
+  assign y__h30183 = x__h30210 & path_hashKey ;
+  assign y__h33056 = ~x__h33052[31:4] ;
+  assign y__h33576 =
 	     { sequencer_place[63:62] == 2'd0 ||
-	       IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1397,
+	       IF_NOT_sequencer_shape_read__46_BIT_0_50_165_A_ETC___d1239,
 	       sequencer_place[63:62] != 2'd0 &&
-	       IF_NOT_sequencer_shape_read__04_BIT_0_08_323_A_ETC___d1397,
-	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1406,
-	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1417,
-	       sequencer_place_read__01_BITS_63_TO_62_12_EQ_0_ETC___d1478,
-	       NOT_sequencer_place_read__01_BITS_63_TO_62_12__ETC___d1484 } &
+	       IF_NOT_sequencer_shape_read__46_BIT_0_50_165_A_ETC___d1239,
+	       IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1248,
+	       IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1259,
+	       sequencer_place_read__43_BITS_63_TO_62_54_EQ_0_ETC___d1320,
+	       NOT_sequencer_place_read__43_BITS_63_TO_62_54__ETC___d1326 } &
 	     ((control[16:14] == 3'd5) ? 45'h1FFFFFFFFFFF : 45'd0) ;
-  assign y__h30568 =
-	     { NOT_sequencer_place_read__01_BITS_63_TO_62_12__ETC___d1332,
-	       NOT_sequencer_place_read__01_BITS_63_TO_62_12__ETC___d1349,
-	       NOT_sequencer_place_read__01_BITS_63_TO_62_12__ETC___d1375,
+  assign y__h33578 =
+	     { NOT_sequencer_place_read__43_BITS_63_TO_62_54__ETC___d1174,
+	       NOT_sequencer_place_read__43_BITS_63_TO_62_54__ETC___d1191,
+	       NOT_sequencer_place_read__43_BITS_63_TO_62_54__ETC___d1217,
 	       sequencer_place[63:62] != 2'd3 && sequencer_shape[0] &&
 	       (sequencer_done == 3'd0 || sequencer_done == 3'd1 ||
 		sequencer_done == 3'd2 ||
 		sequencer_done == 3'd3) } &
 	     ((control[16:14] == 3'd4) ? 45'h1FFFFFFFFFFF : 45'd0) ;
-  assign y__h30570 =
-	     { IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1235,
+  assign y__h33580 =
+	     { IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1077,
 	       sequencer_place[63:62] != 2'd0 &&
-	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1238,
-	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1256,
-	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1309,
-	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1317 } &
+	       IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1080,
+	       IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1098,
+	       IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1151,
+	       IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1159 } &
 	     ((control[16:14] == 3'd3) ? 45'h1FFFFFFFFFFF : 45'd0) ;
-  assign y__h30572 =
+  assign y__h33582 =
 	     { sequencer_place[63:62] != 2'd0 &&
 	       ((sequencer_place[63:62] == 2'd2) ?
 		  sequencer_shape[6:2] != 5'd0 :
 		  sequencer_place[63:62] == 2'd3 && sequencer_done == 3'd0),
-	       _0_CONCAT_IF_sequencer_place_read__01_BITS_63_T_ETC___d1155,
+	       _0_CONCAT_IF_sequencer_place_read__43_BITS_63_T_ETC___d997,
 	       sequencer_place[63:62] != 2'd0 &&
 	       ((sequencer_place[63:62] == 2'd2) ?
 		  sequencer_shape[6:2] != 5'd0 :
 		  sequencer_place[63:62] == 2'd3 && sequencer_done != 3'd0),
-	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1165,
-	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1169,
+	       IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1007,
+	       IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1011,
 	       sequencer_place[63:62] == 2'd2 &&
 	       sequencer_shape[6:2] != 5'd0 &&
 	       !control[10],
-	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1218,
-	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1226 } &
+	       IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1060,
+	       IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1068 } &
 	     CASE_control_BITS_16_TO_14_1_35184372088831_2__ETC__q8 ;
-  assign y__h57669 = ~sequencer_declared[63:36] ;
-  assign y__h63604 =
-	     bus__h12596 &
+  assign y__h4172 = x__h7776 & slots_keys_0 ;
+  assign y__h4188 =
+	     (zeroize || WILL_FIRE_RL_write_12 || afterReset) ?
+	       256'd0 :
+	       256'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF ;
+  assign y__h4952 =
+	     _0x80_SRL_IF_slots_typed_whas__8_THEN_slots_typ_ETC___d92 &
+	     ((WILL_FIRE_RL_write_9 && !slots_typed_wget[39]) ?
+		8'd255 :
+		8'd0) ;
+  assign y__h60679 = ~sequencer_declared[63:36] ;
+  assign y__h66614 =
+	     y__h18915 &
 	     (sequencer_step_wget[43] ?
 		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
 		128'd0) ;
-  assign y__h63605 =
-	     { path_nonceBlock_read__67_AND_SEXT_IF_sequencer_ETC___d1658,
-	       path_nonceBlock_read__67_AND_SEXT_IF_sequencer_ETC___d1649[119:32],
-	       path_nonceBlock_read__67_AND_SEXT_IF_sequencer_ETC__q28[32:1] } ;
-  assign y__h63618 =
+  assign y__h66615 =
+	     { path_nonceBlock_read__54_AND_SEXT_IF_sequencer_ETC___d1500,
+	       path_nonceBlock_read__54_AND_SEXT_IF_sequencer_ETC___d1491[119:32],
+	       path_nonceBlock_read__54_AND_SEXT_IF_sequencer_ETC__q28[32:1] } ;
+  assign y__h66628 =
 	     { 48'd0, sequencer_entry[127:48] } &
 	     ((sequencer_step_wget[42:41] == 2'd3) ?
 		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
 		128'd0) ;
-  assign y__h63620 =
+  assign y__h66630 =
 	     { 16'd0, sequencer_entry[127:16] } &
 	     ((sequencer_step_wget[42:41] == 2'd2) ?
 		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
 		128'd0) ;
-  assign y__h68149 =
+  assign y__h71195 =
 	     path_nonceBlock &
 	     ((sequencer_step_wget[37:34] == 4'd9) ?
 		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
 		128'd0) ;
-  assign y__h68151 =
-	     { aadCount__h68137,
+  assign y__h71197 =
+	     { aadCount__h71183,
 	       3'b0,
-	       sequencer_place_read__01_BITS_60_TO_4_75_PLUS__ETC___d1790,
-	       IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1787[3:0],
+	       sequencer_place_read__43_BITS_60_TO_4_17_PLUS__ETC___d1630,
+	       IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1627[3:0],
 	       3'b0 } &
 	     ((sequencer_step_wget[37:34] == 4'd8) ?
 		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
 		128'd0) ;
-  assign y__h68153 =
+  assign y__h71199 =
 	     { sequencer_entry[47:0], 80'd0 } &
 	     ((sequencer_step_wget[37:34] == 4'd7 &&
-	       !sequencer_declared_read__37_BITS_31_TO_0_51_UL_ETC___d1243) ?
+	       !sequencer_declared_read__79_BITS_31_TO_0_93_UL_ETC___d1085) ?
 		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
 		128'd0) ;
-  assign y__h68155 =
+  assign y__h71201 =
 	     { sequencer_entry[15:0], 112'd0 } &
 	     ((sequencer_step_wget[37:34] == 4'd7 &&
-	       sequencer_declared_read__37_BITS_31_TO_0_51_UL_ETC___d1243) ?
+	       sequencer_declared_read__79_BITS_31_TO_0_93_UL_ETC___d1085) ?
 		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
 		128'd0) ;
-  assign y__h68157 =
+  assign y__h71203 =
 	     { 16'hFFFE, sequencer_declared[31:0], 80'd0 } &
 	     ((sequencer_step_wget[37:34] == 4'd6 &&
-	       !sequencer_declared_read__37_BITS_31_TO_0_51_UL_ETC___d1243) ?
+	       !sequencer_declared_read__79_BITS_31_TO_0_93_UL_ETC___d1085) ?
 		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
 		128'd0) ;
-  assign y__h68159 =
+  assign y__h71205 =
 	     { sequencer_declared[15:0], 112'd0 } &
 	     ((sequencer_step_wget[37:34] == 4'd6 &&
-	       sequencer_declared_read__37_BITS_31_TO_0_51_UL_ETC___d1243) ?
+	       sequencer_declared_read__79_BITS_31_TO_0_93_UL_ETC___d1085) ?
 		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
 		128'd0) ;
-  assign y__h68161 =
-	     { 5'b0, x__h68987[2:0], sequencer_entry[127:24], 16'b0 } &
+  assign y__h71207 =
+	     { 5'b0, x__h72026[2:0], sequencer_entry[127:24], 16'b0 } &
 	     ((sequencer_step_wget[37:34] == 4'd5) ?
 		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
 		128'd0) ;
-  assign y__h68163 =
+  assign y__h71209 =
 	     { 127'd0,
 	       IF_sequencer_stepwget_BITS_37_TO_34_EQ_4_THEN_ETC__q27[0] } ;
-  assign y__h68165 =
-	     { IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1695[127:120],
+  assign y__h71211 =
+	     { IF_sequencer_shape_read__46_BITS_6_TO_2_56_EQ__ETC___d1535[127:120],
 	       sequencer_shape[6:2] == 5'd1,
-	       IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1695[118:112],
+	       IF_sequencer_shape_read__46_BITS_6_TO_2_56_EQ__ETC___d1535[118:112],
 	       sequencer_shape[6:2] == 5'd2,
-	       IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1695[110:104],
+	       IF_sequencer_shape_read__46_BITS_6_TO_2_56_EQ__ETC___d1535[110:104],
 	       sequencer_shape[6:2] == 5'd3,
-	       IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1695[102:96],
+	       IF_sequencer_shape_read__46_BITS_6_TO_2_56_EQ__ETC___d1535[102:96],
 	       sequencer_shape[6:2] == 5'd4,
-	       IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1695[94:88],
+	       IF_sequencer_shape_read__46_BITS_6_TO_2_56_EQ__ETC___d1535[94:88],
 	       sequencer_shape[6:2] == 5'd5,
-	       IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1695[86:80],
+	       IF_sequencer_shape_read__46_BITS_6_TO_2_56_EQ__ETC___d1535[86:80],
 	       sequencer_shape[6:2] == 5'd6,
-	       IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1695[78:72],
+	       IF_sequencer_shape_read__46_BITS_6_TO_2_56_EQ__ETC___d1535[78:72],
 	       sequencer_shape[6:2] == 5'd7,
-	       IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1695[70:64],
+	       IF_sequencer_shape_read__46_BITS_6_TO_2_56_EQ__ETC___d1535[70:64],
 	       sequencer_shape[6:2] == 5'd8,
-	       IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1695[62:56],
+	       IF_sequencer_shape_read__46_BITS_6_TO_2_56_EQ__ETC___d1535[62:56],
 	       sequencer_shape[6:2] == 5'd9,
-	       IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1695[54:48],
+	       IF_sequencer_shape_read__46_BITS_6_TO_2_56_EQ__ETC___d1535[54:48],
 	       sequencer_shape[6:2] == 5'd10,
-	       IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1695[46:40],
+	       IF_sequencer_shape_read__46_BITS_6_TO_2_56_EQ__ETC___d1535[46:40],
 	       sequencer_shape[6:2] == 5'd11,
-	       IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1695[38:32],
+	       IF_sequencer_shape_read__46_BITS_6_TO_2_56_EQ__ETC___d1535[38:32],
 	       sequencer_shape[6:2] == 5'd12,
-	       IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1695[30:24],
+	       IF_sequencer_shape_read__46_BITS_6_TO_2_56_EQ__ETC___d1535[30:24],
 	       sequencer_shape[6:2] == 5'd13,
-	       IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1695[22:16],
+	       IF_sequencer_shape_read__46_BITS_6_TO_2_56_EQ__ETC___d1535[22:16],
 	       sequencer_shape[6:2] == 5'd14,
-	       IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1695[14:8],
+	       IF_sequencer_shape_read__46_BITS_6_TO_2_56_EQ__ETC___d1535[14:8],
 	       sequencer_shape[6:2] == 5'd15,
-	       IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1695[6:0] } &
+	       IF_sequencer_shape_read__46_BITS_6_TO_2_56_EQ__ETC___d1535[6:0] } &
 	     ((sequencer_step_wget[37:34] == 4'd3) ?
 		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
 		128'd0) ;
-  assign y__h68167 =
-	     sequencer_entry &
-	     CASE_sequencer_stepwget_BITS_37_TO_34_2_34028_ETC__q26 ;
-  assign y__h70708 =
+  assign y__h72342 = x__h74980 & sequencer_filling_wget[127:0] ;
+  assign y__h79024 =
 	     path_chain &
 	     (path_step[19] ?
 		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
 		128'd0) ;
-  assign y__h82160 = ~keep__h82142 ;
-  assign y__h82320 = { ~keep__h82142[14:0], 1'd1 } ;
-  assign y__h89593 =
+  assign y__h85594 = ~keep__h85576 ;
+  assign y__h85754 = { ~keep__h85576[14:0], 1'd1 } ;
+  assign y__h93038 =
 	     { zeroize,
 	       front_out_offering && m_axis_tready && front_out_offered[0],
 	       front_out_offering && m_axis_tready && front_out_offered[1] } ;
-  assign y__h89595 = WILL_FIRE_RL_write_1 ? ~bus_requested_wget[2:0] : 3'd7 ;
-  assign y__h89836 =
+  assign y__h93040 = WILL_FIRE_RL_write_1 ? ~bus_requested_wget[2:0] : 3'd7 ;
+  assign y__h93281 =
 	     { front_out_offered[19] && control[16:14] == 3'd5,
 	       front_out_offered[19] && control[16:14] != 3'd5,
 	       front_out_offered[0],
 	       front_out_offered[1] && !front_out_offered[19] &&
 	       !front_out_offered[0] } &
 	     ((front_out_offering && m_axis_tready &&
-	       SEL_ARR_slots_labels_0_read__522_BIT_1_523_slo_ETC___d2012) ?
+	       SEL_ARR_slots_labels_0_read__364_BIT_1_365_slo_ETC___d1948) ?
 		4'd15 :
 		4'd0) ;
-  assign y__h89838 = WILL_FIRE_RL_write_2 ? ~bus_requested_wget[3:0] : 4'd15 ;
+  assign y__h93283 = WILL_FIRE_RL_write_2 ? ~bus_requested_wget[3:0] : 4'd15 ;
+  assign y__h9451 = x__h11684 & slots_keys_1 ;
+  assign y__h9465 =
+	     WILL_FIRE_RL_write_15 ?
+	       slots_copied_wget[255:0] :
+	       {8{slots_typed_wget[31:0]}} ;
   always@*
   begin
-    case (wanted__h29609)
-      1'd0: x_value__h63340 = slots_keys_0;
-      1'd1: x_value__h63340 = slots_keys_1;
+    case (sequencer_done)
+      3'd0, 3'd1: step_retire_keep__h61177 = 16'd0;
+      3'd2: step_retire_keep__h61177 = 16'd65535;
+      default: step_retire_keep__h61177 = 16'd0;
     endcase
   end
   always@*
   begin
-    case (sequencer_done)
-      3'd0, 3'd1: step_retire_keep__h58167 = 16'd0;
-      3'd2: step_retire_keep__h58167 = 16'd65535;
-      default: step_retire_keep__h58167 = 16'd0;
+    case (wanted__h32619)
+      1'd0: x_value__h66350 = slots_keys_0;
+      1'd1: x_value__h66350 = slots_keys_1;
     endcase
   end
   always@*
   begin
     case (sequencer_place[63:62])
-      2'd0, 2'd1: step_retire_keep__h41518 = 16'd0;
-      2'd2: step_retire_keep__h41518 = step_retire_keep__h41484;
+      2'd0:
+	  IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1011 =
+	      sequencer_place[60:0] == 61'd0 &&
+	      sequencer_shape[6:2] == 5'd12 ||
+	      ((sequencer_done == 3'd0) ?
+		 sequencer_shape[6:2] != 5'd0 :
+		 sequencer_done == 3'd1);
+      2'd1, 2'd2:
+	  IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1011 =
+	      sequencer_shape[6:2] != 5'd0;
       2'd3:
-	  step_retire_keep__h41518 =
-	      (sequencer_done == 3'd0) ? 16'd0 : step_retire_keep__h41484;
+	  IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1011 =
+	      sequencer_place[63:62] == 2'd3 && sequencer_done == 3'd0;
+    endcase
+  end
+  always@*
+  begin
+    case (sequencer_place[63:62])
+      2'd0, 2'd1: step_retire_keep__h44528 = 16'd0;
+      2'd2: step_retire_keep__h44528 = step_retire_keep__h44494;
+      2'd3:
+	  step_retire_keep__h44528 =
+	      (sequencer_done == 3'd0) ? 16'd0 : step_retire_keep__h44494;
     endcase
   end
   always@*
@@ -3994,12 +3884,12 @@ module bluedael_aes_suite_axi(aclk,
   always@*
   begin
     case (sequencer_place[63:62])
-      2'd0: step_retire_keep__h48461 = step_retire_keep__h48340;
+      2'd0: step_retire_keep__h51471 = step_retire_keep__h51350;
       2'd1:
-	  step_retire_keep__h48461 =
+	  step_retire_keep__h51471 =
 	      (sequencer_declared[31:0] == 32'd0) ? 16'd0 : 16'd65535;
-      2'd2: step_retire_keep__h48461 = step_retire_keep__h48414;
-      2'd3: step_retire_keep__h48461 = step_retire_keep__h41484;
+      2'd2: step_retire_keep__h51471 = step_retire_keep__h51424;
+      2'd3: step_retire_keep__h51471 = step_retire_keep__h44494;
     endcase
   end
   always@*
@@ -4007,27 +3897,9 @@ module bluedael_aes_suite_axi(aclk,
     case (sequencer_done)
       3'd0:
 	  CASE_sequencer_done_0_IF_sequencer_shape_read__ETC__q2 =
-	      IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1172;
+	      IF_sequencer_shape_read__46_BITS_6_TO_2_56_EQ__ETC___d1014;
       3'd1: CASE_sequencer_done_0_IF_sequencer_shape_read__ETC__q2 = 2'd3;
       default: CASE_sequencer_done_0_IF_sequencer_shape_read__ETC__q2 = 2'd1;
-    endcase
-  end
-  always@*
-  begin
-    case (sequencer_place[63:62])
-      2'd0:
-	  IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1169 =
-	      sequencer_place[60:0] == 61'd0 &&
-	      sequencer_shape[6:2] == 5'd12 ||
-	      ((sequencer_done == 3'd0) ?
-		 sequencer_shape[6:2] != 5'd0 :
-		 sequencer_done == 3'd1);
-      2'd1, 2'd2:
-	  IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1169 =
-	      sequencer_shape[6:2] != 5'd0;
-      2'd3:
-	  IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1169 =
-	      sequencer_place[63:62] == 2'd3 && sequencer_done == 3'd0;
     endcase
   end
   always@*
@@ -4035,7 +3907,7 @@ module bluedael_aes_suite_axi(aclk,
     case (sequencer_done)
       3'd0:
 	  CASE_sequencer_done_0_IF_sequencer_shape_read__ETC__q3 =
-	      IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1050;
+	      IF_sequencer_shape_read__46_BITS_6_TO_2_56_EQ__ETC___d892;
       3'd1: CASE_sequencer_done_0_IF_sequencer_shape_read__ETC__q3 = 4'd8;
       default: CASE_sequencer_done_0_IF_sequencer_shape_read__ETC__q3 = 4'd0;
     endcase
@@ -4058,10 +3930,10 @@ module bluedael_aes_suite_axi(aclk,
     case (sequencer_place[63:62])
       2'd0:
 	  CASE_sequencer_place_BITS_63_TO_62_0_IF_sequen_ETC__q5 =
-	      IF_sequencer_place_read__01_BITS_60_TO_0_80_EQ_ETC___d1149;
+	      IF_sequencer_place_read__43_BITS_60_TO_0_22_EQ_ETC___d991;
       2'd1, 2'd2:
 	  CASE_sequencer_place_BITS_63_TO_62_0_IF_sequen_ETC__q5 =
-	      IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1050;
+	      IF_sequencer_shape_read__46_BITS_6_TO_2_56_EQ__ETC___d892;
       2'd3:
 	  CASE_sequencer_place_BITS_63_TO_62_0_IF_sequen_ETC__q5 =
 	      (sequencer_done == 3'd0) ? 4'd8 : 4'd2;
@@ -4077,7 +3949,7 @@ module bluedael_aes_suite_axi(aclk,
 	  CASE_sequencer_place_BITS_63_TO_62_0_0_1_0_2_1_ETC__q6 =
 	      (sequencer_done == 3'd0) ?
 		2'd0 :
-		IF_control_read__15_BIT_10_042_THEN_2_ELSE_1___d1184;
+		IF_control_read__57_BIT_10_84_THEN_2_ELSE_1___d1026;
     endcase
   end
   always@*
@@ -4085,10 +3957,10 @@ module bluedael_aes_suite_axi(aclk,
     case (sequencer_place[63:62])
       2'd0:
 	  CASE_sequencer_place_BITS_63_TO_62_0_IF_sequen_ETC__q7 =
-	      IF_sequencer_place_read__01_BITS_60_TO_0_80_EQ_ETC___d1175;
+	      IF_sequencer_place_read__43_BITS_60_TO_0_22_EQ_ETC___d1017;
       2'd1, 2'd2:
 	  CASE_sequencer_place_BITS_63_TO_62_0_IF_sequen_ETC__q7 =
-	      IF_sequencer_shape_read__04_BITS_6_TO_2_14_EQ__ETC___d1172;
+	      IF_sequencer_shape_read__46_BITS_6_TO_2_56_EQ__ETC___d1014;
       2'd3:
 	  CASE_sequencer_place_BITS_63_TO_62_0_IF_sequen_ETC__q7 =
 	      (sequencer_done == 3'd0) ? 2'd3 : 2'd0;
@@ -4106,42 +3978,42 @@ module bluedael_aes_suite_axi(aclk,
   always@*
   begin
     case (control[13:11])
+      3'd0, 3'd1: CASE_control_BITS_13_TO_11_0_1_1_1_0__q9 = 2'd1;
+      default: CASE_control_BITS_13_TO_11_0_1_1_1_0__q9 = 2'd0;
+    endcase
+  end
+  always@*
+  begin
+    case (control[13:11])
       3'd0:
-	  CASE_control_BITS_13_TO_11_0_control_BITS_13_T_ETC__q9 =
+	  CASE_control_BITS_13_TO_11_0_control_BITS_13_T_ETC__q10 =
 	      control[13:11];
       3'd1, 3'd2, 3'd3:
-	  CASE_control_BITS_13_TO_11_0_control_BITS_13_T_ETC__q9 = 3'd1;
-      default: CASE_control_BITS_13_TO_11_0_control_BITS_13_T_ETC__q9 = 3'd2;
+	  CASE_control_BITS_13_TO_11_0_control_BITS_13_T_ETC__q10 = 3'd1;
+      default: CASE_control_BITS_13_TO_11_0_control_BITS_13_T_ETC__q10 = 3'd2;
     endcase
   end
   always@*
   begin
     case (control[13:11])
       3'd1, 3'd2:
-	  CASE_control_BITS_13_TO_11_1_NOT_control_BIT_1_ETC__q10 =
+	  CASE_control_BITS_13_TO_11_1_NOT_control_BIT_1_ETC__q11 =
 	      !control[10];
-      default: CASE_control_BITS_13_TO_11_1_NOT_control_BIT_1_ETC__q10 =
+      default: CASE_control_BITS_13_TO_11_1_NOT_control_BIT_1_ETC__q11 =
 		   control[13:11] == 3'd3;
-    endcase
-  end
-  always@*
-  begin
-    case (control[13:11])
-      3'd0, 3'd1: CASE_control_BITS_13_TO_11_0_1_1_1_0__q11 = 2'd1;
-      default: CASE_control_BITS_13_TO_11_0_1_1_1_0__q11 = 2'd0;
     endcase
   end
   always@*
   begin
     case (sequencer_place[63:62])
       2'd2:
-	  IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1253 =
+	  IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1095 =
 	      (sequencer_shape[6:2] == 5'd0) ?
 		7'd0 :
 		((sequencer_done == 3'd0) ? 7'd34 : 7'd0);
       2'd3:
-	  IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1253 = 7'd18;
-      default: IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1253 =
+	  IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1095 = 7'd18;
+      default: IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1095 =
 		   7'd0;
     endcase
   end
@@ -4149,16 +4021,16 @@ module bluedael_aes_suite_axi(aclk,
   begin
     case (sequencer_place[63:62])
       2'd0:
-	  IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1235 =
+	  IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1077 =
 	      sequencer_done != 3'd0;
       2'd1:
-	  IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1235 =
+	  IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1077 =
 	      sequencer_declared[31:0] != 32'd0;
       2'd2:
-	  IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1235 =
+	  IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1077 =
 	      sequencer_shape[6:2] != 5'd0;
       2'd3:
-	  IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1235 =
+	  IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1077 =
 	      sequencer_place[63:62] == 2'd3;
     endcase
   end
@@ -4166,15 +4038,15 @@ module bluedael_aes_suite_axi(aclk,
   begin
     case (sequencer_place[63:62])
       2'd0:
-	  IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1256 =
+	  IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1098 =
 	      { 2'd0,
 		(sequencer_done == 3'd0) ? { sequencer_done, 4'd5 } : 7'd54 };
       2'd1:
-	  IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1256 =
-	      IF_sequencer_declared_read__37_BITS_31_TO_0_51_ETC___d1249;
-      default: IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1256 =
+	  IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1098 =
+	      IF_sequencer_declared_read__79_BITS_31_TO_0_93_ETC___d1091;
+      default: IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1098 =
 		   { 2'd0,
-		     IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1253 };
+		     IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1095 };
     endcase
   end
   always@*
@@ -4189,7 +4061,7 @@ module bluedael_aes_suite_axi(aclk,
 		2'd0;
       2'd3:
 	  CASE_sequencer_place_BITS_63_TO_62_0_0_1_0_2_I_ETC__q12 =
-	      IF_control_read__15_BIT_10_042_THEN_2_ELSE_1___d1184;
+	      IF_control_read__57_BIT_10_84_THEN_2_ELSE_1___d1026;
     endcase
   end
   always@*
@@ -4226,13 +4098,13 @@ module bluedael_aes_suite_axi(aclk,
   begin
     case (sequencer_place[63:62])
       2'd0:
-	  IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1317 =
+	  IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1159 =
 	      sequencer_done == 3'd0;
       2'd1:
-	  IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1317 =
+	  IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1159 =
 	      sequencer_declared[31:0] != 32'd0 &&
-	      sequencer_done_read__133_EQ_0_134_AND_sequence_ETC___d1314;
-      default: IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1317 =
+	      sequencer_done_read__75_EQ_0_76_AND_sequencer__ETC___d1156;
+      default: IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1159 =
 		   sequencer_place[63:62] == 2'd2 &&
 		   sequencer_shape[6:2] != 5'd0 &&
 		   sequencer_done == 3'd0;
@@ -4243,7 +4115,7 @@ module bluedael_aes_suite_axi(aclk,
     case (sequencer_done)
       3'd0:
 	  CASE_sequencer_done_0_IF_sequencer_place_read__ETC__q15 =
-	      IF_sequencer_place_read__01_BITS_60_TO_0_80_EQ_ETC___d1161;
+	      IF_sequencer_place_read__43_BITS_60_TO_0_22_EQ_ETC___d1003;
       3'd1:
 	  CASE_sequencer_done_0_IF_sequencer_place_read__ETC__q15 =
 	      sequencer_done;
@@ -4293,10 +4165,10 @@ module bluedael_aes_suite_axi(aclk,
   begin
     case (control[4])
       1'd0:
-	  SEL_ARR_slots_locks_0_read__015_BITS_13_TO_4_0_ETC___d2022 =
+	  SEL_ARR_slots_locks_0_read__951_BITS_13_TO_4_9_ETC___d1958 =
 	      slots_locks_0[13:4];
       1'd1:
-	  SEL_ARR_slots_locks_0_read__015_BITS_13_TO_4_0_ETC___d2022 =
+	  SEL_ARR_slots_locks_0_read__951_BITS_13_TO_4_9_ETC___d1958 =
 	      slots_locks_1[13:4];
     endcase
   end
@@ -4304,10 +4176,10 @@ module bluedael_aes_suite_axi(aclk,
   begin
     case (control[4])
       1'd0:
-	  SEL_ARR_slots_locks_0_read__015_BIT_3_033_slot_ETC___d2036 =
+	  SEL_ARR_slots_locks_0_read__951_BIT_3_969_slot_ETC___d1972 =
 	      slots_locks_0[3];
       1'd1:
-	  SEL_ARR_slots_locks_0_read__015_BIT_3_033_slot_ETC___d2036 =
+	  SEL_ARR_slots_locks_0_read__951_BIT_3_969_slot_ETC___d1972 =
 	      slots_locks_1[3];
     endcase
   end
@@ -4315,22 +4187,22 @@ module bluedael_aes_suite_axi(aclk,
   begin
     case (control[4])
       1'd0:
-	  SEL_ARR_slots_labels_0_read__522_BIT_1_523_slo_ETC___d2012 =
-	      slots_labels_0[1];
+	  SEL_ARR_slots_locks_0_read__951_BIT_2_977_slot_ETC___d1980 =
+	      slots_locks_0[2];
       1'd1:
-	  SEL_ARR_slots_labels_0_read__522_BIT_1_523_slo_ETC___d2012 =
-	      slots_labels_1[1];
+	  SEL_ARR_slots_locks_0_read__951_BIT_2_977_slot_ETC___d1980 =
+	      slots_locks_1[2];
     endcase
   end
   always@*
   begin
     case (control[4])
       1'd0:
-	  SEL_ARR_slots_locks_0_read__015_BIT_2_041_slot_ETC___d2044 =
-	      slots_locks_0[2];
+	  SEL_ARR_slots_labels_0_read__364_BIT_1_365_slo_ETC___d1948 =
+	      slots_labels_0[1];
       1'd1:
-	  SEL_ARR_slots_locks_0_read__015_BIT_2_041_slot_ETC___d2044 =
-	      slots_locks_1[2];
+	  SEL_ARR_slots_labels_0_read__364_BIT_1_365_slo_ETC___d1948 =
+	      slots_labels_1[1];
     endcase
   end
   always@*
@@ -4348,10 +4220,10 @@ module bluedael_aes_suite_axi(aclk,
   begin
     case (control[4])
       1'd0:
-	  SEL_ARR_NOT_slots_locks_0_read__015_BIT_0_245__ETC___d2461 =
+	  SEL_ARR_NOT_slots_locks_0_read__951_BIT_0_141__ETC___d2361 =
 	      !slots_locks_0[0];
       1'd1:
-	  SEL_ARR_NOT_slots_locks_0_read__015_BIT_0_245__ETC___d2461 =
+	  SEL_ARR_NOT_slots_locks_0_read__951_BIT_0_141__ETC___d2361 =
 	      !slots_locks_1[0];
     endcase
   end
@@ -4389,10 +4261,10 @@ module bluedael_aes_suite_axi(aclk,
   begin
     case (control[4])
       1'd0:
-	  SEL_ARR_slots_labels_0_read__522_BIT_0_208_slo_ETC___d2211 =
+	  SEL_ARR_slots_labels_0_read__364_BIT_0_104_slo_ETC___d2107 =
 	      slots_labels_0[0];
       1'd1:
-	  SEL_ARR_slots_labels_0_read__522_BIT_0_208_slo_ETC___d2211 =
+	  SEL_ARR_slots_labels_0_read__364_BIT_0_104_slo_ETC___d2107 =
 	      slots_labels_1[0];
     endcase
   end
@@ -4400,22 +4272,22 @@ module bluedael_aes_suite_axi(aclk,
   begin
     case (control[16:14])
       3'd0:
-	  IF_control_read__15_BITS_16_TO_14_19_EQ_0_20_T_ETC___d1021 =
+	  IF_control_read__57_BITS_16_TO_14_61_EQ_0_62_T_ETC___d863 =
 	      sequencer_shape[6] || sequencer_shape[6:2] == 5'd0 ||
 	      control[13:11] != 3'd0 && control[13:11] != 3'd1;
       3'd3:
-	  IF_control_read__15_BITS_16_TO_14_19_EQ_0_20_T_ETC___d1021 =
-	      IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d972;
+	  IF_control_read__57_BITS_16_TO_14_61_EQ_0_62_T_ETC___d863 =
+	      IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d814;
       3'd4:
-	  IF_control_read__15_BITS_16_TO_14_19_EQ_0_20_T_ETC___d1021 =
+	  IF_control_read__57_BITS_16_TO_14_61_EQ_0_62_T_ETC___d863 =
 	      (!sequencer_shape[6] ||
 	       sequencer_place[60:4] != 57'h1FFFFFFFFFFFFFF) &&
 	      (sequencer_shape[6:2] != 5'd0 ||
 	       sequencer_place[60:0] == 61'd0);
       3'd5:
-	  IF_control_read__15_BITS_16_TO_14_19_EQ_0_20_T_ETC___d1021 =
-	      IF_sequencer_place_read__01_BITS_63_TO_62_12_E_ETC___d1000;
-      default: IF_control_read__15_BITS_16_TO_14_19_EQ_0_20_T_ETC___d1021 =
+	  IF_control_read__57_BITS_16_TO_14_61_EQ_0_62_T_ETC___d863 =
+	      IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d842;
+      default: IF_control_read__57_BITS_16_TO_14_61_EQ_0_62_T_ETC___d863 =
 		   (sequencer_place[63:62] == 2'd2) ?
 		     sequencer_place[60:36] == 25'd0 &&
 		     (sequencer_place[35:5] != 31'h7FFFFFFF ||
@@ -4429,23 +4301,23 @@ module bluedael_aes_suite_axi(aclk,
   end
   always@*
   begin
-    case (wanted__h29609)
+    case (wanted__h32619)
       1'd0:
-	  CASE_wanted9609_0_slots_labels_0_BIT_1_1_slots_ETC__q24 =
+	  CASE_wanted2619_0_slots_labels_0_BIT_1_1_slots_ETC__q24 =
 	      slots_labels_0[1];
       1'd1:
-	  CASE_wanted9609_0_slots_labels_0_BIT_1_1_slots_ETC__q24 =
+	  CASE_wanted2619_0_slots_labels_0_BIT_1_1_slots_ETC__q24 =
 	      slots_labels_1[1];
     endcase
   end
   always@*
   begin
-    case (wanted__h29609)
+    case (wanted__h32619)
       1'd0:
-	  CASE_wanted9609_0_slots_labels_0_BITS_3_TO_2_1_ETC__q25 =
+	  CASE_wanted2619_0_slots_labels_0_BITS_3_TO_2_1_ETC__q25 =
 	      slots_labels_0[3:2];
       1'd1:
-	  CASE_wanted9609_0_slots_labels_0_BITS_3_TO_2_1_ETC__q25 =
+	  CASE_wanted2619_0_slots_labels_0_BITS_3_TO_2_1_ETC__q25 =
 	      slots_labels_1[3:2];
     endcase
   end
@@ -4463,53 +4335,53 @@ module bluedael_aes_suite_axi(aclk,
   begin
     case (sequencer_step_wget[40:38])
       3'd0:
-	  IF_sequencer_step_wget__543_BITS_40_TO_38_549__ETC___d1608 = 16'd0;
+	  IF_sequencer_step_wget__385_BITS_40_TO_38_391__ETC___d1450 = 16'd0;
       3'd4:
-	  IF_sequencer_step_wget__543_BITS_40_TO_38_549__ETC___d1608 =
+	  IF_sequencer_step_wget__385_BITS_40_TO_38_391__ETC___d1450 =
 	      { ~(sequencer_shape[6:2] != 5'd0),
-		~NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1071,
-		~NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1074,
-		~NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1076,
-		~NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1079,
-		~NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1081,
-		~NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1084,
-		~NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1086,
-		~NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1089,
-		~NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1091,
-		~NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1094,
-		~NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1096,
-		~NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1099,
-		~NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1101,
-		~NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1104,
-		~NOT_sequencer_shape_read__04_BITS_6_TO_2_14_UL_ETC___d1106 };
-      default: IF_sequencer_step_wget__543_BITS_40_TO_38_549__ETC___d1608 =
+		~NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d913,
+		~NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d916,
+		~NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d918,
+		~NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d921,
+		~NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d923,
+		~NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d926,
+		~NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d928,
+		~NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d931,
+		~NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d933,
+		~NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d936,
+		~NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d938,
+		~NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d941,
+		~NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d943,
+		~NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d946,
+		~NOT_sequencer_shape_read__46_BITS_6_TO_2_56_UL_ETC___d948 };
+      default: IF_sequencer_step_wget__385_BITS_40_TO_38_391__ETC___d1450 =
 		   16'd65535;
     endcase
   end
   always@*
   begin
-    case (x__h84914)
-      3'd0: word__h84474 = path_chain[127:96];
-      3'd1: word__h84474 = path_chain[95:64];
-      3'd2: word__h84474 = path_chain[63:32];
-      3'd3: word__h84474 = path_chain[31:0];
-      3'd4: word__h84474 = path_nonceBlock[127:96];
-      3'd5: word__h84474 = path_nonceBlock[95:64];
-      3'd6: word__h84474 = path_nonceBlock[63:32];
-      3'd7: word__h84474 = path_nonceBlock[31:0];
+    case (x__h88348)
+      3'd0: word__h87908 = path_chain[127:96];
+      3'd1: word__h87908 = path_chain[95:64];
+      3'd2: word__h87908 = path_chain[63:32];
+      3'd3: word__h87908 = path_chain[31:0];
+      3'd4: word__h87908 = path_nonceBlock[127:96];
+      3'd5: word__h87908 = path_nonceBlock[95:64];
+      3'd6: word__h87908 = path_nonceBlock[63:32];
+      3'd7: word__h87908 = path_nonceBlock[31:0];
     endcase
   end
   always@*
   begin
     case (bus_requested_wget[31:30])
       2'd1:
-	  CASE_bus_requestedwget_BITS_31_TO_30_1_contro_ETC__q29 =
+	  CASE_bus_requestedwget_BITS_31_TO_30_1_contro_ETC__q31 =
 	      control[16:14] == 3'd1 || control[16:14] == 3'd2 ||
 	      control[16:14] == 3'd3;
       2'd2:
-	  CASE_bus_requestedwget_BITS_31_TO_30_1_contro_ETC__q29 =
+	  CASE_bus_requestedwget_BITS_31_TO_30_1_contro_ETC__q31 =
 	      control[16:14] != 3'd2 && control[16:14] != 3'd4;
-      default: CASE_bus_requestedwget_BITS_31_TO_30_1_contro_ETC__q29 =
+      default: CASE_bus_requestedwget_BITS_31_TO_30_1_contro_ETC__q31 =
 		   control[16:14] != 3'd5;
     endcase
   end
@@ -4517,20 +4389,20 @@ module bluedael_aes_suite_axi(aclk,
   begin
     case (bus_requested_wget[18:16])
       3'd1, 3'd2:
-	  CASE_bus_requestedwget_BITS_18_TO_16_1_bus_re_ETC__q30 =
+	  CASE_bus_requestedwget_BITS_18_TO_16_1_bus_re_ETC__q32 =
 	      bus_requested_wget[28:24] == 5'd4 ||
 	      bus_requested_wget[28:24] == 5'd8 ||
 	      bus_requested_wget[28:24] >= 5'd12 &&
-	      bus_requested_wget__173_BITS_28_TO_24_417_ULE_16___d2423;
+	      bus_requested_wget__069_BITS_28_TO_24_317_ULE_16___d2323;
       3'd3:
-	  CASE_bus_requestedwget_BITS_18_TO_16_1_bus_re_ETC__q30 =
+	  CASE_bus_requestedwget_BITS_18_TO_16_1_bus_re_ETC__q32 =
 	      bus_requested_wget[28:24] >= 5'd4 &&
-	      bus_requested_wget__173_BITS_28_TO_24_417_ULE_16___d2423 &&
+	      bus_requested_wget__069_BITS_28_TO_24_317_ULE_16___d2323 &&
 	      !bus_requested_wget[24];
-      default: CASE_bus_requestedwget_BITS_18_TO_16_1_bus_re_ETC__q30 =
+      default: CASE_bus_requestedwget_BITS_18_TO_16_1_bus_re_ETC__q32 =
 		   bus_requested_wget[18:16] != 3'd4 ||
 		   bus_requested_wget[28:24] != 5'd0 &&
-		   bus_requested_wget__173_BITS_28_TO_24_417_ULE_16___d2423;
+		   bus_requested_wget__069_BITS_28_TO_24_317_ULE_16___d2323;
     endcase
   end
 
@@ -4538,7 +4410,8 @@ module bluedael_aes_suite_axi(aclk,
   begin
     if (aresetn == 1'b0)
       begin
-        control <= 17'd0;
+        afterReset <= 1'd1;
+	control <= 17'd0;
 	demands <= 3'd0;
 	front_out_offered <= 148'd0;
 	front_out_offering <= 1'd0;
@@ -4549,11 +4422,6 @@ module bluedael_aes_suite_axi(aclk,
 	lite_turn <= 2'd0;
 	lite_writeResponse <= 2'd0;
 	outcome <= 4'd0;
-	path_addend <= 128'd0;
-	path_chain <= 128'd0;
-	path_hashKey <= 128'd0;
-	path_multiplicand <= 128'd0;
-	path_nonceBlock <= 128'd0;
 	path_occupied <= 1'd0;
 	path_step <= 33'd0;
 	path_turn <= 8'd0;
@@ -4561,13 +4429,10 @@ module bluedael_aes_suite_axi(aclk,
 	sequencer_declared <= 64'd0;
 	sequencer_done <= 3'd0;
 	sequencer_entered <= 1'd0;
-	sequencer_entry <= 128'd0;
 	sequencer_hashKeyMade <= 1'd0;
 	sequencer_loaded <= 2'd0;
 	sequencer_place <= 64'd0;
 	sequencer_shape <= 7'd0;
-	slots_keys_0 <= 256'd0;
-	slots_keys_1 <= 256'd0;
 	slots_labels_0 <= 4'd0;
 	slots_labels_1 <= 4'd0;
 	slots_locks_0 <= 14'd0;
@@ -4577,7 +4442,9 @@ module bluedael_aes_suite_axi(aclk,
       end
     else
       begin
-        if (control_EN) control <= control_D_IN;
+        if (afterReset_EN)
+	  afterReset <= afterReset_D_IN;
+	if (control_EN) control <= control_D_IN;
 	if (demands_EN) demands <= demands_D_IN;
 	if (front_out_offered_EN)
 	  front_out_offered <= front_out_offered_D_IN;
@@ -4592,16 +4459,6 @@ module bluedael_aes_suite_axi(aclk,
 	if (lite_writeResponse_EN)
 	  lite_writeResponse <= lite_writeResponse_D_IN;
 	if (outcome_EN) outcome <= outcome_D_IN;
-	if (path_addend_EN)
-	  path_addend <= path_addend_D_IN;
-	if (path_chain_EN)
-	  path_chain <= path_chain_D_IN;
-	if (path_hashKey_EN)
-	  path_hashKey <= path_hashKey_D_IN;
-	if (path_multiplicand_EN)
-	  path_multiplicand <= path_multiplicand_D_IN;
-	if (path_nonceBlock_EN)
-	  path_nonceBlock <= path_nonceBlock_D_IN;
 	if (path_occupied_EN)
 	  path_occupied <= path_occupied_D_IN;
 	if (path_step_EN) path_step <= path_step_D_IN;
@@ -4613,8 +4470,6 @@ module bluedael_aes_suite_axi(aclk,
 	  sequencer_done <= sequencer_done_D_IN;
 	if (sequencer_entered_EN)
 	  sequencer_entered <= sequencer_entered_D_IN;
-	if (sequencer_entry_EN)
-	  sequencer_entry <= sequencer_entry_D_IN;
 	if (sequencer_hashKeyMade_EN)
 	  sequencer_hashKeyMade <= sequencer_hashKeyMade_D_IN;
 	if (sequencer_loaded_EN)
@@ -4623,10 +4478,6 @@ module bluedael_aes_suite_axi(aclk,
 	  sequencer_place <= sequencer_place_D_IN;
 	if (sequencer_shape_EN)
 	  sequencer_shape <= sequencer_shape_D_IN;
-	if (slots_keys_0_EN)
-	  slots_keys_0 <= slots_keys_0_D_IN;
-	if (slots_keys_1_EN)
-	  slots_keys_1 <= slots_keys_1_D_IN;
 	if (slots_labels_0_EN)
 	  slots_labels_0 <= slots_labels_0_D_IN;
 	if (slots_labels_1_EN)
@@ -4640,6 +4491,20 @@ module bluedael_aes_suite_axi(aclk,
 	if (words_what_EN)
 	  words_what <= words_what_D_IN;
       end
+    if (path_addend_EN) path_addend <= path_addend_D_IN;
+    if (path_chain_EN) path_chain <= path_chain_D_IN;
+    if (path_hashKey_EN)
+      path_hashKey <= path_hashKey_D_IN;
+    if (path_multiplicand_EN)
+      path_multiplicand <= path_multiplicand_D_IN;
+    if (path_nonceBlock_EN)
+      path_nonceBlock <= path_nonceBlock_D_IN;
+    if (sequencer_entry_EN)
+      sequencer_entry <= sequencer_entry_D_IN;
+    if (slots_keys_0_EN)
+      slots_keys_0 <= slots_keys_0_D_IN;
+    if (slots_keys_1_EN)
+      slots_keys_1 <= slots_keys_1_D_IN;
   end
 
 endmodule  // bluedael_aes_suite_axi

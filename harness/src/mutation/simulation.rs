@@ -4,7 +4,6 @@ use std::fmt::{self, Display};
 use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::PathBuf;
-use std::sync::Mutex;
 
 use serde::{Deserialize, Serialize};
 
@@ -12,7 +11,7 @@ use super::memo::Memo;
 use super::mutants::{Mutant, Netlist, SELECT};
 use super::traffic;
 use crate::catalogue::Core;
-use crate::cipher::{self, Cipher, Message};
+use crate::cipher::{self, Cipher, Message, Suite};
 use crate::sim::{self, Bench, Layout, Simulator};
 use crate::vectors::suites::{self, Reference, noise};
 use crate::vectors::{self, Sheet};
@@ -167,12 +166,10 @@ impl<'a> Simulation<'a> {
     /// The number of cases answered, or the first sheet to fail. Once the simulation has started,
     /// an error is the driver's complaint about the core.
     fn answer(&self, index: usize, sheets: &[Sheet]) -> Result<Result<usize, String>> {
-        let bench = Mutex::new(Some(self.bench(index)?));
-        let open = || {
-            let bench = bench.lock().expect("no holder panics").take();
-            cipher::attach(self.core, bench.expect("one job opens one cipher"))
-        };
-        let answers = match vectors::run(self.core, sheets, 1, open) {
+        let open = || cipher::attach(self.core, self.bench(index)?);
+        let open_suite = || Suite::attach(self.core, self.bench(index)?);
+        self.start(index)?;
+        let answers = match vectors::run_on(self.core, sheets, 1, open, open_suite) {
             Ok(answers) => answers,
             Err(complaint) => return Ok(Err(complaint.to_string())),
         };

@@ -19,7 +19,7 @@ pub(crate) use reading::Reading;
 pub use registration::registration;
 use running::AnyCase;
 pub use running::run;
-pub(crate) use running::simulate;
+pub(crate) use running::{run_on, simulate};
 pub(crate) use schemes::{SchemeCase, for_core as scheme_suites};
 use serde::{Deserialize, Serialize};
 

@@ -54,7 +54,10 @@ fn vector(scheme: Scheme, fields: &Fields) -> Vector {
 /// Each vector is sealed, opened, and opened with a wrong tag.
 fn assert_specification_gives(scheme: Scheme, vectors: &[Vector]) -> Result<()> {
     let list = |bytes: &[u8]| {
-        format!("{{{}}}", bytes.iter().map(|byte| format!("8'd{byte}")).collect::<Vec<_>>().join(","))
+        format!(
+            "{{{}}}",
+            bytes.iter().map(|byte| format!("8'd{byte}")).collect::<Vec<_>>().join(",")
+        )
     };
     let mut checks = Vec::new();
     for Vector { key, segments: [opening, aad, text, tag], ciphertext } in vectors {

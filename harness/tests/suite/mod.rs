@@ -26,6 +26,7 @@ mod malformed;
 pub mod message;
 mod messages;
 mod ports;
+mod proofs;
 mod rig;
 
 #[allow(dead_code, reason = "it has every field, used or not")]
