@@ -5,9 +5,7 @@
 // nothing. There is no reset.
 package AndOrReg;
 
-export AndOrReg(..), mkAndOrReg, mkAndOrRegIn, gated;
-
-function Bit#(width) gated(Bool open, Bit#(width) bits) = bits & (open ? '1 : 0);
+export AndOrReg(..), mkAndOrReg, mkAndOrRegIn;
 
 interface AndOrReg#(type t);
    method t _read;
@@ -22,6 +20,8 @@ module mkAndOrRegIn#(Reg#(Bit#(width)) flops, Integer sources)(AndOrReg#(t)) pro
    RWire#(t) written[sources];
    for (Integer i = 0; i < sources; i = i + 1) written[i] <- mkRWire(reset_by noReset);
    PulseWire clearing <- mkPulseWire(reset_by noReset);
+
+   function Bit#(width) gated(Bool open, Bit#(width) bits) = bits & (open ? '1 : 0);
 
    (* fire_when_enabled, no_implicit_conditions *)
    rule update;

@@ -5,7 +5,7 @@ package State;
 import Vector :: *;
 import Engine :: *;
 
-export split, concatenate, reverseBytes, eachByte, eachColumn, rotWord, shiftRows, invShiftRows;
+export split, concatenate, eachByte, eachColumn, rotWord, shiftRows, invShiftRows;
 
 function Vector#(n, Bit#(width)) split(Bit#(total) bits) provisos (Mul#(n, width, total));
    return reverse(unpack(bits));
@@ -13,11 +13,6 @@ endfunction
 
 function Bit#(total) concatenate(Vector#(n, Bit#(width)) parts) provisos (Mul#(n, width, total));
    return pack(reverse(parts));
-endfunction
-
-function Bit#(total) reverseBytes(Bit#(total) bits) provisos (Mul#(n, 8, total));
-   Vector#(n, Byte) bytes = unpack(bits);
-   return concatenate(bytes);
 endfunction
 
 function Bit#(total) eachByte(function Byte f(Byte b), Bit#(total) bits) provisos (Mul#(n, 8, total));

@@ -5,7 +5,7 @@ package RegisterMap;
 import Engine :: *;
 import Target :: *;
 
-export Register(..), SuiteRegister(..), reads, writes, identity, suiteIdentity, Capabilities(..), capabilitiesWord;
+export Register(..), SuiteRegister(..), reads, writes, addressOf, identity, suiteIdentity, Capabilities(..), capabilitiesWord;
 
 // Written by regs/generate.py from regs/bluedael.rdl. Do not edit.
 typedef enum {
@@ -39,12 +39,12 @@ Word identity = 'hae500100;
 Word suiteIdentity = 'hae500101;
 // End of what is generated.
 
-function Bool isAt(Access access, offset register) provisos (Bits#(offset, n), Add#(_, n, SizeOf#(Address))) =
-   access.address == zeroExtend(pack(register));
-function Bool reads(Access access, offset register) provisos (Bits#(offset, n), Add#(_, n, SizeOf#(Address))) =
-   !access.write && isAt(access, register);
-function Bool writes(Access access, offset register) provisos (Bits#(offset, n), Add#(_, n, SizeOf#(Address))) =
-   access.write && isAt(access, register);
+function Bool isAt(Access access, Register register) = access.address == zeroExtend(pack(register));
+function Bool reads(Access access, Register register) = !access.write && isAt(access, register);
+function Bool writes(Access access, Register register) = access.write && isAt(access, register);
+
+// For a register of either kind.
+function Address addressOf(offset register) provisos (Bits#(offset, n), Add#(_, n, SizeOf#(Address))) = zeroExtend(pack(register));
 
 typedef struct {
    Bit#(8) modes;

@@ -102,7 +102,12 @@ module mkStreams#(Bool everyCycle, Parts parts)(DataPath#(Streams));
                               done: out.leaving && out.payload.last, ragged: arrived && vetted(mode, beat).ragged };
 endmodule
 
-// AXI4-Stream puts byte 0 in the lowest lane, so the bytes are reversed at the pins.
+// AXI4-Stream puts byte 0 in the lowest lane.
+function Block reverseBytes(Block block);
+   Vector#(16, Byte) bytes = unpack(block);
+   return concatenate(bytes);
+endfunction
+
 module mkAxiPeripheral#(Capacity#(n) capacity, EnginePins engine)(AxiPeripheralPins);
    (* hide *) Peripheral#(Streams) _aes <- mkPeripheral(0, capacity, engine, mkStreams(valueOf(n) > 1));
    AxiLitePins lite <- mkAxiLitePins(_aes.target, _aes.open);

@@ -72,7 +72,8 @@ module mkDataRegisters#(SuiteParts parts)(FrontEnd#(DmaPins));
    endrule
 
    (* fire_when_enabled *)
-   rule announce_last (parts.allowed && writes(bus.access, Last) && words.open != BlockWords && bus.access.data[4:0] <= 16);
+   rule announce_last (parts.allowed && bus.access.write && bus.access.address == addressOf(Last)
+                       && words.open != BlockWords && bus.access.data[4:0] <= 16);
       announced <= Shape { bytes: unpack(bus.access.data[4:0]), gapped: False, last: True };
       bus.answer(accepted);
    endrule

@@ -13,6 +13,7 @@ import ModeUnit :: *;
 import Sequencer :: *;
 import State :: *;
 import Suite :: *;
+import Wiring :: *;
 
 export AxiPeripheralPins(..), mkAxiSuite;
 

@@ -3,7 +3,6 @@
 package Datapath;
 
 import Vector :: *;
-import AndOrReg :: *;
 import Chaining :: *;
 import Engine :: *;
 import Ghash :: *;
@@ -13,6 +12,7 @@ import Sides :: *;
 import State :: *;
 import Step :: *;
 import Wiped :: *;
+import Wiring :: *;
 
 export SuiteDatapath(..), mkSuiteDatapath;
 

@@ -3,8 +3,8 @@
 package Ghash;
 
 import List :: *;
-import AndOrReg :: *;
 import Engine :: *;
+import Wiring :: *;
 
 export Digit, DigitProduct(..), mkDigitProduct, byDigitPower;
 

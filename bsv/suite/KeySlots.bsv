@@ -3,11 +3,11 @@ package KeySlots;
 
 import ConfigReg :: *;
 import Vector :: *;
-import AndOrReg :: *;
 import Engine :: *;
 import Secrets :: *;
 import State :: *;
 import Wiped :: *;
+import Wiring :: *;
 
 export Slot, Lock(..), KeySlots(..), mkKeySlots;
 

@@ -1,12 +1,12 @@
 // What a step's issue gives the engine, and what it leaves in the mask register.
 package Operands;
 
-import AndOrReg :: *;
 import Chaining :: *;
 import Engine :: *;
 import Message :: *;
 import Programs :: *;
 import Step :: *;
+import Wiring :: *;
 
 export Sources(..), operand, nextMask;
 

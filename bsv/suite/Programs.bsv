@@ -7,11 +7,11 @@
 //   XTS        The encrypted tweak                          The block that is stolen from
 package Programs;
 
-import AndOrReg :: *;
 import Chaining :: *;
 import Engine :: *;
 import Message :: *;
 import Step :: *;
+import Wiring :: *;
 
 export StepNumber, stepFor, makeHashKey, hasLongEncoding;
 

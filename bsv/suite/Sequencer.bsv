@@ -3,7 +3,6 @@
 package Sequencer;
 
 import Vector :: *;
-import AndOrReg :: *;
 import Chaining :: *;
 import Datapath :: *;
 import Engine :: *;
@@ -15,6 +14,7 @@ import Secrets :: *;
 import Sides :: *;
 import Step :: *;
 import Wiped :: *;
+import Wiring :: *;
 
 export Sequencer(..), mkSequencer;
 

@@ -4,7 +4,6 @@ package Suite;
 
 import ConfigReg :: *;
 import Vector :: *;
-import AndOrReg :: *;
 import Chaining :: *;
 import Datapath :: *;
 import Decoder :: *;
@@ -19,6 +18,7 @@ import Sides :: *;
 import State :: *;
 import Target :: *;
 import Wiped :: *;
+import Wiring :: *;
 
 export Gatherer(..), SuiteParts(..), Flow(..), FrontEnd(..), Suite(..), mkSuite;
 
@@ -178,19 +178,19 @@ module mkSuite#(Integer depth, EnginePins engine, function module#(FrontEnd#(dat
    Word word = access.data;
    Bool reading = allowed && !access.write;
    Bool writing = allowed && access.write;
-   Bool atIvOut = (access.address & ~'h0c) == extend(pack(IvOut));
-   Bool atContext = (access.address & ~'h1c) == extend(pack(Context));
+   Bool atIvOut = (access.address & ~'h0c) == addressOf(IvOut);
+   Bool atContext = (access.address & ~'h1c) == addressOf(Context);
 
    function Rules readable(offset register, Bool when, Word value) provisos (Bits#(offset, n), Add#(_, n, 8)) = rules
       (* fire_when_enabled *)
-      rule read (allowed && reads(access, register) && when);
+      rule read (reading && access.address == addressOf(register) && when);
          bus.answer(answered(value));
       endrule
    endrules;
 
    function Rules writable(offset register, Bool when, Action effect) provisos (Bits#(offset, n), Add#(_, n, 8)) = rules
       (* fire_when_enabled *)
-      rule write (allowed && writes(access, register) && when);
+      rule write (writing && access.address == addressOf(register) && when);
          effect;
          bus.answer(accepted);
       endrule

@@ -74,26 +74,26 @@ module bluedael_aes128_cell16_data_cell(clk,
 
   // remaining internal signals
   wire [7 : 0] IF_inputs_written_0_whas_THEN_inputs_written_0_ETC___d11,
-	       _theResult_____1_snd__h510,
-	       selected__h500,
+	       _theResult_____1_snd__h511,
+	       selected__h501,
 	       x__read__h123;
 
   // value method stored
   assign stored = value ;
 
   // register value
-  assign value_D_IN = selected__h500 ^ x__read__h123 ;
+  assign value_D_IN = selected__h501 ^ x__read__h123 ;
   assign value_EN = 1'd1 ;
 
   // remaining internal signals
   assign IF_inputs_written_0_whas_THEN_inputs_written_0_ETC___d11 =
 	     shiftLeft_x & (EN_shiftLeft ? 8'd255 : 8'd0) |
 	     substitute_x & (EN_substitute ? 8'd255 : 8'd0) ;
-  assign _theResult_____1_snd__h510 =
+  assign _theResult_____1_snd__h511 =
 	     IF_inputs_written_0_whas_THEN_inputs_written_0_ETC___d11 |
 	     mix_x & (EN_mix ? 8'd255 : 8'd0) ;
-  assign selected__h500 =
-	     _theResult_____1_snd__h510 |
+  assign selected__h501 =
+	     _theResult_____1_snd__h511 |
 	     value &
 	     ((!EN_clear && !EN_shiftLeft && !EN_substitute && !EN_mix) ?
 		8'd255 :

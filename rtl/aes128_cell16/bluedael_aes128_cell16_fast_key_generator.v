@@ -100,32 +100,32 @@ module bluedael_aes128_cell16_fast_key_generator(clk,
 
   // remaining internal signals
   reg [7 : 0] IF_step_now_BITS_6_TO_3_11_EQ_10_12_THEN_IF_st_ETC___d142;
-  wire [31 : 0] _theResult_____1_snd__h1176,
-		_theResult_____1_snd__h1785,
-		_theResult_____1_snd__h2394,
-		_theResult_____1_snd__h567,
-		selected__h1168,
-		selected__h1777,
-		selected__h2386,
-		selected__h557,
-		v__h13366,
-		x__read__h1506,
-		x__read__h2115,
+  wire [31 : 0] _theResult_____1_snd__h1178,
+		_theResult_____1_snd__h1788,
+		_theResult_____1_snd__h2398,
+		_theResult_____1_snd__h568,
+		selected__h1170,
+		selected__h1780,
+		selected__h2390,
+		selected__h558,
+		v__h13370,
+		x__read__h1508,
+		x__read__h2118,
 		x__read__h286,
-		x__read__h897,
-		x_wget__h1495,
-		x_wget__h2104,
+		x__read__h898,
+		x_wget__h1497,
+		x_wget__h2107,
 		x_wget__h275;
-  wire [7 : 0] constant__h10620,
-	       constant__h11495,
-	       constant__h12370,
-	       constant__h4494,
-	       constant__h5370,
-	       constant__h6245,
-	       constant__h7120,
-	       constant__h7995,
-	       constant__h8870,
-	       constant__h9745;
+  wire [7 : 0] constant__h10624,
+	       constant__h11499,
+	       constant__h12374,
+	       constant__h4498,
+	       constant__h5374,
+	       constant__h6249,
+	       constant__h7124,
+	       constant__h7999,
+	       constant__h8874,
+	       constant__h9749;
 
   // value method window
   assign window = { word_0_value, word_1_value, word_2_value, word_3_value } ;
@@ -140,67 +140,67 @@ module bluedael_aes128_cell16_fast_key_generator(clk,
 	     EN_step && step_now[2:0] == (step_now[7] ? 3'd0 : 3'd1) ;
 
   // register word_0_value
-  assign word_0_value_D_IN = selected__h557 ^ x__read__h286 ;
+  assign word_0_value_D_IN = selected__h558 ^ x__read__h286 ;
   assign word_0_value_EN = 1'd1 ;
 
   // register word_1_value
-  assign word_1_value_D_IN = selected__h1168 ^ x__read__h897 ;
+  assign word_1_value_D_IN = selected__h1170 ^ x__read__h898 ;
   assign word_1_value_EN = 1'd1 ;
 
   // register word_2_value
-  assign word_2_value_D_IN = selected__h1777 ^ x__read__h1506 ;
+  assign word_2_value_D_IN = selected__h1780 ^ x__read__h1508 ;
   assign word_2_value_EN = 1'd1 ;
 
   // register word_3_value
-  assign word_3_value_D_IN = selected__h2386 ^ x__read__h2115 ;
+  assign word_3_value_D_IN = selected__h2390 ^ x__read__h2118 ;
   assign word_3_value_EN = 1'd1 ;
 
   // remaining internal signals
-  assign _theResult_____1_snd__h1176 =
+  assign _theResult_____1_snd__h1178 =
 	     word_2_value & (EN_shiftIn ? 32'hFFFFFFFF : 32'd0) |
 	     load_saved[95:64] & (EN_load ? 32'hFFFFFFFF : 32'd0) ;
-  assign _theResult_____1_snd__h1785 =
+  assign _theResult_____1_snd__h1788 =
 	     word_3_value & (EN_shiftIn ? 32'hFFFFFFFF : 32'd0) |
 	     load_saved[63:32] & (EN_load ? 32'hFFFFFFFF : 32'd0) ;
-  assign _theResult_____1_snd__h2394 =
+  assign _theResult_____1_snd__h2398 =
 	     shiftIn_word & (EN_shiftIn ? 32'hFFFFFFFF : 32'd0) |
 	     load_saved[31:0] & (EN_load ? 32'hFFFFFFFF : 32'd0) ;
-  assign _theResult_____1_snd__h567 =
+  assign _theResult_____1_snd__h568 =
 	     word_1_value & (EN_shiftIn ? 32'hFFFFFFFF : 32'd0) |
 	     load_saved[127:96] & (EN_load ? 32'hFFFFFFFF : 32'd0) ;
-  assign constant__h10620 = step_now[7] ? 8'd128 : 8'd4 ;
-  assign constant__h11495 = step_now[7] ? 8'd27 : 8'd2 ;
-  assign constant__h12370 = step_now[7] ? 8'd54 : 8'd1 ;
-  assign constant__h4494 = step_now[7] ? 8'd1 : 8'd54 ;
-  assign constant__h5370 = step_now[7] ? 8'd2 : 8'd27 ;
-  assign constant__h6245 = step_now[7] ? 8'd4 : 8'd128 ;
-  assign constant__h7120 = step_now[7] ? 8'd8 : 8'd64 ;
-  assign constant__h7995 = step_now[7] ? 8'd16 : 8'd32 ;
-  assign constant__h8870 = step_now[7] ? 8'd32 : 8'd16 ;
-  assign constant__h9745 = step_now[7] ? 8'd64 : 8'd8 ;
-  assign selected__h1168 =
-	     _theResult_____1_snd__h1176 |
+  assign constant__h10624 = step_now[7] ? 8'd128 : 8'd4 ;
+  assign constant__h11499 = step_now[7] ? 8'd27 : 8'd2 ;
+  assign constant__h12374 = step_now[7] ? 8'd54 : 8'd1 ;
+  assign constant__h4498 = step_now[7] ? 8'd1 : 8'd54 ;
+  assign constant__h5374 = step_now[7] ? 8'd2 : 8'd27 ;
+  assign constant__h6249 = step_now[7] ? 8'd4 : 8'd128 ;
+  assign constant__h7124 = step_now[7] ? 8'd8 : 8'd64 ;
+  assign constant__h7999 = step_now[7] ? 8'd16 : 8'd32 ;
+  assign constant__h8874 = step_now[7] ? 8'd32 : 8'd16 ;
+  assign constant__h9749 = step_now[7] ? 8'd64 : 8'd8 ;
+  assign selected__h1170 =
+	     _theResult_____1_snd__h1178 |
 	     word_1_value &
 	     ((!EN_clear && !EN_shiftIn && !EN_load) ? 32'hFFFFFFFF : 32'd0) ;
-  assign selected__h1777 =
-	     _theResult_____1_snd__h1785 |
+  assign selected__h1780 =
+	     _theResult_____1_snd__h1788 |
 	     word_2_value &
 	     ((!EN_clear && !EN_shiftIn && !EN_load) ? 32'hFFFFFFFF : 32'd0) ;
-  assign selected__h2386 =
-	     _theResult_____1_snd__h2394 |
+  assign selected__h2390 =
+	     _theResult_____1_snd__h2398 |
 	     word_3_value &
 	     ((!EN_clear && !EN_shiftIn && !EN_load) ? 32'hFFFFFFFF : 32'd0) ;
-  assign selected__h557 =
-	     _theResult_____1_snd__h567 |
+  assign selected__h558 =
+	     _theResult_____1_snd__h568 |
 	     word_0_value &
 	     ((!EN_clear && !EN_shiftIn && !EN_load) ? 32'hFFFFFFFF : 32'd0) ;
-  assign v__h13366 = x_wget__h1495 ;
-  assign x__read__h1506 = word_1_addend_whas ? x_wget__h1495 : 32'd0 ;
-  assign x__read__h2115 = word_1_addend_whas ? x_wget__h2104 : 32'd0 ;
+  assign v__h13370 = x_wget__h1497 ;
+  assign x__read__h1508 = word_1_addend_whas ? x_wget__h1497 : 32'd0 ;
+  assign x__read__h2118 = word_1_addend_whas ? x_wget__h2107 : 32'd0 ;
   assign x__read__h286 = word_0_addend_whas ? x_wget__h275 : 32'd0 ;
-  assign x__read__h897 = word_1_addend_whas ? word_0_value : 32'd0 ;
-  assign x_wget__h1495 = word_1_value ^ (step_now[7] ? 32'd0 : word_0_value) ;
-  assign x_wget__h2104 = word_2_value ^ (step_now[7] ? 32'd0 : v__h13366) ;
+  assign x__read__h898 = word_1_addend_whas ? word_0_value : 32'd0 ;
+  assign x_wget__h1497 = word_1_value ^ (step_now[7] ? 32'd0 : word_0_value) ;
+  assign x_wget__h2107 = word_2_value ^ (step_now[7] ? 32'd0 : v__h13370) ;
   assign x_wget__h275 =
 	     { step_substituted[23:0] ^
 	       { IF_step_now_BITS_6_TO_3_11_EQ_10_12_THEN_IF_st_ETC___d142,
@@ -211,33 +211,33 @@ module bluedael_aes128_cell16_fast_key_generator(clk,
     case (step_now[6:3])
       4'd2:
 	  IF_step_now_BITS_6_TO_3_11_EQ_10_12_THEN_IF_st_ETC___d142 =
-	      constant__h11495;
+	      constant__h11499;
       4'd3:
 	  IF_step_now_BITS_6_TO_3_11_EQ_10_12_THEN_IF_st_ETC___d142 =
-	      constant__h10620;
+	      constant__h10624;
       4'd4:
 	  IF_step_now_BITS_6_TO_3_11_EQ_10_12_THEN_IF_st_ETC___d142 =
-	      constant__h9745;
+	      constant__h9749;
       4'd5:
 	  IF_step_now_BITS_6_TO_3_11_EQ_10_12_THEN_IF_st_ETC___d142 =
-	      constant__h8870;
+	      constant__h8874;
       4'd6:
 	  IF_step_now_BITS_6_TO_3_11_EQ_10_12_THEN_IF_st_ETC___d142 =
-	      constant__h7995;
+	      constant__h7999;
       4'd7:
 	  IF_step_now_BITS_6_TO_3_11_EQ_10_12_THEN_IF_st_ETC___d142 =
-	      constant__h7120;
+	      constant__h7124;
       4'd8:
 	  IF_step_now_BITS_6_TO_3_11_EQ_10_12_THEN_IF_st_ETC___d142 =
-	      constant__h6245;
+	      constant__h6249;
       4'd9:
 	  IF_step_now_BITS_6_TO_3_11_EQ_10_12_THEN_IF_st_ETC___d142 =
-	      constant__h5370;
+	      constant__h5374;
       4'd10:
 	  IF_step_now_BITS_6_TO_3_11_EQ_10_12_THEN_IF_st_ETC___d142 =
-	      constant__h4494;
+	      constant__h4498;
       default: IF_step_now_BITS_6_TO_3_11_EQ_10_12_THEN_IF_st_ETC___d142 =
-		   constant__h12370;
+		   constant__h12374;
     endcase
   end
 

@@ -109,18 +109,18 @@ module bluedael_aes128_cell16_apb(pclk,
        cbc_RDY_response_get;
 
   // remaining internal signals
-  wire [31 : 0] data__h1076,
+  wire [31 : 0] data__h1073,
 		registers_requestedwget_BITS_31_TO_0__q1,
-		value__h2010,
-		value__h2057,
-		x__h1900,
-		x__h1902,
-		x__h1904,
-		x__h1906,
-		y__h1901,
-		y__h1903,
-		y__h1905,
-		y__h1907;
+		value__h2007,
+		value__h2054,
+		x__h1897,
+		x__h1899,
+		x__h1901,
+		x__h1903,
+		y__h1898,
+		y__h1900,
+		y__h1902,
+		y__h1904;
   wire NOT_registers_requested_whas_09_OR_NOT_registe_ETC___d128,
        NOT_registers_requested_whas_09_OR_NOT_registe_ETC___d147,
        NOT_registers_requested_whas_09_OR_NOT_registe_ETC___d153,
@@ -146,7 +146,7 @@ module bluedael_aes128_cell16_apb(pclk,
 	       psel && penable && pwrite && pstrb != 4'd15 ;
 
   // value method prdata
-  assign prdata = registers_requested_whas ? data__h1076 : 32'd0 ;
+  assign prdata = registers_requested_whas ? data__h1073 : 32'd0 ;
 
   // value method pslverr
   assign pslverr =
@@ -266,7 +266,7 @@ module bluedael_aes128_cell16_apb(pclk,
 	     (!registers_requested_whas || registers_requested_wget[40] ||
 	      registers_requested_wget[39:32] != 8'd32 ||
 	      !cbc_status[1]) ;
-  assign data__h1076 = x__h1900 | y__h1901 ;
+  assign data__h1073 = x__h1897 | y__h1898 ;
   assign registers_requested_whas_AND_IF_registers_requ_ETC___d23 =
 	     registers_requested_whas && registers_requested_wget[40] &&
 	     registers_requested_wget[39:32] == 8'd8 &&
@@ -297,34 +297,34 @@ module bluedael_aes128_cell16_apb(pclk,
 	     cbc_status[1] ;
   assign registers_requestedwget_BITS_31_TO_0__q1 =
 	     registers_requested_wget[31:0] ;
-  assign value__h2010 = { 27'b0, cbc_setting[0], 3'b0, cbc_setting[1] } ;
-  assign value__h2057 =
+  assign value__h2007 = { 27'b0, cbc_setting[0], 3'b0, cbc_setting[1] } ;
+  assign value__h2054 =
 	     { 28'b0,
 	       cbc_status[0],
 	       cbc_status[5],
 	       cbc_status[6],
 	       !cbc_status[4] && !cbc_status[3] && !cbc_status[2] &&
 	       !cbc_status[1] } ;
-  assign x__h1900 = x__h1902 | y__h1903 ;
-  assign x__h1902 = x__h1904 | y__h1905 ;
-  assign x__h1904 = x__h1906 | y__h1907 ;
-  assign x__h1906 = registers_resultWord_whas ? cbc_response_get : 32'd0 ;
-  assign y__h1901 =
+  assign x__h1897 = x__h1899 | y__h1900 ;
+  assign x__h1899 = x__h1901 | y__h1902 ;
+  assign x__h1901 = x__h1903 | y__h1904 ;
+  assign x__h1903 = registers_resultWord_whas ? cbc_response_get : 32'd0 ;
+  assign y__h1898 =
 	     (registers_requested_whas && !registers_requested_wget[40] &&
 	      registers_requested_wget[39:32] == 8'd12) ?
-	       value__h2057 :
+	       value__h2054 :
 	       32'd0 ;
-  assign y__h1903 =
+  assign y__h1900 =
 	     (registers_requested_whas && !registers_requested_wget[40] &&
 	      registers_requested_wget[39:32] == 8'd8) ?
-	       value__h2010 :
+	       value__h2007 :
 	       32'd0 ;
-  assign y__h1905 =
+  assign y__h1902 =
 	     (registers_requested_whas && !registers_requested_wget[40] &&
 	      registers_requested_wget[39:32] == 8'd4) ?
 	       32'd4355 :
 	       32'd0 ;
-  assign y__h1907 =
+  assign y__h1904 =
 	     (registers_requested_whas && !registers_requested_wget[40] &&
 	      registers_requested_wget[39:32] == 8'd0) ?
 	       32'hAE500100 :

@@ -70,14 +70,14 @@ module bluedael_aes128_cell16_apb_cbc_register(clk,
   wire word_3_value_EN;
 
   // remaining internal signals
-  wire [31 : 0] _theResult_____1_snd__h1319,
-		_theResult_____1_snd__h1743,
-		_theResult_____1_snd__h471,
-		_theResult_____1_snd__h895,
-		selected__h1311,
-		selected__h1735,
-		selected__h461,
-		selected__h887,
+  wire [31 : 0] _theResult_____1_snd__h1322,
+		_theResult_____1_snd__h1747,
+		_theResult_____1_snd__h472,
+		_theResult_____1_snd__h897,
+		selected__h1314,
+		selected__h1739,
+		selected__h462,
+		selected__h889,
 		word_0_value_AND_IF_NOT_word_0_inputs_clearing_ETC___d12,
 		word_1_value_3_AND_IF_NOT_word_1_inputs_cleari_ETC___d29,
 		word_2_value_0_AND_IF_NOT_word_2_inputs_cleari_ETC___d46,
@@ -93,45 +93,45 @@ module bluedael_aes128_cell16_apb_cbc_register(clk,
   assign word_3_inputs_written_0_whas = EN_shiftLeft && shiftLeft_moving[3] ;
 
   // register word_0_value
-  assign word_0_value_D_IN = selected__h461 ^ 32'd0 ;
+  assign word_0_value_D_IN = selected__h462 ^ 32'd0 ;
   assign word_0_value_EN = 1'd1 ;
 
   // register word_1_value
-  assign word_1_value_D_IN = selected__h887 ^ 32'd0 ;
+  assign word_1_value_D_IN = selected__h889 ^ 32'd0 ;
   assign word_1_value_EN = 1'd1 ;
 
   // register word_2_value
-  assign word_2_value_D_IN = selected__h1311 ^ 32'd0 ;
+  assign word_2_value_D_IN = selected__h1314 ^ 32'd0 ;
   assign word_2_value_EN = 1'd1 ;
 
   // register word_3_value
-  assign word_3_value_D_IN = selected__h1735 ^ 32'd0 ;
+  assign word_3_value_D_IN = selected__h1739 ^ 32'd0 ;
   assign word_3_value_EN = 1'd1 ;
 
   // remaining internal signals
-  assign _theResult_____1_snd__h1319 =
+  assign _theResult_____1_snd__h1322 =
 	     word_3_value &
 	     (word_2_inputs_written_0_whas ? 32'hFFFFFFFF : 32'd0) ;
-  assign _theResult_____1_snd__h1743 =
+  assign _theResult_____1_snd__h1747 =
 	     shiftLeft_entering &
 	     (word_3_inputs_written_0_whas ? 32'hFFFFFFFF : 32'd0) ;
-  assign _theResult_____1_snd__h471 =
+  assign _theResult_____1_snd__h472 =
 	     word_1_value &
 	     (word_0_inputs_written_0_whas ? 32'hFFFFFFFF : 32'd0) ;
-  assign _theResult_____1_snd__h895 =
+  assign _theResult_____1_snd__h897 =
 	     word_2_value &
 	     (word_1_inputs_written_0_whas ? 32'hFFFFFFFF : 32'd0) ;
-  assign selected__h1311 =
-	     _theResult_____1_snd__h1319 |
+  assign selected__h1314 =
+	     _theResult_____1_snd__h1322 |
 	     word_2_value_0_AND_IF_NOT_word_2_inputs_cleari_ETC___d46 ;
-  assign selected__h1735 =
-	     _theResult_____1_snd__h1743 |
+  assign selected__h1739 =
+	     _theResult_____1_snd__h1747 |
 	     word_3_value_7_AND_IF_NOT_word_3_inputs_cleari_ETC___d63 ;
-  assign selected__h461 =
-	     _theResult_____1_snd__h471 |
+  assign selected__h462 =
+	     _theResult_____1_snd__h472 |
 	     word_0_value_AND_IF_NOT_word_0_inputs_clearing_ETC___d12 ;
-  assign selected__h887 =
-	     _theResult_____1_snd__h895 |
+  assign selected__h889 =
+	     _theResult_____1_snd__h897 |
 	     word_1_value_3_AND_IF_NOT_word_1_inputs_cleari_ETC___d29 ;
   assign word_0_value_AND_IF_NOT_word_0_inputs_clearing_ETC___d12 =
 	     word_0_value &

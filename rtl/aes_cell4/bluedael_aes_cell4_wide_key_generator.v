@@ -131,7 +131,7 @@ module bluedael_aes_cell4_wide_key_generator(clk,
   wire MUX_appended_wset_1__SEL_1;
 
   // remaining internal signals
-  reg [31 : 0] last__h50728, previous__h50860, x__h10342;
+  reg [31 : 0] last__h50737, previous__h50869, x__h10351;
   wire [31 : 0] IF_IF_step_now_BITS_9_TO_8_15_EQ_0_16_AND_step_ETC___d744,
 		IF_toSubstitute_now_BITS_9_TO_8_03_EQ_0_04_THE_ETC___d507,
 		IF_toSubstitute_now_BITS_9_TO_8_03_EQ_1_06_AND_ETC___d506,
@@ -143,34 +143,34 @@ module bluedael_aes_cell4_wide_key_generator(clk,
 		IF_word_5_inputs_written_0_whas__66_THEN_word__ETC___d176,
 		IF_word_6_inputs_written_0_whas__99_THEN_word__ETC___d209,
 		IF_word_7_inputs_written_0_whas__32_THEN_word__ETC___d242,
-		_theResult_____1_snd__h1547,
-		_theResult_____1_snd__h2341,
-		_theResult_____1_snd__h3135,
-		_theResult_____1_snd__h3929,
-		_theResult_____1_snd__h4723,
-		_theResult_____1_snd__h5517,
-		_theResult_____1_snd__h6311,
-		_theResult_____1_snd__h6966,
-		_theResult_____1_snd__h753,
-		bits__h3182,
-		bits__h4770,
-		bits__h6989,
-		bits__h914,
-		selected__h1539,
-		selected__h2333,
-		selected__h3127,
-		selected__h3921,
-		selected__h4715,
-		selected__h5509,
-		selected__h6303,
-		selected__h6956,
-		selected__h743,
+		_theResult_____1_snd__h1549,
+		_theResult_____1_snd__h2344,
+		_theResult_____1_snd__h3139,
+		_theResult_____1_snd__h3934,
+		_theResult_____1_snd__h4729,
+		_theResult_____1_snd__h5524,
+		_theResult_____1_snd__h6319,
+		_theResult_____1_snd__h6975,
+		_theResult_____1_snd__h754,
+		bits__h3186,
+		bits__h4776,
+		bits__h6998,
+		bits__h915,
+		selected__h1541,
+		selected__h2336,
+		selected__h3131,
+		selected__h3926,
+		selected__h4721,
+		selected__h5516,
+		selected__h6311,
+		selected__h6965,
+		selected__h744,
 		temp_value_70_AND_IF_NOT_temp_inputs_clearing__ETC___d276,
-		x__h30610,
-		x__h51277,
-		y__h10343,
-		y__h30611,
-		y__h51279;
+		x__h30619,
+		x__h51286,
+		y__h10352,
+		y__h30620,
+		y__h51288;
   wire [10 : 0] IF_step_now_BITS_9_TO_8_15_EQ_0_16_AND_step_no_ETC___d529,
 		IF_step_now_BITS_9_TO_8_15_EQ_0_16_AND_step_no_ETC___d535,
 		IF_step_now_BITS_9_TO_8_15_EQ_0_16_AND_step_no_ETC___d541,
@@ -241,62 +241,62 @@ module bluedael_aes_cell4_wide_key_generator(clk,
 		IF_toSubstitute_now_BITS_9_TO_8_03_EQ_0_04_AND_ETC___d492,
 		IF_toSubstitute_now_BITS_9_TO_8_03_EQ_0_04_AND_ETC___d497,
 		IF_toSubstitute_now_BITS_9_TO_8_03_EQ_0_04_AND_ETC___d502;
-  wire [7 : 0] entry_rcon__h10795,
-	       entry_rcon__h11721,
-	       entry_rcon__h12628,
-	       entry_rcon__h13535,
-	       entry_rcon__h14442,
-	       entry_rcon__h15349,
-	       entry_rcon__h16256,
-	       entry_rcon__h17163,
-	       entry_rcon__h18070,
-	       entry_rcon__h18977,
-	       entry_rcon__h19930,
-	       entry_rcon__h21605,
-	       entry_rcon__h23280,
-	       entry_rcon__h24955,
-	       entry_rcon__h25816,
-	       entry_rcon__h25861,
-	       entry_rcon__h26483,
-	       entry_rcon__h26624,
-	       entry_rcon__h27150,
-	       entry_rcon__h27387,
-	       entry_rcon__h27817,
-	       entry_rcon__h28150,
-	       entry_rcon__h28484,
-	       entry_rcon__h28913,
-	       entry_rcon__h29151,
-	       entry_rcon__h29676,
-	       entry_rcon__h29818,
-	       entry_rcon__h30439,
-	       entry_rcon__h31028,
-	       entry_rcon__h31935,
-	       entry_rcon__h32842,
-	       entry_rcon__h33749,
-	       entry_rcon__h34656,
-	       entry_rcon__h35563,
-	       entry_rcon__h36470,
-	       entry_rcon__h37377,
-	       entry_rcon__h38284,
-	       entry_rcon__h39191,
-	       entry_rcon__h40144,
-	       entry_rcon__h41819,
-	       entry_rcon__h43494,
-	       entry_rcon__h45169,
-	       entry_rcon__h46030,
-	       entry_rcon__h46075,
-	       entry_rcon__h46697,
-	       entry_rcon__h46838,
-	       entry_rcon__h47364,
-	       entry_rcon__h47601,
-	       entry_rcon__h48031,
-	       entry_rcon__h48364,
-	       entry_rcon__h48698,
-	       entry_rcon__h49127,
-	       entry_rcon__h49365,
-	       entry_rcon__h49890,
-	       entry_rcon__h50032,
-	       entry_rcon__h50653;
+  wire [7 : 0] entry_rcon__h10804,
+	       entry_rcon__h11730,
+	       entry_rcon__h12637,
+	       entry_rcon__h13544,
+	       entry_rcon__h14451,
+	       entry_rcon__h15358,
+	       entry_rcon__h16265,
+	       entry_rcon__h17172,
+	       entry_rcon__h18079,
+	       entry_rcon__h18986,
+	       entry_rcon__h19939,
+	       entry_rcon__h21614,
+	       entry_rcon__h23289,
+	       entry_rcon__h24964,
+	       entry_rcon__h25825,
+	       entry_rcon__h25870,
+	       entry_rcon__h26492,
+	       entry_rcon__h26633,
+	       entry_rcon__h27159,
+	       entry_rcon__h27396,
+	       entry_rcon__h27826,
+	       entry_rcon__h28159,
+	       entry_rcon__h28493,
+	       entry_rcon__h28922,
+	       entry_rcon__h29160,
+	       entry_rcon__h29685,
+	       entry_rcon__h29827,
+	       entry_rcon__h30448,
+	       entry_rcon__h31037,
+	       entry_rcon__h31944,
+	       entry_rcon__h32851,
+	       entry_rcon__h33758,
+	       entry_rcon__h34665,
+	       entry_rcon__h35572,
+	       entry_rcon__h36479,
+	       entry_rcon__h37386,
+	       entry_rcon__h38293,
+	       entry_rcon__h39200,
+	       entry_rcon__h40153,
+	       entry_rcon__h41828,
+	       entry_rcon__h43503,
+	       entry_rcon__h45178,
+	       entry_rcon__h46039,
+	       entry_rcon__h46084,
+	       entry_rcon__h46706,
+	       entry_rcon__h46847,
+	       entry_rcon__h47373,
+	       entry_rcon__h47610,
+	       entry_rcon__h48040,
+	       entry_rcon__h48373,
+	       entry_rcon__h48707,
+	       entry_rcon__h49136,
+	       entry_rcon__h49374,
+	       entry_rcon__h49899,
+	       entry_rcon__h50041,
+	       entry_rcon__h50662;
 
   // value method window
   assign window =
@@ -313,13 +313,13 @@ module bluedael_aes_cell4_wide_key_generator(clk,
   assign toSubstitute =
 	     toSubstitute_now[7] ?
 	       IF_toSubstitute_now_BITS_9_TO_8_03_EQ_0_04_THE_ETC___d507 :
-	       x__h10342 ^ y__h10343 ;
+	       x__h10351 ^ y__h10352 ;
 
   // inputs to muxes for submodule ports
   assign MUX_appended_wset_1__SEL_1 =
 	     EN_step && !step_now[7] && step_now[2:0] != 3'd0 &&
 	     step_now[2:0] <= 3'd4 ;
-  assign MUX_appended_wset_1__VAL_1 = { step_now[9:8], x__h51277 } ;
+  assign MUX_appended_wset_1__VAL_1 = { step_now[9:8], x__h51286 } ;
   assign MUX_appended_wset_1__VAL_2 = { shiftIn_size, shiftIn_word } ;
 
   // inlined wires
@@ -334,39 +334,39 @@ module bluedael_aes_cell4_wide_key_generator(clk,
 	       MUX_appended_wset_1__VAL_2 ;
 
   // register temp_value
-  assign temp_value_D_IN = selected__h6956 ^ 32'd0 ;
+  assign temp_value_D_IN = selected__h6965 ^ 32'd0 ;
   assign temp_value_EN = 1'd1 ;
 
   // register word_0_value
-  assign word_0_value_D_IN = selected__h743 ^ 32'd0 ;
+  assign word_0_value_D_IN = selected__h744 ^ 32'd0 ;
   assign word_0_value_EN = 1'd1 ;
 
   // register word_1_value
-  assign word_1_value_D_IN = selected__h1539 ^ 32'd0 ;
+  assign word_1_value_D_IN = selected__h1541 ^ 32'd0 ;
   assign word_1_value_EN = 1'd1 ;
 
   // register word_2_value
-  assign word_2_value_D_IN = selected__h2333 ^ 32'd0 ;
+  assign word_2_value_D_IN = selected__h2336 ^ 32'd0 ;
   assign word_2_value_EN = 1'd1 ;
 
   // register word_3_value
-  assign word_3_value_D_IN = selected__h3127 ^ 32'd0 ;
+  assign word_3_value_D_IN = selected__h3131 ^ 32'd0 ;
   assign word_3_value_EN = 1'd1 ;
 
   // register word_4_value
-  assign word_4_value_D_IN = selected__h3921 ^ 32'd0 ;
+  assign word_4_value_D_IN = selected__h3926 ^ 32'd0 ;
   assign word_4_value_EN = 1'd1 ;
 
   // register word_5_value
-  assign word_5_value_D_IN = selected__h4715 ^ 32'd0 ;
+  assign word_5_value_D_IN = selected__h4721 ^ 32'd0 ;
   assign word_5_value_EN = 1'd1 ;
 
   // register word_6_value
-  assign word_6_value_D_IN = selected__h5509 ^ 32'd0 ;
+  assign word_6_value_D_IN = selected__h5516 ^ 32'd0 ;
   assign word_6_value_EN = 1'd1 ;
 
   // register word_7_value
-  assign word_7_value_D_IN = selected__h6303 ^ 32'd0 ;
+  assign word_7_value_D_IN = selected__h6311 ^ 32'd0 ;
   assign word_7_value_EN = 1'd1 ;
 
   // remaining internal signals
@@ -377,240 +377,240 @@ module bluedael_aes_cell4_wide_key_generator(clk,
 		 3'd1 :
 		 3'd3)) ?
 	       temp_value :
-	       previous__h50860 ;
+	       previous__h50869 ;
   assign IF_step_now_BITS_9_TO_8_15_EQ_0_16_AND_step_no_ETC___d529 =
 	     ((step_now[9:8] == 2'd0 && step_now[6:3] == 4'd1) ?
-		{ 3'd5, entry_rcon__h31028 } :
+		{ 3'd5, entry_rcon__h31037 } :
 		11'd0) |
 	     ((step_now[9:8] == 2'd0 && step_now[6:3] == 4'd2) ?
-		{ 3'd5, entry_rcon__h31935 } :
+		{ 3'd5, entry_rcon__h31944 } :
 		11'd0) ;
   assign IF_step_now_BITS_9_TO_8_15_EQ_0_16_AND_step_no_ETC___d535 =
 	     IF_step_now_BITS_9_TO_8_15_EQ_0_16_AND_step_no_ETC___d529 |
 	     ((step_now[9:8] == 2'd0 && step_now[6:3] == 4'd3) ?
-		{ 3'd5, entry_rcon__h32842 } :
+		{ 3'd5, entry_rcon__h32851 } :
 		11'd0) ;
   assign IF_step_now_BITS_9_TO_8_15_EQ_0_16_AND_step_no_ETC___d541 =
 	     IF_step_now_BITS_9_TO_8_15_EQ_0_16_AND_step_no_ETC___d535 |
 	     ((step_now[9:8] == 2'd0 && step_now[6:3] == 4'd4) ?
-		{ 3'd5, entry_rcon__h33749 } :
+		{ 3'd5, entry_rcon__h33758 } :
 		11'd0) ;
   assign IF_step_now_BITS_9_TO_8_15_EQ_0_16_AND_step_no_ETC___d547 =
 	     IF_step_now_BITS_9_TO_8_15_EQ_0_16_AND_step_no_ETC___d541 |
 	     ((step_now[9:8] == 2'd0 && step_now[6:3] == 4'd5) ?
-		{ 3'd5, entry_rcon__h34656 } :
+		{ 3'd5, entry_rcon__h34665 } :
 		11'd0) ;
   assign IF_step_now_BITS_9_TO_8_15_EQ_0_16_AND_step_no_ETC___d553 =
 	     IF_step_now_BITS_9_TO_8_15_EQ_0_16_AND_step_no_ETC___d547 |
 	     ((step_now[9:8] == 2'd0 && step_now[6:3] == 4'd6) ?
-		{ 3'd5, entry_rcon__h35563 } :
+		{ 3'd5, entry_rcon__h35572 } :
 		11'd0) ;
   assign IF_step_now_BITS_9_TO_8_15_EQ_0_16_AND_step_no_ETC___d559 =
 	     IF_step_now_BITS_9_TO_8_15_EQ_0_16_AND_step_no_ETC___d553 |
 	     ((step_now[9:8] == 2'd0 && step_now[6:3] == 4'd7) ?
-		{ 3'd5, entry_rcon__h36470 } :
+		{ 3'd5, entry_rcon__h36479 } :
 		11'd0) ;
   assign IF_step_now_BITS_9_TO_8_15_EQ_0_16_AND_step_no_ETC___d565 =
 	     IF_step_now_BITS_9_TO_8_15_EQ_0_16_AND_step_no_ETC___d559 |
 	     ((step_now[9:8] == 2'd0 && step_now[6:3] == 4'd8) ?
-		{ 3'd5, entry_rcon__h37377 } :
+		{ 3'd5, entry_rcon__h37386 } :
 		11'd0) ;
   assign IF_step_now_BITS_9_TO_8_15_EQ_0_16_AND_step_no_ETC___d571 =
 	     IF_step_now_BITS_9_TO_8_15_EQ_0_16_AND_step_no_ETC___d565 |
 	     ((step_now[9:8] == 2'd0 && step_now[6:3] == 4'd9) ?
-		{ 3'd5, entry_rcon__h38284 } :
+		{ 3'd5, entry_rcon__h38293 } :
 		11'd0) ;
   assign IF_step_now_BITS_9_TO_8_15_EQ_0_16_AND_step_no_ETC___d577 =
 	     IF_step_now_BITS_9_TO_8_15_EQ_0_16_AND_step_no_ETC___d571 |
 	     ((step_now[9:8] == 2'd0 && step_now[6:3] == 4'd10) ?
-		{ 3'd5, entry_rcon__h39191 } :
+		{ 3'd5, entry_rcon__h39200 } :
 		11'd0) ;
   assign IF_step_now_BITS_9_TO_8_15_EQ_0_16_AND_step_no_ETC___d585 =
 	     IF_step_now_BITS_9_TO_8_15_EQ_0_16_AND_step_no_ETC___d577 |
 	     ((step_now[9:8] == 2'd1 && step_now[6:3] == 4'd1) ?
-		{ !step_now[7], 1'd0, !step_now[7], entry_rcon__h46030 } :
+		{ !step_now[7], 1'd0, !step_now[7], entry_rcon__h46039 } :
 		11'd0) ;
   assign IF_step_now_BITS_9_TO_8_15_EQ_0_16_AND_step_no_ETC___d590 =
 	     IF_step_now_BITS_9_TO_8_15_EQ_0_16_AND_step_no_ETC___d585 |
 	     ((step_now[9:8] == 2'd1 && step_now[6:3] == 4'd2) ?
-		{ 3'd7, entry_rcon__h40144 } :
+		{ 3'd7, entry_rcon__h40153 } :
 		11'd0) ;
   assign IF_step_now_BITS_9_TO_8_15_EQ_0_16_AND_step_no_ETC___d596 =
 	     IF_step_now_BITS_9_TO_8_15_EQ_0_16_AND_step_no_ETC___d590 |
 	     ((step_now[9:8] == 2'd1 && step_now[6:3] == 4'd3) ?
-		{ step_now[7], 1'd0, step_now[7], entry_rcon__h46075 } :
+		{ step_now[7], 1'd0, step_now[7], entry_rcon__h46084 } :
 		11'd0) ;
   assign IF_step_now_BITS_9_TO_8_15_EQ_0_16_AND_step_no_ETC___d602 =
 	     IF_step_now_BITS_9_TO_8_15_EQ_0_16_AND_step_no_ETC___d596 |
 	     ((step_now[9:8] == 2'd1 && step_now[6:3] == 4'd4) ?
-		{ !step_now[7], 1'd0, !step_now[7], entry_rcon__h47364 } :
+		{ !step_now[7], 1'd0, !step_now[7], entry_rcon__h47373 } :
 		11'd0) ;
   assign IF_step_now_BITS_9_TO_8_15_EQ_0_16_AND_step_no_ETC___d607 =
 	     IF_step_now_BITS_9_TO_8_15_EQ_0_16_AND_step_no_ETC___d602 |
 	     ((step_now[9:8] == 2'd1 && step_now[6:3] == 4'd5) ?
-		{ 3'd7, entry_rcon__h41819 } :
+		{ 3'd7, entry_rcon__h41828 } :
 		11'd0) ;
   assign IF_step_now_BITS_9_TO_8_15_EQ_0_16_AND_step_no_ETC___d613 =
 	     IF_step_now_BITS_9_TO_8_15_EQ_0_16_AND_step_no_ETC___d607 |
 	     ((step_now[9:8] == 2'd1 && step_now[6:3] == 4'd6) ?
-		{ step_now[7], 1'd0, step_now[7], entry_rcon__h47601 } :
+		{ step_now[7], 1'd0, step_now[7], entry_rcon__h47610 } :
 		11'd0) ;
   assign IF_step_now_BITS_9_TO_8_15_EQ_0_16_AND_step_no_ETC___d619 =
 	     IF_step_now_BITS_9_TO_8_15_EQ_0_16_AND_step_no_ETC___d613 |
 	     ((step_now[9:8] == 2'd1 && step_now[6:3] == 4'd7) ?
-		{ !step_now[7], 1'd0, !step_now[7], entry_rcon__h48698 } :
+		{ !step_now[7], 1'd0, !step_now[7], entry_rcon__h48707 } :
 		11'd0) ;
   assign IF_step_now_BITS_9_TO_8_15_EQ_0_16_AND_step_no_ETC___d624 =
 	     IF_step_now_BITS_9_TO_8_15_EQ_0_16_AND_step_no_ETC___d619 |
 	     ((step_now[9:8] == 2'd1 && step_now[6:3] == 4'd8) ?
-		{ 3'd7, entry_rcon__h43494 } :
+		{ 3'd7, entry_rcon__h43503 } :
 		11'd0) ;
   assign IF_step_now_BITS_9_TO_8_15_EQ_0_16_AND_step_no_ETC___d630 =
 	     IF_step_now_BITS_9_TO_8_15_EQ_0_16_AND_step_no_ETC___d624 |
 	     ((step_now[9:8] == 2'd1 && step_now[6:3] == 4'd9) ?
-		{ step_now[7], 1'd0, step_now[7], entry_rcon__h49127 } :
+		{ step_now[7], 1'd0, step_now[7], entry_rcon__h49136 } :
 		11'd0) ;
   assign IF_step_now_BITS_9_TO_8_15_EQ_0_16_AND_step_no_ETC___d636 =
 	     IF_step_now_BITS_9_TO_8_15_EQ_0_16_AND_step_no_ETC___d630 |
 	     ((step_now[9:8] == 2'd1 && step_now[6:3] == 4'd10) ?
-		{ !step_now[7], 1'd0, !step_now[7], entry_rcon__h50032 } :
+		{ !step_now[7], 1'd0, !step_now[7], entry_rcon__h50041 } :
 		11'd0) ;
   assign IF_step_now_BITS_9_TO_8_15_EQ_0_16_AND_step_no_ETC___d642 =
 	     IF_step_now_BITS_9_TO_8_15_EQ_0_16_AND_step_no_ETC___d636 |
 	     ((step_now[9:8] == 2'd1 && step_now[6:3] == 4'd11) ?
-		{ 3'd7, entry_rcon__h45169 } :
+		{ 3'd7, entry_rcon__h45178 } :
 		11'd0) ;
   assign IF_step_now_BITS_9_TO_8_15_EQ_0_16_AND_step_no_ETC___d649 =
 	     IF_step_now_BITS_9_TO_8_15_EQ_0_16_AND_step_no_ETC___d642 |
 	     ((step_now[9:8] == 2'd1 && step_now[6:3] == 4'd12) ?
-		{ step_now[7], 1'd0, step_now[7], entry_rcon__h50653 } :
+		{ step_now[7], 1'd0, step_now[7], entry_rcon__h50662 } :
 		11'd0) ;
   assign IF_step_now_BITS_9_TO_8_15_EQ_0_16_AND_step_no_ETC___d654 =
 	     IF_step_now_BITS_9_TO_8_15_EQ_0_16_AND_step_no_ETC___d649 |
 	     ((step_now[9:8] == 2'd2 && step_now[6:3] == 4'd1) ?
-		{ 2'd2, !step_now[7], entry_rcon__h46030 } :
+		{ 2'd2, !step_now[7], entry_rcon__h46039 } :
 		11'd0) ;
   assign IF_step_now_BITS_9_TO_8_15_EQ_0_16_AND_step_no_ETC___d658 =
 	     IF_step_now_BITS_9_TO_8_15_EQ_0_16_AND_step_no_ETC___d654 |
 	     ((step_now[9:8] == 2'd2 && step_now[6:3] == 4'd2) ?
-		{ 2'd2, step_now[7], entry_rcon__h46075 } :
+		{ 2'd2, step_now[7], entry_rcon__h46084 } :
 		11'd0) ;
   assign IF_step_now_BITS_9_TO_8_15_EQ_0_16_AND_step_no_ETC___d663 =
 	     IF_step_now_BITS_9_TO_8_15_EQ_0_16_AND_step_no_ETC___d658 |
 	     ((step_now[9:8] == 2'd2 && step_now[6:3] == 4'd3) ?
-		{ 2'd2, !step_now[7], entry_rcon__h46697 } :
+		{ 2'd2, !step_now[7], entry_rcon__h46706 } :
 		11'd0) ;
   assign IF_step_now_BITS_9_TO_8_15_EQ_0_16_AND_step_no_ETC___d668 =
 	     IF_step_now_BITS_9_TO_8_15_EQ_0_16_AND_step_no_ETC___d663 |
 	     ((step_now[9:8] == 2'd2 && step_now[6:3] == 4'd4) ?
-		{ 2'd2, step_now[7], entry_rcon__h46838 } :
+		{ 2'd2, step_now[7], entry_rcon__h46847 } :
 		11'd0) ;
   assign IF_step_now_BITS_9_TO_8_15_EQ_0_16_AND_step_no_ETC___d672 =
 	     IF_step_now_BITS_9_TO_8_15_EQ_0_16_AND_step_no_ETC___d668 |
 	     ((step_now[9:8] == 2'd2 && step_now[6:3] == 4'd5) ?
-		{ 2'd2, !step_now[7], entry_rcon__h47364 } :
+		{ 2'd2, !step_now[7], entry_rcon__h47373 } :
 		11'd0) ;
   assign IF_step_now_BITS_9_TO_8_15_EQ_0_16_AND_step_no_ETC___d676 =
 	     IF_step_now_BITS_9_TO_8_15_EQ_0_16_AND_step_no_ETC___d672 |
 	     ((step_now[9:8] == 2'd2 && step_now[6:3] == 4'd6) ?
-		{ 2'd2, step_now[7], entry_rcon__h47601 } :
+		{ 2'd2, step_now[7], entry_rcon__h47610 } :
 		11'd0) ;
   assign IF_step_now_BITS_9_TO_8_15_EQ_0_16_AND_step_no_ETC___d681 =
 	     IF_step_now_BITS_9_TO_8_15_EQ_0_16_AND_step_no_ETC___d676 |
 	     ((step_now[9:8] == 2'd2 && step_now[6:3] == 4'd7) ?
-		{ 2'd2, !step_now[7], entry_rcon__h48031 } :
+		{ 2'd2, !step_now[7], entry_rcon__h48040 } :
 		11'd0) ;
   assign IF_step_now_BITS_9_TO_8_15_EQ_0_16_AND_step_no_ETC___d686 =
 	     IF_step_now_BITS_9_TO_8_15_EQ_0_16_AND_step_no_ETC___d681 |
 	     ((step_now[9:8] == 2'd2 && step_now[6:3] == 4'd8) ?
-		{ 2'd2, step_now[7], entry_rcon__h48364 } :
+		{ 2'd2, step_now[7], entry_rcon__h48373 } :
 		11'd0) ;
   assign IF_step_now_BITS_9_TO_8_15_EQ_0_16_AND_step_no_ETC___d690 =
 	     IF_step_now_BITS_9_TO_8_15_EQ_0_16_AND_step_no_ETC___d686 |
 	     ((step_now[9:8] == 2'd2 && step_now[6:3] == 4'd9) ?
-		{ 2'd2, !step_now[7], entry_rcon__h48698 } :
+		{ 2'd2, !step_now[7], entry_rcon__h48707 } :
 		11'd0) ;
   assign IF_step_now_BITS_9_TO_8_15_EQ_0_16_AND_step_no_ETC___d694 =
 	     IF_step_now_BITS_9_TO_8_15_EQ_0_16_AND_step_no_ETC___d690 |
 	     ((step_now[9:8] == 2'd2 && step_now[6:3] == 4'd10) ?
-		{ 2'd2, step_now[7], entry_rcon__h49127 } :
+		{ 2'd2, step_now[7], entry_rcon__h49136 } :
 		11'd0) ;
   assign IF_step_now_BITS_9_TO_8_15_EQ_0_16_AND_step_no_ETC___d699 =
 	     IF_step_now_BITS_9_TO_8_15_EQ_0_16_AND_step_no_ETC___d694 |
 	     ((step_now[9:8] == 2'd2 && step_now[6:3] == 4'd11) ?
-		{ 2'd2, !step_now[7], entry_rcon__h49365 } :
+		{ 2'd2, !step_now[7], entry_rcon__h49374 } :
 		11'd0) ;
   assign IF_step_now_BITS_9_TO_8_15_EQ_0_16_AND_step_no_ETC___d704 =
 	     IF_step_now_BITS_9_TO_8_15_EQ_0_16_AND_step_no_ETC___d699 |
 	     ((step_now[9:8] == 2'd2 && step_now[6:3] == 4'd12) ?
-		{ 2'd2, step_now[7], entry_rcon__h49890 } :
+		{ 2'd2, step_now[7], entry_rcon__h49899 } :
 		11'd0) ;
   assign IF_step_now_BITS_9_TO_8_15_EQ_0_16_AND_step_no_ETC___d709 =
 	     IF_step_now_BITS_9_TO_8_15_EQ_0_16_AND_step_no_ETC___d704 |
 	     ((step_now[9:8] == 2'd2 && step_now[6:3] == 4'd13) ?
-		{ 2'd2, !step_now[7], entry_rcon__h50032 } :
+		{ 2'd2, !step_now[7], entry_rcon__h50041 } :
 		11'd0) ;
   assign IF_step_now_BITS_9_TO_8_15_EQ_0_16_AND_step_no_ETC___d714 =
 	     IF_step_now_BITS_9_TO_8_15_EQ_0_16_AND_step_no_ETC___d709 |
 	     ((step_now[9:8] == 2'd2 && step_now[6:3] == 4'd14) ?
-		{ 2'd2, step_now[7], entry_rcon__h50653 } :
+		{ 2'd2, step_now[7], entry_rcon__h50662 } :
 		11'd0) ;
   assign IF_toSubstitute_now_BITS_9_TO_8_03_EQ_0_04_AND_ETC___d318 =
 	     ((toSubstitute_now[9:8] == 2'd0 &&
 	       toSubstitute_now[6:3] == 4'd0) ?
-		{ 3'd5, entry_rcon__h10795 } :
+		{ 3'd5, entry_rcon__h10804 } :
 		11'd0) |
 	     ((toSubstitute_now[9:8] == 2'd0 &&
 	       toSubstitute_now[6:3] == 4'd1) ?
-		{ 3'd5, entry_rcon__h11721 } :
+		{ 3'd5, entry_rcon__h11730 } :
 		11'd0) ;
   assign IF_toSubstitute_now_BITS_9_TO_8_03_EQ_0_04_AND_ETC___d324 =
 	     IF_toSubstitute_now_BITS_9_TO_8_03_EQ_0_04_AND_ETC___d318 |
 	     ((toSubstitute_now[9:8] == 2'd0 &&
 	       toSubstitute_now[6:3] == 4'd2) ?
-		{ 3'd5, entry_rcon__h12628 } :
+		{ 3'd5, entry_rcon__h12637 } :
 		11'd0) ;
   assign IF_toSubstitute_now_BITS_9_TO_8_03_EQ_0_04_AND_ETC___d330 =
 	     IF_toSubstitute_now_BITS_9_TO_8_03_EQ_0_04_AND_ETC___d324 |
 	     ((toSubstitute_now[9:8] == 2'd0 &&
 	       toSubstitute_now[6:3] == 4'd3) ?
-		{ 3'd5, entry_rcon__h13535 } :
+		{ 3'd5, entry_rcon__h13544 } :
 		11'd0) ;
   assign IF_toSubstitute_now_BITS_9_TO_8_03_EQ_0_04_AND_ETC___d336 =
 	     IF_toSubstitute_now_BITS_9_TO_8_03_EQ_0_04_AND_ETC___d330 |
 	     ((toSubstitute_now[9:8] == 2'd0 &&
 	       toSubstitute_now[6:3] == 4'd4) ?
-		{ 3'd5, entry_rcon__h14442 } :
+		{ 3'd5, entry_rcon__h14451 } :
 		11'd0) ;
   assign IF_toSubstitute_now_BITS_9_TO_8_03_EQ_0_04_AND_ETC___d342 =
 	     IF_toSubstitute_now_BITS_9_TO_8_03_EQ_0_04_AND_ETC___d336 |
 	     ((toSubstitute_now[9:8] == 2'd0 &&
 	       toSubstitute_now[6:3] == 4'd5) ?
-		{ 3'd5, entry_rcon__h15349 } :
+		{ 3'd5, entry_rcon__h15358 } :
 		11'd0) ;
   assign IF_toSubstitute_now_BITS_9_TO_8_03_EQ_0_04_AND_ETC___d348 =
 	     IF_toSubstitute_now_BITS_9_TO_8_03_EQ_0_04_AND_ETC___d342 |
 	     ((toSubstitute_now[9:8] == 2'd0 &&
 	       toSubstitute_now[6:3] == 4'd6) ?
-		{ 3'd5, entry_rcon__h16256 } :
+		{ 3'd5, entry_rcon__h16265 } :
 		11'd0) ;
   assign IF_toSubstitute_now_BITS_9_TO_8_03_EQ_0_04_AND_ETC___d354 =
 	     IF_toSubstitute_now_BITS_9_TO_8_03_EQ_0_04_AND_ETC___d348 |
 	     ((toSubstitute_now[9:8] == 2'd0 &&
 	       toSubstitute_now[6:3] == 4'd7) ?
-		{ 3'd5, entry_rcon__h17163 } :
+		{ 3'd5, entry_rcon__h17172 } :
 		11'd0) ;
   assign IF_toSubstitute_now_BITS_9_TO_8_03_EQ_0_04_AND_ETC___d360 =
 	     IF_toSubstitute_now_BITS_9_TO_8_03_EQ_0_04_AND_ETC___d354 |
 	     ((toSubstitute_now[9:8] == 2'd0 &&
 	       toSubstitute_now[6:3] == 4'd8) ?
-		{ 3'd5, entry_rcon__h18070 } :
+		{ 3'd5, entry_rcon__h18079 } :
 		11'd0) ;
   assign IF_toSubstitute_now_BITS_9_TO_8_03_EQ_0_04_AND_ETC___d366 =
 	     IF_toSubstitute_now_BITS_9_TO_8_03_EQ_0_04_AND_ETC___d360 |
 	     ((toSubstitute_now[9:8] == 2'd0 &&
 	       toSubstitute_now[6:3] == 4'd9) ?
-		{ 3'd5, entry_rcon__h18977 } :
+		{ 3'd5, entry_rcon__h18986 } :
 		11'd0) ;
   assign IF_toSubstitute_now_BITS_9_TO_8_03_EQ_0_04_AND_ETC___d373 =
 	     IF_toSubstitute_now_BITS_9_TO_8_03_EQ_0_04_AND_ETC___d366 |
@@ -619,13 +619,13 @@ module bluedael_aes_cell4_wide_key_generator(clk,
 		{ !toSubstitute_now[7],
 		  1'd0,
 		  !toSubstitute_now[7],
-		  entry_rcon__h25816 } :
+		  entry_rcon__h25825 } :
 		11'd0) ;
   assign IF_toSubstitute_now_BITS_9_TO_8_03_EQ_0_04_AND_ETC___d378 =
 	     IF_toSubstitute_now_BITS_9_TO_8_03_EQ_0_04_AND_ETC___d373 |
 	     ((toSubstitute_now[9:8] == 2'd1 &&
 	       toSubstitute_now[6:3] == 4'd1) ?
-		{ 3'd7, entry_rcon__h19930 } :
+		{ 3'd7, entry_rcon__h19939 } :
 		11'd0) ;
   assign IF_toSubstitute_now_BITS_9_TO_8_03_EQ_0_04_AND_ETC___d384 =
 	     IF_toSubstitute_now_BITS_9_TO_8_03_EQ_0_04_AND_ETC___d378 |
@@ -634,7 +634,7 @@ module bluedael_aes_cell4_wide_key_generator(clk,
 		{ toSubstitute_now[7],
 		  1'd0,
 		  toSubstitute_now[7],
-		  entry_rcon__h25861 } :
+		  entry_rcon__h25870 } :
 		11'd0) ;
   assign IF_toSubstitute_now_BITS_9_TO_8_03_EQ_0_04_AND_ETC___d390 =
 	     IF_toSubstitute_now_BITS_9_TO_8_03_EQ_0_04_AND_ETC___d384 |
@@ -643,13 +643,13 @@ module bluedael_aes_cell4_wide_key_generator(clk,
 		{ !toSubstitute_now[7],
 		  1'd0,
 		  !toSubstitute_now[7],
-		  entry_rcon__h27150 } :
+		  entry_rcon__h27159 } :
 		11'd0) ;
   assign IF_toSubstitute_now_BITS_9_TO_8_03_EQ_0_04_AND_ETC___d395 =
 	     IF_toSubstitute_now_BITS_9_TO_8_03_EQ_0_04_AND_ETC___d390 |
 	     ((toSubstitute_now[9:8] == 2'd1 &&
 	       toSubstitute_now[6:3] == 4'd4) ?
-		{ 3'd7, entry_rcon__h21605 } :
+		{ 3'd7, entry_rcon__h21614 } :
 		11'd0) ;
   assign IF_toSubstitute_now_BITS_9_TO_8_03_EQ_0_04_AND_ETC___d401 =
 	     IF_toSubstitute_now_BITS_9_TO_8_03_EQ_0_04_AND_ETC___d395 |
@@ -658,7 +658,7 @@ module bluedael_aes_cell4_wide_key_generator(clk,
 		{ toSubstitute_now[7],
 		  1'd0,
 		  toSubstitute_now[7],
-		  entry_rcon__h27387 } :
+		  entry_rcon__h27396 } :
 		11'd0) ;
   assign IF_toSubstitute_now_BITS_9_TO_8_03_EQ_0_04_AND_ETC___d407 =
 	     IF_toSubstitute_now_BITS_9_TO_8_03_EQ_0_04_AND_ETC___d401 |
@@ -667,13 +667,13 @@ module bluedael_aes_cell4_wide_key_generator(clk,
 		{ !toSubstitute_now[7],
 		  1'd0,
 		  !toSubstitute_now[7],
-		  entry_rcon__h28484 } :
+		  entry_rcon__h28493 } :
 		11'd0) ;
   assign IF_toSubstitute_now_BITS_9_TO_8_03_EQ_0_04_AND_ETC___d412 =
 	     IF_toSubstitute_now_BITS_9_TO_8_03_EQ_0_04_AND_ETC___d407 |
 	     ((toSubstitute_now[9:8] == 2'd1 &&
 	       toSubstitute_now[6:3] == 4'd7) ?
-		{ 3'd7, entry_rcon__h23280 } :
+		{ 3'd7, entry_rcon__h23289 } :
 		11'd0) ;
   assign IF_toSubstitute_now_BITS_9_TO_8_03_EQ_0_04_AND_ETC___d418 =
 	     IF_toSubstitute_now_BITS_9_TO_8_03_EQ_0_04_AND_ETC___d412 |
@@ -682,7 +682,7 @@ module bluedael_aes_cell4_wide_key_generator(clk,
 		{ toSubstitute_now[7],
 		  1'd0,
 		  toSubstitute_now[7],
-		  entry_rcon__h28913 } :
+		  entry_rcon__h28922 } :
 		11'd0) ;
   assign IF_toSubstitute_now_BITS_9_TO_8_03_EQ_0_04_AND_ETC___d424 =
 	     IF_toSubstitute_now_BITS_9_TO_8_03_EQ_0_04_AND_ETC___d418 |
@@ -691,13 +691,13 @@ module bluedael_aes_cell4_wide_key_generator(clk,
 		{ !toSubstitute_now[7],
 		  1'd0,
 		  !toSubstitute_now[7],
-		  entry_rcon__h29818 } :
+		  entry_rcon__h29827 } :
 		11'd0) ;
   assign IF_toSubstitute_now_BITS_9_TO_8_03_EQ_0_04_AND_ETC___d430 =
 	     IF_toSubstitute_now_BITS_9_TO_8_03_EQ_0_04_AND_ETC___d424 |
 	     ((toSubstitute_now[9:8] == 2'd1 &&
 	       toSubstitute_now[6:3] == 4'd10) ?
-		{ 3'd7, entry_rcon__h24955 } :
+		{ 3'd7, entry_rcon__h24964 } :
 		11'd0) ;
   assign IF_toSubstitute_now_BITS_9_TO_8_03_EQ_0_04_AND_ETC___d437 =
 	     IF_toSubstitute_now_BITS_9_TO_8_03_EQ_0_04_AND_ETC___d430 |
@@ -706,91 +706,91 @@ module bluedael_aes_cell4_wide_key_generator(clk,
 		{ toSubstitute_now[7],
 		  1'd0,
 		  toSubstitute_now[7],
-		  entry_rcon__h30439 } :
+		  entry_rcon__h30448 } :
 		11'd0) ;
   assign IF_toSubstitute_now_BITS_9_TO_8_03_EQ_0_04_AND_ETC___d442 =
 	     IF_toSubstitute_now_BITS_9_TO_8_03_EQ_0_04_AND_ETC___d437 |
 	     ((toSubstitute_now[9:8] == 2'd2 &&
 	       toSubstitute_now[6:3] == 4'd0) ?
-		{ 2'd2, !toSubstitute_now[7], entry_rcon__h25816 } :
+		{ 2'd2, !toSubstitute_now[7], entry_rcon__h25825 } :
 		11'd0) ;
   assign IF_toSubstitute_now_BITS_9_TO_8_03_EQ_0_04_AND_ETC___d446 =
 	     IF_toSubstitute_now_BITS_9_TO_8_03_EQ_0_04_AND_ETC___d442 |
 	     ((toSubstitute_now[9:8] == 2'd2 &&
 	       toSubstitute_now[6:3] == 4'd1) ?
-		{ 2'd2, toSubstitute_now[7], entry_rcon__h25861 } :
+		{ 2'd2, toSubstitute_now[7], entry_rcon__h25870 } :
 		11'd0) ;
   assign IF_toSubstitute_now_BITS_9_TO_8_03_EQ_0_04_AND_ETC___d451 =
 	     IF_toSubstitute_now_BITS_9_TO_8_03_EQ_0_04_AND_ETC___d446 |
 	     ((toSubstitute_now[9:8] == 2'd2 &&
 	       toSubstitute_now[6:3] == 4'd2) ?
-		{ 2'd2, !toSubstitute_now[7], entry_rcon__h26483 } :
+		{ 2'd2, !toSubstitute_now[7], entry_rcon__h26492 } :
 		11'd0) ;
   assign IF_toSubstitute_now_BITS_9_TO_8_03_EQ_0_04_AND_ETC___d456 =
 	     IF_toSubstitute_now_BITS_9_TO_8_03_EQ_0_04_AND_ETC___d451 |
 	     ((toSubstitute_now[9:8] == 2'd2 &&
 	       toSubstitute_now[6:3] == 4'd3) ?
-		{ 2'd2, toSubstitute_now[7], entry_rcon__h26624 } :
+		{ 2'd2, toSubstitute_now[7], entry_rcon__h26633 } :
 		11'd0) ;
   assign IF_toSubstitute_now_BITS_9_TO_8_03_EQ_0_04_AND_ETC___d460 =
 	     IF_toSubstitute_now_BITS_9_TO_8_03_EQ_0_04_AND_ETC___d456 |
 	     ((toSubstitute_now[9:8] == 2'd2 &&
 	       toSubstitute_now[6:3] == 4'd4) ?
-		{ 2'd2, !toSubstitute_now[7], entry_rcon__h27150 } :
+		{ 2'd2, !toSubstitute_now[7], entry_rcon__h27159 } :
 		11'd0) ;
   assign IF_toSubstitute_now_BITS_9_TO_8_03_EQ_0_04_AND_ETC___d464 =
 	     IF_toSubstitute_now_BITS_9_TO_8_03_EQ_0_04_AND_ETC___d460 |
 	     ((toSubstitute_now[9:8] == 2'd2 &&
 	       toSubstitute_now[6:3] == 4'd5) ?
-		{ 2'd2, toSubstitute_now[7], entry_rcon__h27387 } :
+		{ 2'd2, toSubstitute_now[7], entry_rcon__h27396 } :
 		11'd0) ;
   assign IF_toSubstitute_now_BITS_9_TO_8_03_EQ_0_04_AND_ETC___d469 =
 	     IF_toSubstitute_now_BITS_9_TO_8_03_EQ_0_04_AND_ETC___d464 |
 	     ((toSubstitute_now[9:8] == 2'd2 &&
 	       toSubstitute_now[6:3] == 4'd6) ?
-		{ 2'd2, !toSubstitute_now[7], entry_rcon__h27817 } :
+		{ 2'd2, !toSubstitute_now[7], entry_rcon__h27826 } :
 		11'd0) ;
   assign IF_toSubstitute_now_BITS_9_TO_8_03_EQ_0_04_AND_ETC___d474 =
 	     IF_toSubstitute_now_BITS_9_TO_8_03_EQ_0_04_AND_ETC___d469 |
 	     ((toSubstitute_now[9:8] == 2'd2 &&
 	       toSubstitute_now[6:3] == 4'd7) ?
-		{ 2'd2, toSubstitute_now[7], entry_rcon__h28150 } :
+		{ 2'd2, toSubstitute_now[7], entry_rcon__h28159 } :
 		11'd0) ;
   assign IF_toSubstitute_now_BITS_9_TO_8_03_EQ_0_04_AND_ETC___d478 =
 	     IF_toSubstitute_now_BITS_9_TO_8_03_EQ_0_04_AND_ETC___d474 |
 	     ((toSubstitute_now[9:8] == 2'd2 &&
 	       toSubstitute_now[6:3] == 4'd8) ?
-		{ 2'd2, !toSubstitute_now[7], entry_rcon__h28484 } :
+		{ 2'd2, !toSubstitute_now[7], entry_rcon__h28493 } :
 		11'd0) ;
   assign IF_toSubstitute_now_BITS_9_TO_8_03_EQ_0_04_AND_ETC___d482 =
 	     IF_toSubstitute_now_BITS_9_TO_8_03_EQ_0_04_AND_ETC___d478 |
 	     ((toSubstitute_now[9:8] == 2'd2 &&
 	       toSubstitute_now[6:3] == 4'd9) ?
-		{ 2'd2, toSubstitute_now[7], entry_rcon__h28913 } :
+		{ 2'd2, toSubstitute_now[7], entry_rcon__h28922 } :
 		11'd0) ;
   assign IF_toSubstitute_now_BITS_9_TO_8_03_EQ_0_04_AND_ETC___d487 =
 	     IF_toSubstitute_now_BITS_9_TO_8_03_EQ_0_04_AND_ETC___d482 |
 	     ((toSubstitute_now[9:8] == 2'd2 &&
 	       toSubstitute_now[6:3] == 4'd10) ?
-		{ 2'd2, !toSubstitute_now[7], entry_rcon__h29151 } :
+		{ 2'd2, !toSubstitute_now[7], entry_rcon__h29160 } :
 		11'd0) ;
   assign IF_toSubstitute_now_BITS_9_TO_8_03_EQ_0_04_AND_ETC___d492 =
 	     IF_toSubstitute_now_BITS_9_TO_8_03_EQ_0_04_AND_ETC___d487 |
 	     ((toSubstitute_now[9:8] == 2'd2 &&
 	       toSubstitute_now[6:3] == 4'd11) ?
-		{ 2'd2, toSubstitute_now[7], entry_rcon__h29676 } :
+		{ 2'd2, toSubstitute_now[7], entry_rcon__h29685 } :
 		11'd0) ;
   assign IF_toSubstitute_now_BITS_9_TO_8_03_EQ_0_04_AND_ETC___d497 =
 	     IF_toSubstitute_now_BITS_9_TO_8_03_EQ_0_04_AND_ETC___d492 |
 	     ((toSubstitute_now[9:8] == 2'd2 &&
 	       toSubstitute_now[6:3] == 4'd12) ?
-		{ 2'd2, !toSubstitute_now[7], entry_rcon__h29818 } :
+		{ 2'd2, !toSubstitute_now[7], entry_rcon__h29827 } :
 		11'd0) ;
   assign IF_toSubstitute_now_BITS_9_TO_8_03_EQ_0_04_AND_ETC___d502 =
 	     IF_toSubstitute_now_BITS_9_TO_8_03_EQ_0_04_AND_ETC___d497 |
 	     ((toSubstitute_now[9:8] == 2'd2 &&
 	       toSubstitute_now[6:3] == 4'd13) ?
-		{ 2'd2, toSubstitute_now[7], entry_rcon__h30439 } :
+		{ 2'd2, toSubstitute_now[7], entry_rcon__h30448 } :
 		11'd0) ;
   assign IF_toSubstitute_now_BITS_9_TO_8_03_EQ_0_04_THE_ETC___d507 =
 	     (toSubstitute_now[9:8] == 2'd0) ?
@@ -814,7 +814,7 @@ module bluedael_aes_cell4_wide_key_generator(clk,
 	     (word_0_inputs_written_0_whas ? 32'hFFFFFFFF : 32'd0) |
 	     load_saved[191:160] & (EN_load ? 32'hFFFFFFFF : 32'd0) ;
   assign IF_word_3_inputs_written_0_whas__00_THEN_word__ETC___d110 =
-	     bits__h3182 &
+	     bits__h3186 &
 	     (word_0_inputs_written_0_whas ? 32'hFFFFFFFF : 32'd0) |
 	     load_saved[159:128] & (EN_load ? 32'hFFFFFFFF : 32'd0) ;
   assign IF_word_4_inputs_written_0_whas__33_THEN_word__ETC___d143 =
@@ -822,7 +822,7 @@ module bluedael_aes_cell4_wide_key_generator(clk,
 	     (word_0_inputs_written_0_whas ? 32'hFFFFFFFF : 32'd0) |
 	     load_saved[127:96] & (EN_load ? 32'hFFFFFFFF : 32'd0) ;
   assign IF_word_5_inputs_written_0_whas__66_THEN_word__ETC___d176 =
-	     bits__h4770 &
+	     bits__h4776 &
 	     (word_0_inputs_written_0_whas ? 32'hFFFFFFFF : 32'd0) |
 	     load_saved[95:64] & (EN_load ? 32'hFFFFFFFF : 32'd0) ;
   assign IF_word_6_inputs_written_0_whas__99_THEN_word__ETC___d209 =
@@ -833,163 +833,163 @@ module bluedael_aes_cell4_wide_key_generator(clk,
 	     appended_wget[31:0] &
 	     (word_0_inputs_written_0_whas ? 32'hFFFFFFFF : 32'd0) |
 	     load_saved[31:0] & (EN_load ? 32'hFFFFFFFF : 32'd0) ;
-  assign _theResult_____1_snd__h1547 =
+  assign _theResult_____1_snd__h1549 =
 	     IF_word_1_inputs_written_0_whas__4_THEN_word_1_ETC___d44 |
 	     word_0_value &
 	     (word_0_inputs_written_2_whas ? 32'hFFFFFFFF : 32'd0) ;
-  assign _theResult_____1_snd__h2341 =
+  assign _theResult_____1_snd__h2344 =
 	     IF_word_2_inputs_written_0_whas__7_THEN_word_2_ETC___d77 |
 	     word_1_value &
 	     (word_0_inputs_written_2_whas ? 32'hFFFFFFFF : 32'd0) ;
-  assign _theResult_____1_snd__h3135 =
+  assign _theResult_____1_snd__h3139 =
 	     IF_word_3_inputs_written_0_whas__00_THEN_word__ETC___d110 |
 	     word_2_value &
 	     (word_0_inputs_written_2_whas ? 32'hFFFFFFFF : 32'd0) ;
-  assign _theResult_____1_snd__h3929 =
+  assign _theResult_____1_snd__h3934 =
 	     IF_word_4_inputs_written_0_whas__33_THEN_word__ETC___d143 |
 	     word_3_value &
 	     (word_0_inputs_written_2_whas ? 32'hFFFFFFFF : 32'd0) ;
-  assign _theResult_____1_snd__h4723 =
+  assign _theResult_____1_snd__h4729 =
 	     IF_word_5_inputs_written_0_whas__66_THEN_word__ETC___d176 |
 	     word_4_value &
 	     (word_0_inputs_written_2_whas ? 32'hFFFFFFFF : 32'd0) ;
-  assign _theResult_____1_snd__h5517 =
+  assign _theResult_____1_snd__h5524 =
 	     IF_word_6_inputs_written_0_whas__99_THEN_word__ETC___d209 |
 	     word_5_value &
 	     (word_0_inputs_written_2_whas ? 32'hFFFFFFFF : 32'd0) ;
-  assign _theResult_____1_snd__h6311 =
+  assign _theResult_____1_snd__h6319 =
 	     IF_word_7_inputs_written_0_whas__32_THEN_word__ETC___d242 |
 	     word_6_value &
 	     (word_0_inputs_written_2_whas ? 32'hFFFFFFFF : 32'd0) ;
-  assign _theResult_____1_snd__h6966 =
-	     bits__h6989 &
+  assign _theResult_____1_snd__h6975 =
+	     bits__h6998 &
 	     (temp_inputs_written_0_whas ? 32'hFFFFFFFF : 32'd0) ;
-  assign _theResult_____1_snd__h753 =
+  assign _theResult_____1_snd__h754 =
 	     IF_word_0_inputs_written_0_whas_THEN_word_0_in_ETC___d11 |
-	     bits__h914 &
+	     bits__h915 &
 	     (word_0_inputs_written_2_whas ? 32'hFFFFFFFF : 32'd0) ;
-  assign bits__h3182 =
+  assign bits__h3186 =
 	     (appended_wget[33:32] == 2'd0) ?
 	       appended_wget[31:0] :
 	       word_4_value ;
-  assign bits__h4770 =
+  assign bits__h4776 =
 	     (appended_wget[33:32] == 2'd1) ?
 	       appended_wget[31:0] :
 	       word_6_value ;
-  assign bits__h6989 = x__h30610 ^ y__h30611 ;
-  assign bits__h914 =
-	     last__h50728 ^
+  assign bits__h6998 = x__h30619 ^ y__h30620 ;
+  assign bits__h915 =
+	     last__h50737 ^
 	     IF_IF_step_now_BITS_9_TO_8_15_EQ_0_16_AND_step_ETC___d744 ;
-  assign entry_rcon__h10795 = toSubstitute_now[7] ? 8'd54 : 8'd1 ;
-  assign entry_rcon__h11721 = toSubstitute_now[7] ? 8'd27 : 8'd2 ;
-  assign entry_rcon__h12628 = toSubstitute_now[7] ? 8'd128 : 8'd4 ;
-  assign entry_rcon__h13535 = toSubstitute_now[7] ? 8'd64 : 8'd8 ;
-  assign entry_rcon__h14442 = toSubstitute_now[7] ? 8'd32 : 8'd16 ;
-  assign entry_rcon__h15349 = toSubstitute_now[7] ? 8'd16 : 8'd32 ;
-  assign entry_rcon__h16256 = toSubstitute_now[7] ? 8'd8 : 8'd64 ;
-  assign entry_rcon__h17163 = toSubstitute_now[7] ? 8'd4 : 8'd128 ;
-  assign entry_rcon__h18070 = toSubstitute_now[7] ? 8'd2 : 8'd27 ;
-  assign entry_rcon__h18977 = toSubstitute_now[7] ? 8'd1 : 8'd54 ;
-  assign entry_rcon__h19930 = toSubstitute_now[7] ? 8'd128 : 8'd2 ;
-  assign entry_rcon__h21605 = toSubstitute_now[7] ? 8'd32 : 8'd8 ;
-  assign entry_rcon__h23280 = toSubstitute_now[7] ? 8'd8 : 8'd32 ;
-  assign entry_rcon__h24955 = toSubstitute_now[7] ? 8'd2 : 8'd128 ;
-  assign entry_rcon__h25816 = toSubstitute_now[7] ? 8'd0 : 8'd1 ;
-  assign entry_rcon__h25861 = toSubstitute_now[7] ? 8'd64 : 8'd0 ;
-  assign entry_rcon__h26483 = toSubstitute_now[7] ? 8'd0 : 8'd2 ;
-  assign entry_rcon__h26624 = toSubstitute_now[7] ? 8'd32 : 8'd0 ;
-  assign entry_rcon__h27150 = toSubstitute_now[7] ? 8'd0 : 8'd4 ;
-  assign entry_rcon__h27387 = toSubstitute_now[7] ? 8'd16 : 8'd0 ;
-  assign entry_rcon__h27817 = toSubstitute_now[7] ? 8'd0 : 8'd8 ;
-  assign entry_rcon__h28150 = toSubstitute_now[7] ? 8'd8 : 8'd0 ;
-  assign entry_rcon__h28484 = toSubstitute_now[7] ? 8'd0 : 8'd16 ;
-  assign entry_rcon__h28913 = toSubstitute_now[7] ? 8'd4 : 8'd0 ;
-  assign entry_rcon__h29151 = toSubstitute_now[7] ? 8'd0 : 8'd32 ;
-  assign entry_rcon__h29676 = toSubstitute_now[7] ? 8'd2 : 8'd0 ;
-  assign entry_rcon__h29818 = toSubstitute_now[7] ? 8'd0 : 8'd64 ;
-  assign entry_rcon__h30439 = toSubstitute_now[7] ? 8'd1 : 8'd0 ;
-  assign entry_rcon__h31028 = step_now[7] ? 8'd54 : 8'd1 ;
-  assign entry_rcon__h31935 = step_now[7] ? 8'd27 : 8'd2 ;
-  assign entry_rcon__h32842 = step_now[7] ? 8'd128 : 8'd4 ;
-  assign entry_rcon__h33749 = step_now[7] ? 8'd64 : 8'd8 ;
-  assign entry_rcon__h34656 = step_now[7] ? 8'd32 : 8'd16 ;
-  assign entry_rcon__h35563 = step_now[7] ? 8'd16 : 8'd32 ;
-  assign entry_rcon__h36470 = step_now[7] ? 8'd8 : 8'd64 ;
-  assign entry_rcon__h37377 = step_now[7] ? 8'd4 : 8'd128 ;
-  assign entry_rcon__h38284 = step_now[7] ? 8'd2 : 8'd27 ;
-  assign entry_rcon__h39191 = step_now[7] ? 8'd1 : 8'd54 ;
-  assign entry_rcon__h40144 = step_now[7] ? 8'd128 : 8'd2 ;
-  assign entry_rcon__h41819 = step_now[7] ? 8'd32 : 8'd8 ;
-  assign entry_rcon__h43494 = step_now[7] ? 8'd8 : 8'd32 ;
-  assign entry_rcon__h45169 = step_now[7] ? 8'd2 : 8'd128 ;
-  assign entry_rcon__h46030 = step_now[7] ? 8'd0 : 8'd1 ;
-  assign entry_rcon__h46075 = step_now[7] ? 8'd64 : 8'd0 ;
-  assign entry_rcon__h46697 = step_now[7] ? 8'd0 : 8'd2 ;
-  assign entry_rcon__h46838 = step_now[7] ? 8'd32 : 8'd0 ;
-  assign entry_rcon__h47364 = step_now[7] ? 8'd0 : 8'd4 ;
-  assign entry_rcon__h47601 = step_now[7] ? 8'd16 : 8'd0 ;
-  assign entry_rcon__h48031 = step_now[7] ? 8'd0 : 8'd8 ;
-  assign entry_rcon__h48364 = step_now[7] ? 8'd8 : 8'd0 ;
-  assign entry_rcon__h48698 = step_now[7] ? 8'd0 : 8'd16 ;
-  assign entry_rcon__h49127 = step_now[7] ? 8'd4 : 8'd0 ;
-  assign entry_rcon__h49365 = step_now[7] ? 8'd0 : 8'd32 ;
-  assign entry_rcon__h49890 = step_now[7] ? 8'd2 : 8'd0 ;
-  assign entry_rcon__h50032 = step_now[7] ? 8'd0 : 8'd64 ;
-  assign entry_rcon__h50653 = step_now[7] ? 8'd1 : 8'd0 ;
-  assign selected__h1539 =
-	     _theResult_____1_snd__h1547 |
+  assign entry_rcon__h10804 = toSubstitute_now[7] ? 8'd54 : 8'd1 ;
+  assign entry_rcon__h11730 = toSubstitute_now[7] ? 8'd27 : 8'd2 ;
+  assign entry_rcon__h12637 = toSubstitute_now[7] ? 8'd128 : 8'd4 ;
+  assign entry_rcon__h13544 = toSubstitute_now[7] ? 8'd64 : 8'd8 ;
+  assign entry_rcon__h14451 = toSubstitute_now[7] ? 8'd32 : 8'd16 ;
+  assign entry_rcon__h15358 = toSubstitute_now[7] ? 8'd16 : 8'd32 ;
+  assign entry_rcon__h16265 = toSubstitute_now[7] ? 8'd8 : 8'd64 ;
+  assign entry_rcon__h17172 = toSubstitute_now[7] ? 8'd4 : 8'd128 ;
+  assign entry_rcon__h18079 = toSubstitute_now[7] ? 8'd2 : 8'd27 ;
+  assign entry_rcon__h18986 = toSubstitute_now[7] ? 8'd1 : 8'd54 ;
+  assign entry_rcon__h19939 = toSubstitute_now[7] ? 8'd128 : 8'd2 ;
+  assign entry_rcon__h21614 = toSubstitute_now[7] ? 8'd32 : 8'd8 ;
+  assign entry_rcon__h23289 = toSubstitute_now[7] ? 8'd8 : 8'd32 ;
+  assign entry_rcon__h24964 = toSubstitute_now[7] ? 8'd2 : 8'd128 ;
+  assign entry_rcon__h25825 = toSubstitute_now[7] ? 8'd0 : 8'd1 ;
+  assign entry_rcon__h25870 = toSubstitute_now[7] ? 8'd64 : 8'd0 ;
+  assign entry_rcon__h26492 = toSubstitute_now[7] ? 8'd0 : 8'd2 ;
+  assign entry_rcon__h26633 = toSubstitute_now[7] ? 8'd32 : 8'd0 ;
+  assign entry_rcon__h27159 = toSubstitute_now[7] ? 8'd0 : 8'd4 ;
+  assign entry_rcon__h27396 = toSubstitute_now[7] ? 8'd16 : 8'd0 ;
+  assign entry_rcon__h27826 = toSubstitute_now[7] ? 8'd0 : 8'd8 ;
+  assign entry_rcon__h28159 = toSubstitute_now[7] ? 8'd8 : 8'd0 ;
+  assign entry_rcon__h28493 = toSubstitute_now[7] ? 8'd0 : 8'd16 ;
+  assign entry_rcon__h28922 = toSubstitute_now[7] ? 8'd4 : 8'd0 ;
+  assign entry_rcon__h29160 = toSubstitute_now[7] ? 8'd0 : 8'd32 ;
+  assign entry_rcon__h29685 = toSubstitute_now[7] ? 8'd2 : 8'd0 ;
+  assign entry_rcon__h29827 = toSubstitute_now[7] ? 8'd0 : 8'd64 ;
+  assign entry_rcon__h30448 = toSubstitute_now[7] ? 8'd1 : 8'd0 ;
+  assign entry_rcon__h31037 = step_now[7] ? 8'd54 : 8'd1 ;
+  assign entry_rcon__h31944 = step_now[7] ? 8'd27 : 8'd2 ;
+  assign entry_rcon__h32851 = step_now[7] ? 8'd128 : 8'd4 ;
+  assign entry_rcon__h33758 = step_now[7] ? 8'd64 : 8'd8 ;
+  assign entry_rcon__h34665 = step_now[7] ? 8'd32 : 8'd16 ;
+  assign entry_rcon__h35572 = step_now[7] ? 8'd16 : 8'd32 ;
+  assign entry_rcon__h36479 = step_now[7] ? 8'd8 : 8'd64 ;
+  assign entry_rcon__h37386 = step_now[7] ? 8'd4 : 8'd128 ;
+  assign entry_rcon__h38293 = step_now[7] ? 8'd2 : 8'd27 ;
+  assign entry_rcon__h39200 = step_now[7] ? 8'd1 : 8'd54 ;
+  assign entry_rcon__h40153 = step_now[7] ? 8'd128 : 8'd2 ;
+  assign entry_rcon__h41828 = step_now[7] ? 8'd32 : 8'd8 ;
+  assign entry_rcon__h43503 = step_now[7] ? 8'd8 : 8'd32 ;
+  assign entry_rcon__h45178 = step_now[7] ? 8'd2 : 8'd128 ;
+  assign entry_rcon__h46039 = step_now[7] ? 8'd0 : 8'd1 ;
+  assign entry_rcon__h46084 = step_now[7] ? 8'd64 : 8'd0 ;
+  assign entry_rcon__h46706 = step_now[7] ? 8'd0 : 8'd2 ;
+  assign entry_rcon__h46847 = step_now[7] ? 8'd32 : 8'd0 ;
+  assign entry_rcon__h47373 = step_now[7] ? 8'd0 : 8'd4 ;
+  assign entry_rcon__h47610 = step_now[7] ? 8'd16 : 8'd0 ;
+  assign entry_rcon__h48040 = step_now[7] ? 8'd0 : 8'd8 ;
+  assign entry_rcon__h48373 = step_now[7] ? 8'd8 : 8'd0 ;
+  assign entry_rcon__h48707 = step_now[7] ? 8'd0 : 8'd16 ;
+  assign entry_rcon__h49136 = step_now[7] ? 8'd4 : 8'd0 ;
+  assign entry_rcon__h49374 = step_now[7] ? 8'd0 : 8'd32 ;
+  assign entry_rcon__h49899 = step_now[7] ? 8'd2 : 8'd0 ;
+  assign entry_rcon__h50041 = step_now[7] ? 8'd0 : 8'd64 ;
+  assign entry_rcon__h50662 = step_now[7] ? 8'd1 : 8'd0 ;
+  assign selected__h1541 =
+	     _theResult_____1_snd__h1549 |
 	     word_1_value &
 	     ((!EN_clear && !word_0_inputs_written_0_whas && !EN_load &&
 	       !word_0_inputs_written_2_whas) ?
 		32'hFFFFFFFF :
 		32'd0) ;
-  assign selected__h2333 =
-	     _theResult_____1_snd__h2341 |
+  assign selected__h2336 =
+	     _theResult_____1_snd__h2344 |
 	     word_2_value &
 	     ((!EN_clear && !word_0_inputs_written_0_whas && !EN_load &&
 	       !word_0_inputs_written_2_whas) ?
 		32'hFFFFFFFF :
 		32'd0) ;
-  assign selected__h3127 =
-	     _theResult_____1_snd__h3135 |
+  assign selected__h3131 =
+	     _theResult_____1_snd__h3139 |
 	     word_3_value &
 	     ((!EN_clear && !word_0_inputs_written_0_whas && !EN_load &&
 	       !word_0_inputs_written_2_whas) ?
 		32'hFFFFFFFF :
 		32'd0) ;
-  assign selected__h3921 =
-	     _theResult_____1_snd__h3929 |
+  assign selected__h3926 =
+	     _theResult_____1_snd__h3934 |
 	     word_4_value &
 	     ((!EN_clear && !word_0_inputs_written_0_whas && !EN_load &&
 	       !word_0_inputs_written_2_whas) ?
 		32'hFFFFFFFF :
 		32'd0) ;
-  assign selected__h4715 =
-	     _theResult_____1_snd__h4723 |
+  assign selected__h4721 =
+	     _theResult_____1_snd__h4729 |
 	     word_5_value &
 	     ((!EN_clear && !word_0_inputs_written_0_whas && !EN_load &&
 	       !word_0_inputs_written_2_whas) ?
 		32'hFFFFFFFF :
 		32'd0) ;
-  assign selected__h5509 =
-	     _theResult_____1_snd__h5517 |
+  assign selected__h5516 =
+	     _theResult_____1_snd__h5524 |
 	     word_6_value &
 	     ((!EN_clear && !word_0_inputs_written_0_whas && !EN_load &&
 	       !word_0_inputs_written_2_whas) ?
 		32'hFFFFFFFF :
 		32'd0) ;
-  assign selected__h6303 =
-	     _theResult_____1_snd__h6311 |
+  assign selected__h6311 =
+	     _theResult_____1_snd__h6319 |
 	     word_7_value &
 	     ((!EN_clear && !word_0_inputs_written_0_whas && !EN_load &&
 	       !word_0_inputs_written_2_whas) ?
 		32'hFFFFFFFF :
 		32'd0) ;
-  assign selected__h6956 =
-	     _theResult_____1_snd__h6966 |
+  assign selected__h6965 =
+	     _theResult_____1_snd__h6975 |
 	     temp_value_70_AND_IF_NOT_temp_inputs_clearing__ETC___d276 ;
-  assign selected__h743 =
-	     _theResult_____1_snd__h753 |
+  assign selected__h744 =
+	     _theResult_____1_snd__h754 |
 	     word_0_value &
 	     ((!EN_clear && !word_0_inputs_written_0_whas && !EN_load &&
 	       !word_0_inputs_written_2_whas) ?
@@ -1000,48 +1000,48 @@ module bluedael_aes_cell4_wide_key_generator(clk,
 	     ((!EN_clear && !temp_inputs_written_0_whas) ?
 		32'hFFFFFFFF :
 		32'd0) ;
-  assign x__h30610 =
+  assign x__h30619 =
 	     IF_step_now_BITS_9_TO_8_15_EQ_0_16_AND_step_no_ETC___d714[8] ?
 	       { step_substituted[23:0], step_substituted[31:24] } :
 	       step_substituted ;
-  assign x__h51277 = word_0_value ^ y__h51279 ;
-  assign y__h10343 =
+  assign x__h51286 = word_0_value ^ y__h51288 ;
+  assign y__h10352 =
 	     IF_toSubstitute_now_BITS_9_TO_8_03_EQ_0_04_AND_ETC___d502[9] ?
 	       word_0_value ^ word_1_value :
 	       32'd0 ;
-  assign y__h30611 =
+  assign y__h30620 =
 	     { IF_step_now_BITS_9_TO_8_15_EQ_0_16_AND_step_no_ETC___d714[7:0],
 	       24'b0 } ;
-  assign y__h51279 =
+  assign y__h51288 =
 	     (IF_step_now_BITS_9_TO_8_15_EQ_0_16_AND_step_no_ETC___d714[10] &&
 	      step_now[2:0] ==
 	      (IF_step_now_BITS_9_TO_8_15_EQ_0_16_AND_step_no_ETC___d714[9] ?
 		 3'd3 :
 		 3'd1)) ?
 	       temp_value :
-	       last__h50728 ;
+	       last__h50737 ;
   always@*
   begin
     case (toSubstitute_now[9:8])
-      2'd0: x__h10342 = word_3_value;
-      2'd1: x__h10342 = word_5_value;
-      default: x__h10342 = word_7_value;
+      2'd0: x__h10351 = word_3_value;
+      2'd1: x__h10351 = word_5_value;
+      default: x__h10351 = word_7_value;
     endcase
   end
   always@*
   begin
     case (step_now[9:8])
-      2'd0: last__h50728 = word_3_value;
-      2'd1: last__h50728 = word_5_value;
-      default: last__h50728 = word_7_value;
+      2'd0: last__h50737 = word_3_value;
+      2'd1: last__h50737 = word_5_value;
+      default: last__h50737 = word_7_value;
     endcase
   end
   always@*
   begin
     case (step_now[9:8])
-      2'd0: previous__h50860 = word_2_value;
-      2'd1: previous__h50860 = word_4_value;
-      default: previous__h50860 = word_6_value;
+      2'd0: previous__h50869 = word_2_value;
+      2'd1: previous__h50869 = word_4_value;
+      default: previous__h50869 = word_6_value;
     endcase
   end
 

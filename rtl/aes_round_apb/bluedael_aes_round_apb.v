@@ -365,41 +365,41 @@ module bluedael_aes_round_apb(pclk,
        MUX_path_readable_written_wset_1__SEL_2;
 
   // remaining internal signals
-  reg [127 : 0] new_data__h10903, next_data__h8161, x__h11072;
-  reg [31 : 0] data__h15014, data__h15736;
+  reg [127 : 0] new_data__h10902, next_data__h8160, x__h11071;
+  reg [31 : 0] data__h15010, data__h15733;
   reg [2 : 0] CASE_keySize_0_3_1_5_7__q1;
-  wire [145 : 0] v__h5797;
-  wire [127 : 0] data__h5949,
-		 data__h8279,
-		 forwarded__h6503,
-		 result__h8268,
-		 x__h11064,
-		 x_data__h12369,
-		 x_data__h4906,
-		 x_wget__h11387,
-		 x_wget__h4588;
-  wire [31 : 0] x__read_data__h19110,
-		x_wget__h1070,
-		x_wget__h1233,
-		x_wget__h1386,
-		x_wget__h1539,
-		x_wget__h1692,
-		x_wget__h1845,
-		x_wget__h1998,
-		x_wget__h2151;
-  wire [15 : 0] keep__h5950, x_keep__h4907;
+  wire [145 : 0] v__h5796;
+  wire [127 : 0] data__h5948,
+		 data__h8278,
+		 forwarded__h6502,
+		 result__h8267,
+		 x__h11063,
+		 x_data__h12364,
+		 x_data__h4905,
+		 x_wget__h11385,
+		 x_wget__h4587;
+  wire [31 : 0] x__read_data__h19114,
+		x_wget__h1069,
+		x_wget__h1232,
+		x_wget__h1385,
+		x_wget__h1538,
+		x_wget__h1691,
+		x_wget__h1844,
+		x_wget__h1997,
+		x_wget__h2150;
+  wire [15 : 0] keep__h5949, x_keep__h4906;
   wire [5 : 0] IF_path_readable_read__23_THEN_IF_unit_entered_ETC___d327,
 	       IF_unit_entered_read__73_THEN_unit_inFlight_re_ETC___d325,
 	       IF_unit_leaving_whas__84_THEN_unit_inFlight_re_ETC___d187,
-	       b__h6252;
-  wire [2 : 0] b__h2428,
+	       b__h6251;
+  wire [2 : 0] b__h2427,
 	       loader_count_read__32_PLUS_1___d345,
-	       x__h18479,
-	       y__h18480,
-	       y__h18482;
+	       x__h18483,
+	       y__h18484,
+	       y__h18486;
   wire [1 : 0] IF_apb_requested_whas__23_THEN_IF_bus_given_wh_ETC___d532,
 	       IF_apb_selected_wget__10_AND_apb_enabled_wget__ETC___d531,
-	       b__h11820;
+	       b__h11818;
   wire _dand1loader_words_0_written_EN_wset,
        _dand1loader_words_1_written_EN_wset,
        _dand1loader_words_2_written_EN_wset,
@@ -422,7 +422,7 @@ module bluedael_aes_round_apb(pclk,
 	     2'd0 ;
 
   // value method prdata
-  assign prdata = bus_requested_whas ? x__read_data__h19110 : 32'd0 ;
+  assign prdata = bus_requested_whas ? x__read_data__h19114 : 32'd0 ;
 
   // value method pslverr
   assign pslverr =
@@ -621,7 +621,7 @@ module bluedael_aes_round_apb(pclk,
 	     loader_count == 3'd7 ;
   assign MUX_path_readable_written_wset_1__SEL_2 =
 	     engine_out_valid && !path_readable ;
-  assign MUX_bus_given_wset_1__VAL_1 = { 2'd1, data__h15014 } ;
+  assign MUX_bus_given_wset_1__VAL_1 = { 2'd1, data__h15010 } ;
   assign MUX_bus_given_wset_1__VAL_2 =
 	     { 21'd524288,
 	       chained,
@@ -643,7 +643,7 @@ module bluedael_aes_round_apb(pclk,
 	       !path_readable } ;
   assign MUX_bus_given_wset_1__VAL_4 = { 31'd536870912, irqEnable } ;
   assign MUX_bus_given_wset_1__VAL_5 = { 31'd536870912, irqStatus } ;
-  assign MUX_bus_given_wset_1__VAL_6 = { 2'd1, data__h15736 } ;
+  assign MUX_bus_given_wset_1__VAL_6 = { 2'd1, data__h15733 } ;
   assign MUX_loader_count_written_wset_1__VAL_1 =
 	     (loader_count == 3'd3) ?
 	       3'd0 :
@@ -731,11 +731,11 @@ module bluedael_aes_round_apb(pclk,
   assign unit_blockSide_requests_given_wget =
 	     { (unit_current[3:1] == 3'd0 || unit_current[3:1] == 3'd1) &&
 	       unit_current[0],
-	       next_data__h8161 } ;
+	       next_data__h8160 } ;
   assign unit_blockSide_requests_given_whas =
 	     unit_entered_read__73_AND_IF_unit_current_read_ETC___d192 &&
 	     !loader_keyWaiting ;
-  assign unit_entry_written_wget = { x_data__h12369, 18'd262140 } ;
+  assign unit_entry_written_wget = { x_data__h12364, 18'd262140 } ;
   assign unit_entered_written_wget =
 	     WILL_FIRE_RL_path_write_last_word ||
 	     unit_entered && !unit_masks_written_whas ;
@@ -802,7 +802,7 @@ module bluedael_aes_round_apb(pclk,
   assign irqEnable_EN = WILL_FIRE_RL_write_irq_enable ;
 
   // register irqStatus
-  assign irqStatus_D_IN = x__h18479 | y__h18480 ;
+  assign irqStatus_D_IN = x__h18483 | y__h18484 ;
   assign irqStatus_EN = 1'd1 ;
 
   // register keySize
@@ -811,7 +811,7 @@ module bluedael_aes_round_apb(pclk,
 
   // register loader_count
   assign loader_count_D_IN =
-	     (zeroize || zeroizeCommand_whas) ? 3'd0 : b__h2428 ;
+	     (zeroize || zeroizeCommand_whas) ? 3'd0 : b__h2427 ;
   assign loader_count_EN =
 	     zeroize || zeroizeCommand_whas || loader_count_written_whas ;
 
@@ -862,7 +862,7 @@ module bluedael_aes_round_apb(pclk,
   assign loader_words_0_D_IN =
 	     (zeroize || zeroizeCommand_whas || loader_handedOver_whas) ?
 	       32'd0 :
-	       x_wget__h1070 ;
+	       x_wget__h1069 ;
   assign loader_words_0_EN =
 	     zeroize || zeroizeCommand_whas || loader_handedOver_whas ||
 	     loader_words_0_written_whas ;
@@ -871,7 +871,7 @@ module bluedael_aes_round_apb(pclk,
   assign loader_words_1_D_IN =
 	     (zeroize || zeroizeCommand_whas || loader_handedOver_whas) ?
 	       32'd0 :
-	       x_wget__h1233 ;
+	       x_wget__h1232 ;
   assign loader_words_1_EN =
 	     zeroize || zeroizeCommand_whas || loader_handedOver_whas ||
 	     loader_words_1_written_whas ;
@@ -880,7 +880,7 @@ module bluedael_aes_round_apb(pclk,
   assign loader_words_2_D_IN =
 	     (zeroize || zeroizeCommand_whas || loader_handedOver_whas) ?
 	       32'd0 :
-	       x_wget__h1386 ;
+	       x_wget__h1385 ;
   assign loader_words_2_EN =
 	     zeroize || zeroizeCommand_whas || loader_handedOver_whas ||
 	     loader_words_2_written_whas ;
@@ -889,7 +889,7 @@ module bluedael_aes_round_apb(pclk,
   assign loader_words_3_D_IN =
 	     (zeroize || zeroizeCommand_whas || loader_handedOver_whas) ?
 	       32'd0 :
-	       x_wget__h1539 ;
+	       x_wget__h1538 ;
   assign loader_words_3_EN =
 	     zeroize || zeroizeCommand_whas || loader_handedOver_whas ||
 	     loader_words_3_written_whas ;
@@ -898,7 +898,7 @@ module bluedael_aes_round_apb(pclk,
   assign loader_words_4_D_IN =
 	     (zeroize || zeroizeCommand_whas || loader_handedOver_whas) ?
 	       32'd0 :
-	       x_wget__h1692 ;
+	       x_wget__h1691 ;
   assign loader_words_4_EN =
 	     zeroize || zeroizeCommand_whas || loader_handedOver_whas ||
 	     loader_words_4_written_whas ;
@@ -907,7 +907,7 @@ module bluedael_aes_round_apb(pclk,
   assign loader_words_5_D_IN =
 	     (zeroize || zeroizeCommand_whas || loader_handedOver_whas) ?
 	       32'd0 :
-	       x_wget__h1845 ;
+	       x_wget__h1844 ;
   assign loader_words_5_EN =
 	     zeroize || zeroizeCommand_whas || loader_handedOver_whas ||
 	     loader_words_5_written_whas ;
@@ -916,7 +916,7 @@ module bluedael_aes_round_apb(pclk,
   assign loader_words_6_D_IN =
 	     (zeroize || zeroizeCommand_whas || loader_handedOver_whas) ?
 	       32'd0 :
-	       x_wget__h1998 ;
+	       x_wget__h1997 ;
   assign loader_words_6_EN =
 	     zeroize || zeroizeCommand_whas || loader_handedOver_whas ||
 	     loader_words_6_written_whas ;
@@ -925,7 +925,7 @@ module bluedael_aes_round_apb(pclk,
   assign loader_words_7_D_IN =
 	     (zeroize || zeroizeCommand_whas || loader_handedOver_whas) ?
 	       32'd0 :
-	       x_wget__h2151 ;
+	       x_wget__h2150 ;
   assign loader_words_7_EN =
 	     zeroize || zeroizeCommand_whas || loader_handedOver_whas ||
 	     loader_words_7_written_whas ;
@@ -938,20 +938,20 @@ module bluedael_aes_round_apb(pclk,
 
   // register path_result
   assign path_result_D_IN =
-	     (zeroize || zeroizeCommand_whas) ? 128'd0 : x_wget__h11387 ;
+	     (zeroize || zeroizeCommand_whas) ? 128'd0 : x_wget__h11385 ;
   assign path_result_EN =
 	     zeroize || zeroizeCommand_whas ||
 	     MUX_path_readable_written_wset_1__SEL_2 ;
 
   // register path_wordsRead
   assign path_wordsRead_D_IN =
-	     (zeroize || zeroizeCommand_whas) ? 2'd0 : b__h11820 ;
+	     (zeroize || zeroizeCommand_whas) ? 2'd0 : b__h11818 ;
   assign path_wordsRead_EN =
 	     zeroize || zeroizeCommand_whas || WILL_FIRE_RL_path_read_word ;
 
   // register unit_chaining
   assign unit_chaining_D_IN =
-	     (zeroize || zeroizeCommand_whas) ? 128'd0 : x_wget__h4588 ;
+	     (zeroize || zeroizeCommand_whas) ? 128'd0 : x_wget__h4587 ;
   assign unit_chaining_EN = 1'b1 ;
 
   // register unit_current
@@ -966,8 +966,8 @@ module bluedael_aes_round_apb(pclk,
 
   // register unit_entry
   assign unit_entry_D_IN =
-	     { x_data__h4906,
-	       x_keep__h4907,
+	     { x_data__h4905,
+	       x_keep__h4906,
 	       !zeroize && !zeroizeCommand_whas && unit_entry_written_wget[1],
 	       !zeroize && !zeroizeCommand_whas &&
 	       unit_entry_written_wget[0] } ;
@@ -977,15 +977,15 @@ module bluedael_aes_round_apb(pclk,
 
   // register unit_inFlight
   assign unit_inFlight_D_IN =
-	     (zeroize || zeroizeCommand_whas) ? 6'd0 : b__h6252 ;
+	     (zeroize || zeroizeCommand_whas) ? 6'd0 : b__h6251 ;
   assign unit_inFlight_EN = 1'b1 ;
 
   // register unit_masks
   assign unit_masks_D_IN =
-	     { data__h5949,
-	       keep__h5950,
-	       !zeroize && !zeroizeCommand_whas && v__h5797[1],
-	       !zeroize && !zeroizeCommand_whas && v__h5797[0] } ;
+	     { data__h5948,
+	       keep__h5949,
+	       !zeroize && !zeroizeCommand_whas && v__h5796[1],
+	       !zeroize && !zeroizeCommand_whas && v__h5796[0] } ;
   assign unit_masks_EN =
 	     zeroize || zeroizeCommand_whas || unit_masks_written_whas ;
 
@@ -1057,12 +1057,12 @@ module bluedael_aes_round_apb(pclk,
 	      WILL_FIRE_RL_path_write_last_word ||
 	      WILL_FIRE_RL_path_write_word) &&
 	     loader_count == 3'd7 ;
-  assign b__h11820 = path_wordsRead + 2'd1 ;
-  assign b__h2428 =
+  assign b__h11818 = path_wordsRead + 2'd1 ;
+  assign b__h2427 =
 	     MUX_loader_count_written_wset_1__SEL_1 ?
 	       MUX_loader_count_written_wset_1__VAL_1 :
 	       MUX_loader_count_written_wset_1__VAL_2 ;
-  assign b__h6252 =
+  assign b__h6251 =
 	     unit_masks_written_whas ?
 	       IF_unit_leaving_whas__84_THEN_unit_inFlight_re_ETC___d187 +
 	       6'd1 :
@@ -1086,17 +1086,17 @@ module bluedael_aes_round_apb(pclk,
 	      6'd0 &&
 	      !path_readable ||
 	      loader_open == 2'd2) ;
-  assign data__h5949 =
-	     (zeroize || zeroizeCommand_whas) ? 128'd0 : v__h5797[145:18] ;
-  assign data__h8279 = engine_out_data ^ unit_masks[145:18] ;
-  assign forwarded__h6503 =
+  assign data__h5948 =
+	     (zeroize || zeroizeCommand_whas) ? 128'd0 : v__h5796[145:18] ;
+  assign data__h8278 = engine_out_data ^ unit_masks[145:18] ;
+  assign forwarded__h6502 =
 	     unit_current_read__74_BITS_3_TO_1_75_EQ_3_76_O_ETC___d205 ?
 	       ((unit_current[3:1] == 3'd3) ?
-		  result__h8268 ^ unit_masks[145:18] :
-		  result__h8268) :
+		  result__h8267 ^ unit_masks[145:18] :
+		  result__h8267) :
 	       unit_chaining ;
-  assign keep__h5950 =
-	     (zeroize || zeroizeCommand_whas) ? 16'd0 : v__h5797[17:2] ;
+  assign keep__h5949 =
+	     (zeroize || zeroizeCommand_whas) ? 16'd0 : v__h5796[17:2] ;
   assign loader_count_read__32_EQ_IF_keySize_read__93_E_ETC___d458 =
 	     loader_count == CASE_keySize_0_3_1_5_7__q1 ;
   assign loader_count_read__32_PLUS_1___d345 = loader_count + 3'd1 ;
@@ -1105,8 +1105,8 @@ module bluedael_aes_round_apb(pclk,
 	     (unit_current[3:1] == 3'd0 || loader_ivValid) &&
 	     IF_path_readable_read__23_THEN_IF_unit_entered_ETC___d327 <
 	     6'd2 ;
-  assign result__h8268 =
-	     data__h8279 &
+  assign result__h8267 =
+	     data__h8278 &
 	     { {8{unit_masks[17]}},
 	       {8{unit_masks[16]}},
 	       {8{unit_masks[15]}},
@@ -1138,96 +1138,96 @@ module bluedael_aes_round_apb(pclk,
 		6'd0 :
 		IF_unit_leaving_whas__84_THEN_unit_inFlight_re_ETC___d187 !=
 		6'd1) ;
-  assign v__h5797 = { new_data__h10903, unit_entry[17:0] } ;
-  assign x__h11064 = x_data__h12369 ;
-  assign x__h18479 = irqStatus & y__h18482 ;
-  assign x__read_data__h19110 =
+  assign v__h5796 = { new_data__h10902, unit_entry[17:0] } ;
+  assign x__h11063 = x_data__h12364 ;
+  assign x__h18483 = irqStatus & y__h18486 ;
+  assign x__read_data__h19114 =
 	     bus_given_whas ? bus_given_wget[31:0] : 32'd0 ;
-  assign x_data__h12369 =
+  assign x_data__h12364 =
 	     { loader_words_0,
 	       loader_words_1,
 	       loader_words_2,
 	       bus_requested_wget[31:0] } ;
-  assign x_data__h4906 =
+  assign x_data__h4905 =
 	     (zeroize || zeroizeCommand_whas) ?
 	       128'd0 :
 	       unit_entry_written_wget[145:18] ;
-  assign x_keep__h4907 =
+  assign x_keep__h4906 =
 	     (zeroize || zeroizeCommand_whas) ?
 	       16'd0 :
 	       unit_entry_written_wget[17:2] ;
-  assign x_wget__h1070 =
+  assign x_wget__h1069 =
 	     MUX_loader_words_0_written_wset_1__SEL_1 ?
 	       bus_requested_wget[31:0] :
 	       sideload_key[255:224] ;
-  assign x_wget__h11387 = result__h8268 ;
-  assign x_wget__h1233 =
+  assign x_wget__h11385 = result__h8267 ;
+  assign x_wget__h1232 =
 	     MUX_loader_words_1_written_wset_1__SEL_1 ?
 	       bus_requested_wget[31:0] :
 	       sideload_key[223:192] ;
-  assign x_wget__h1386 =
+  assign x_wget__h1385 =
 	     MUX_loader_words_2_written_wset_1__SEL_1 ?
 	       bus_requested_wget[31:0] :
 	       sideload_key[191:160] ;
-  assign x_wget__h1539 =
+  assign x_wget__h1538 =
 	     MUX_loader_words_3_written_wset_1__SEL_1 ?
 	       bus_requested_wget[31:0] :
 	       sideload_key[159:128] ;
-  assign x_wget__h1692 =
+  assign x_wget__h1691 =
 	     MUX_loader_words_4_written_wset_1__SEL_1 ?
 	       bus_requested_wget[31:0] :
 	       sideload_key[127:96] ;
-  assign x_wget__h1845 =
+  assign x_wget__h1844 =
 	     MUX_loader_words_5_written_wset_1__SEL_1 ?
 	       bus_requested_wget[31:0] :
 	       sideload_key[95:64] ;
-  assign x_wget__h1998 =
+  assign x_wget__h1997 =
 	     MUX_loader_words_6_written_wset_1__SEL_1 ?
 	       bus_requested_wget[31:0] :
 	       sideload_key[63:32] ;
-  assign x_wget__h2151 =
+  assign x_wget__h2150 =
 	     MUX_loader_words_7_written_wset_1__SEL_1 ?
 	       bus_requested_wget[31:0] :
 	       sideload_key[31:0] ;
-  assign x_wget__h4588 =
+  assign x_wget__h4587 =
 	     unit_newChain_whas ?
-	       x__h11064 :
+	       x__h11063 :
 	       ((unit_masks_written_whas && unit_current[3:1] != 3'd3 &&
 		 (unit_current[0] ||
 		  unit_current[3:1] != 3'd1 && unit_current[3:1] != 3'd2) &&
 		 unit_entry[17:2] != 16'd0) ?
-		  x__h11072 :
-		  forwarded__h6503) ;
-  assign y__h18480 =
+		  x__h11071 :
+		  forwarded__h6502) ;
+  assign y__h18484 =
 	     { zeroize,
 	       1'd0,
 	       MUX_path_readable_written_wset_1__SEL_2 && !zeroize &&
 	       !zeroizeCommand_whas } ;
-  assign y__h18482 =
+  assign y__h18486 =
 	     WILL_FIRE_RL_write_irq_status ? ~bus_requested_wget[2:0] : 3'd7 ;
   always@*
   begin
     case (path_wordsRead)
-      2'd0: data__h15014 = path_result[127:96];
-      2'd1: data__h15014 = path_result[95:64];
-      2'd2: data__h15014 = path_result[63:32];
-      2'd3: data__h15014 = path_result[31:0];
+      2'd0: data__h15010 = path_result[127:96];
+      2'd1: data__h15010 = path_result[95:64];
+      2'd2: data__h15010 = path_result[63:32];
+      2'd3: data__h15010 = path_result[31:0];
     endcase
   end
   always@*
   begin
     case (unit_current[3:1])
-      3'd0: new_data__h10903 = 128'd0;
-      3'd1: new_data__h10903 = unit_current[0] ? unit_chaining : 128'd0;
-      default: new_data__h10903 = unit_entry[145:18];
+      3'd0: new_data__h10902 = 128'd0;
+      3'd1: new_data__h10902 = unit_current[0] ? unit_chaining : 128'd0;
+      default: new_data__h10902 = unit_entry[145:18];
     endcase
   end
   always@*
   begin
     case (unit_current[3:1])
-      3'd0: x__h11072 = unit_chaining;
-      3'd4: x__h11072 = unit_chaining + 128'd1;
-      default: x__h11072 = unit_entry[145:18];
+      3'd0: x__h11071 = unit_chaining;
+      3'd4: x__h11071 = unit_chaining + 128'd1;
+      default: x__h11071 = unit_entry[145:18];
     endcase
   end
   always@*
@@ -1241,22 +1241,22 @@ module bluedael_aes_round_apb(pclk,
   always@*
   begin
     case (unit_current[3:1])
-      3'd0: next_data__h8161 = unit_entry[145:18];
+      3'd0: next_data__h8160 = unit_entry[145:18];
       3'd1:
-	  next_data__h8161 =
+	  next_data__h8160 =
 	      unit_current[0] ?
 		unit_entry[145:18] :
-		unit_entry[145:18] ^ forwarded__h6503;
-      default: next_data__h8161 = forwarded__h6503;
+		unit_entry[145:18] ^ forwarded__h6502;
+      default: next_data__h8160 = forwarded__h6502;
     endcase
   end
   always@*
   begin
     case (bus_requested_wget[35:34])
-      2'd0: data__h15736 = unit_chaining[127:96];
-      2'd1: data__h15736 = unit_chaining[95:64];
-      2'd2: data__h15736 = unit_chaining[63:32];
-      2'd3: data__h15736 = unit_chaining[31:0];
+      2'd0: data__h15733 = unit_chaining[127:96];
+      2'd1: data__h15733 = unit_chaining[95:64];
+      2'd2: data__h15733 = unit_chaining[63:32];
+      2'd3: data__h15733 = unit_chaining[31:0];
     endcase
   end
 

@@ -182,7 +182,7 @@ module bluedael_aes_round_apb_aes_round(clk,
 	       MUX_phase_port0__write_1__VAL_2;
 
   // remaining internal signals
-  reg [255 : 0] from__h2555;
+  reg [255 : 0] from__h2559;
   reg [7 : 0] CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q10,
 	      CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q11,
 	      CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q12,
@@ -201,42 +201,42 @@ module bluedael_aes_round_apb_aes_round(clk,
       CASE_phase_1_running_BIT_4_3_running_BIT_4_sta_ETC__q14,
       IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d80,
       SEL_ARR_0_1_0_0_1_0_0_1_0_0_1_0_0_0_0_0_15_IF__ETC___d116;
-  wire [255 : 0] _theResult_____1_snd__h1203,
-		 _theResult_____1_snd__h1546,
-		 _theResult_____1_snd__h858,
-		 backward__h2661,
-		 bits__h1569,
+  wire [255 : 0] _theResult_____1_snd__h1205,
+		 _theResult_____1_snd__h1549,
+		 _theResult_____1_snd__h859,
+		 backward__h2665,
+		 bits__h1572,
 		 current_2_AND_IF_NOT_current_clearing_whas__3__ETC___d38,
 		 firstWindow_AND_IF_NOT_firstWindow_clearing_wh_ETC___d12,
-		 forward__h2660,
+		 forward__h2664,
 		 lastWindow_9_AND_IF_NOT_lastWindow_clearing_wh_ETC___d25;
   wire [127 : 0] IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d172,
 		 IF_newBlock_whas__4_THEN_newBlock_wget__5_BITS_ETC___d220,
-		 _theResult_____1_snd__h1979,
-		 bits__h2014,
-		 bits__h2073,
+		 _theResult_____1_snd__h1983,
+		 bits__h2018,
+		 bits__h2077,
 		 data_mix_apply_data_subBytes_apply_running_9_B_ETC___d282,
-		 keyed__h39961;
+		 keyed__h39965;
   wire [63 : 0] IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d170,
-		for256__h31396;
+		for256__h31400;
   wire [31 : 0] IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d127,
 		IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d131,
 		IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d159,
 		IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d160,
-		beforeFirst__h2652,
-		beforeThird__h2653,
-		for128__h7500,
-		intoFirst__h2656,
-		intoThird__h2657,
-		sum2__h2658,
-		temp__h2655,
-		x__h31374,
-		x__h31581,
-		x__h31710,
-		x__h31963,
-		y__h31115,
-		y__h31964,
-		y__h7227;
+		beforeFirst__h2656,
+		beforeThird__h2657,
+		for128__h7504,
+		intoFirst__h2660,
+		intoThird__h2661,
+		sum2__h2662,
+		temp__h2659,
+		x__h31378,
+		x__h31585,
+		x__h31714,
+		x__h31967,
+		y__h31119,
+		y__h31968,
+		y__h7231;
   wire [7 : 0] IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d154,
 	       IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d155;
   wire IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d113,
@@ -304,7 +304,7 @@ module bluedael_aes_round_apb_aes_round(clk,
 	     status == 2'd2 &&
 	     in_valid ;
   assign newKey_wget = { key_len, 2'd0, key_data } ;
-  assign pins_results_shown_wget = { 1'd1, keyed__h39961 } ;
+  assign pins_results_shown_wget = { 1'd1, keyed__h39965 } ;
   assign taken_whas = phase == 3'd4 && out_ready ;
   assign phase_EN_port0__write =
 	     phase == 3'd1 || phase == 3'd3 || phase == 3'd2 ||
@@ -341,13 +341,13 @@ module bluedael_aes_round_apb_aes_round(clk,
 
   // register current
   assign current_D_IN =
-	     _theResult_____1_snd__h1546 |
+	     _theResult_____1_snd__h1549 |
 	     current_2_AND_IF_NOT_current_clearing_whas__3__ETC___d38 ;
   assign current_EN = 1'd1 ;
 
   // register firstWindow
   assign firstWindow_D_IN =
-	     _theResult_____1_snd__h858 |
+	     _theResult_____1_snd__h859 |
 	     firstWindow_AND_IF_NOT_firstWindow_clearing_wh_ETC___d12 ;
   assign firstWindow_EN = 1'd1 ;
 
@@ -357,7 +357,7 @@ module bluedael_aes_round_apb_aes_round(clk,
 
   // register lastWindow
   assign lastWindow_D_IN =
-	     _theResult_____1_snd__h1203 |
+	     _theResult_____1_snd__h1205 |
 	     lastWindow_9_AND_IF_NOT_lastWindow_clearing_wh_ETC___d25 ;
   assign lastWindow_EN = 1'd1 ;
 
@@ -375,7 +375,7 @@ module bluedael_aes_round_apb_aes_round(clk,
 
   // register state
   assign state_D_IN =
-	     _theResult_____1_snd__h1979 |
+	     _theResult_____1_snd__h1983 |
 	     state &
 	     ((!wiping && !WILL_FIRE_RL_begin_block && phase != 3'd3) ?
 		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
@@ -391,7 +391,7 @@ module bluedael_aes_round_apb_aes_round(clk,
   assign wiping_EN = 1'b1 ;
 
   // submodule data_invMix
-  assign data_invMix_x = keyed__h39961 ;
+  assign data_invMix_x = keyed__h39965 ;
 
   // submodule data_mix
   assign data_mix_x = data_subBytes_y ;
@@ -405,8 +405,8 @@ module bluedael_aes_round_apb_aes_round(clk,
 	     (!IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d84[1] &&
 	      IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d84[0] &&
 	      SEL_ARR_0_1_0_0_1_0_0_1_0_0_1_0_0_0_0_0_15_IF__ETC___d116) ?
-	       beforeThird__h2653 :
-	       beforeFirst__h2652 ;
+	       beforeThird__h2657 :
+	       beforeFirst__h2656 ;
 
   // remaining internal signals
   assign IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d113 =
@@ -417,16 +417,16 @@ module bluedael_aes_round_apb_aes_round(clk,
 	       NOT_IF_phase_port0__read__1_EQ_1_6_OR_phase_po_ETC___d112 ;
   assign IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d127 =
 	     IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d84[1] ?
-	       from__h2555[31:0] :
+	       from__h2559[31:0] :
 	       (IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d84[0] ?
-		  from__h2555[95:64] :
-		  from__h2555[159:128]) ;
+		  from__h2559[95:64] :
+		  from__h2559[159:128]) ;
   assign IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d131 =
 	     IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d84[1] ?
-	       from__h2555[159:128] :
+	       from__h2559[159:128] :
 	       (IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d84[0] ?
-		  from__h2555[223:192] :
-		  for128__h7500) ;
+		  from__h2559[223:192] :
+		  for128__h7504) ;
   assign IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d154 =
 	     IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d84[0] ?
 	       (IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d80 ?
@@ -443,19 +443,19 @@ module bluedael_aes_round_apb_aes_round(clk,
 	       IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d154 ;
   assign IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d172 =
 	     IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d84[0] ?
-	       { from__h2555[127:64], for256__h31396 } :
+	       { from__h2559[127:64], for256__h31400 } :
 	       { IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d159,
 		 IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d160,
 		 IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d170 } ;
   assign IF_newBlock_whas__4_THEN_newBlock_wget__5_BITS_ETC___d220 =
-	     newBlock_wget[127:0] ^ from__h2555[255:128] ;
+	     newBlock_wget[127:0] ^ from__h2559[255:128] ;
   assign IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d159 =
-	     from__h2555[255:224] ^ intoFirst__h2656 ;
+	     from__h2559[255:224] ^ intoFirst__h2660 ;
   assign IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d160 =
-	     y__h7227 ^ intoFirst__h2656 ;
+	     y__h7231 ^ intoFirst__h2660 ;
   assign IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d170 =
-	     { sum2__h2658 ^ intoThird__h2657,
-	       x__h31374 ^ intoThird__h2657 } ;
+	     { sum2__h2662 ^ intoThird__h2661,
+	       x__h31378 ^ intoThird__h2661 } ;
   assign NOT_IF_phase_port0__read__1_EQ_1_6_OR_phase_po_ETC___d100 =
 	     !IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d84[0] ||
 	     (IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d80 ?
@@ -466,50 +466,50 @@ module bluedael_aes_round_apb_aes_round(clk,
 	     (IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d80 ?
 		CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q1 :
 		CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q2) ;
-  assign _theResult_____1_snd__h1203 =
+  assign _theResult_____1_snd__h1205 =
 	     current &
 	     ((phase == 3'd2) ?
 		256'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
 		256'd0) ;
-  assign _theResult_____1_snd__h1546 =
-	     bits__h1569 &
+  assign _theResult_____1_snd__h1549 =
+	     bits__h1572 &
 	     (current_written_0_whas ?
 		256'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
 		256'd0) ;
-  assign _theResult_____1_snd__h1979 =
-	     bits__h2014 &
+  assign _theResult_____1_snd__h1983 =
+	     bits__h2018 &
 	     (WILL_FIRE_RL_begin_block ?
 		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
 		128'd0) |
-	     bits__h2073 &
+	     bits__h2077 &
 	     ((phase == 3'd3) ?
 		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
 		128'd0) ;
-  assign _theResult_____1_snd__h858 =
+  assign _theResult_____1_snd__h859 =
 	     newKey_wget[255:0] &
 	     (key_valid ?
 		256'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
 		256'd0) ;
-  assign backward__h2661 =
-	     { x__h31581 ^ intoFirst__h2656,
-	       x__h31710 ^ x__h31581,
-	       x__h31963 ^ y__h31964,
+  assign backward__h2665 =
+	     { x__h31585 ^ intoFirst__h2660,
+	       x__h31714 ^ x__h31585,
+	       x__h31967 ^ y__h31968,
 	       IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d127 ^
-	       x__h31963,
-	       from__h2555[255:128] } ;
-  assign beforeFirst__h2652 =
+	       x__h31967,
+	       from__h2559[255:128] } ;
+  assign beforeFirst__h2656 =
 	     IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d80 ?
 	       IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d127 :
 	       IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d131 ;
-  assign beforeThird__h2653 =
+  assign beforeThird__h2657 =
 	     IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d80 ?
-	       from__h2555[95:64] ^ y__h7227 :
-	       from__h2555[159:128] ;
-  assign bits__h1569 =
+	       from__h2559[95:64] ^ y__h7231 :
+	       from__h2559[159:128] ;
+  assign bits__h1572 =
 	     IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d80 ?
-	       forward__h2660 :
-	       backward__h2661 ;
-  assign bits__h2014 =
+	       forward__h2664 :
+	       backward__h2665 ;
+  assign bits__h2018 =
 	     { IF_newBlock_whas__4_THEN_newBlock_wget__5_BITS_ETC___d220[127:120],
 	       IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d80 ?
 		 IF_newBlock_whas__4_THEN_newBlock_wget__5_BITS_ETC___d220[87:80] :
@@ -542,7 +542,7 @@ module bluedael_aes_round_apb_aes_round(clk,
 	       IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d80 ?
 		 IF_newBlock_whas__4_THEN_newBlock_wget__5_BITS_ETC___d220[39:32] :
 		 IF_newBlock_whas__4_THEN_newBlock_wget__5_BITS_ETC___d220[103:96] } ;
-  assign bits__h2073 =
+  assign bits__h2077 =
 	     running[4] ?
 	       { data_invMix_y[127:120],
 		 data_invMix_y[23:16],
@@ -588,30 +588,30 @@ module bluedael_aes_round_apb_aes_round(clk,
 	     ((!wiping && !key_valid) ?
 		256'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
 		256'd0) ;
-  assign for128__h7500 = from__h2555[159:128] ^ from__h2555[191:160] ;
-  assign for256__h31396 =
+  assign for128__h7504 = from__h2559[159:128] ^ from__h2559[191:160] ;
+  assign for256__h31400 =
 	     { IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d159,
 	       IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d160 } ;
-  assign forward__h2660 =
+  assign forward__h2664 =
 	     { IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d84[1] ?
-		 from__h2555[127:0] :
+		 from__h2559[127:0] :
 		 IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d172,
 	       IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d84[1] ?
-		 for256__h31396 :
+		 for256__h31400 :
 		 IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d170,
 	       IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d170 } ;
-  assign intoFirst__h2656 =
+  assign intoFirst__h2660 =
 	     (IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d84[1] ||
 	      NOT_IF_phase_port0__read__1_EQ_1_6_OR_phase_po_ETC___d100) ?
-	       temp__h2655 :
-	       beforeFirst__h2652 ;
-  assign intoThird__h2657 =
+	       temp__h2659 :
+	       beforeFirst__h2656 ;
+  assign intoThird__h2661 =
 	     (IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d84[1] ||
 	      NOT_IF_phase_port0__read__1_EQ_1_6_OR_phase_po_ETC___d100 ||
 	      SEL_ARR_0_1_0_0_1_0_0_1_0_0_1_0_0_0_0_0_15_IF__ETC___d116) ?
-	       temp__h2655 :
-	       beforeFirst__h2652 ;
-  assign keyed__h39961 = data_subBytes_y ^ current[255:128] ;
+	       temp__h2659 :
+	       beforeFirst__h2656 ;
+  assign keyed__h39965 = data_subBytes_y ^ current[255:128] ;
   assign lastWindow_9_AND_IF_NOT_lastWindow_clearing_wh_ETC___d25 =
 	     lastWindow &
 	     ((!wiping && phase != 3'd2) ?
@@ -624,45 +624,45 @@ module bluedael_aes_round_apb_aes_round(clk,
 		((running[8:7] == 2'd1 || running[6:5] == 2'd1) ?
 		   4'd11 :
 		   4'd9)) ;
-  assign sum2__h2658 = from__h2555[191:160] ^ y__h31115 ;
-  assign temp__h2655 =
+  assign sum2__h2662 = from__h2559[191:160] ^ y__h31119 ;
+  assign temp__h2659 =
 	     (IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d113 ?
 		{ subWord_y[23:0], subWord_y[31:24] } :
 		subWord_y) ^
 	     { IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d155,
 	       24'b0 } ;
-  assign x__h31374 = sum2__h2658 ^ from__h2555[159:128] ;
-  assign x__h31581 =
+  assign x__h31378 = sum2__h2662 ^ from__h2559[159:128] ;
+  assign x__h31585 =
 	     IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d84[1] ?
-	       from__h2555[127:96] :
+	       from__h2559[127:96] :
 	       (IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d84[0] ?
-		  from__h2555[191:160] :
-		  from__h2555[255:224]) ;
-  assign x__h31710 =
+		  from__h2559[191:160] :
+		  from__h2559[255:224]) ;
+  assign x__h31714 =
 	     IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d84[1] ?
-	       from__h2555[95:64] :
+	       from__h2559[95:64] :
 	       (IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d84[0] ?
-		  from__h2555[159:128] :
-		  from__h2555[223:192]) ;
-  assign x__h31963 =
+		  from__h2559[159:128] :
+		  from__h2559[223:192]) ;
+  assign x__h31967 =
 	     IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d84[1] ?
-	       from__h2555[63:32] :
+	       from__h2559[63:32] :
 	       (IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d84[0] ?
-		  from__h2555[127:96] :
-		  from__h2555[191:160]) ;
-  assign y__h31115 =
+		  from__h2559[127:96] :
+		  from__h2559[191:160]) ;
+  assign y__h31119 =
 	     (!IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d84[1] &&
 	      IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d84[0] &&
 	      SEL_ARR_0_1_0_0_1_0_0_1_0_0_1_0_0_0_0_0_15_IF__ETC___d116) ?
 	       32'd0 :
-	       y__h7227 ;
-  assign y__h31964 =
+	       y__h7231 ;
+  assign y__h31968 =
 	     (!IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d84[1] &&
 	      IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d84[0] &&
 	      SEL_ARR_0_1_0_0_1_0_0_1_0_0_1_0_0_0_0_0_15_IF__ETC___d116) ?
-	       temp__h2655 :
-	       x__h31710 ;
-  assign y__h7227 = from__h2555[255:224] ^ from__h2555[223:192] ;
+	       temp__h2659 :
+	       x__h31714 ;
+  assign y__h7231 = from__h2559[255:224] ^ from__h2559[223:192] ;
   always@*
   begin
     case (phase)
@@ -716,8 +716,8 @@ module bluedael_aes_round_apb_aes_round(clk,
   always@*
   begin
     case (phase)
-      3'd1, 3'd3: from__h2555 = current;
-      default: from__h2555 =
+      3'd1, 3'd3: from__h2559 = current;
+      default: from__h2559 =
 		   IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d80 ?
 		     firstWindow :
 		     lastWindow;

@@ -475,44 +475,44 @@ module bluedael_aes_round_axi(aclk,
        MUX_loader_words_7_written_wset_1__SEL_1;
 
   // remaining internal signals
-  reg [127 : 0] new_data__h10903, next_data__h8161, x__h11072;
-  reg [31 : 0] data__h15395;
+  reg [127 : 0] new_data__h10902, next_data__h8160, x__h11071;
+  reg [31 : 0] data__h15391;
   reg [2 : 0] CASE_keySize_0_3_1_5_7__q1;
-  wire [145 : 0] v__h5797;
-  wire [127 : 0] data__h12421,
-		 data__h5949,
-		 data__h8279,
-		 forwarded__h6503,
-		 result__h8268,
-		 x__h11064,
-		 x_data__h12216,
-		 x_data__h12418,
-		 x_data__h4906,
-		 x_wget__h4588;
-  wire [31 : 0] x_data__h19185,
-		x_wget__h1070,
-		x_wget__h1233,
-		x_wget__h1386,
-		x_wget__h1539,
-		x_wget__h1692,
-		x_wget__h1845,
-		x_wget__h1998,
-		x_wget__h2151;
-  wire [15 : 0] keep__h12417,
-		keep__h5950,
-		x__h18271,
-		x__h18277,
-		x_keep__h12217,
-		x_keep__h4907,
-		y__h18272;
-  wire [7 : 0] access_address__h18988;
+  wire [145 : 0] v__h5796;
+  wire [127 : 0] data__h12420,
+		 data__h5948,
+		 data__h8278,
+		 forwarded__h6502,
+		 result__h8267,
+		 x__h11063,
+		 x_data__h12215,
+		 x_data__h12417,
+		 x_data__h4905,
+		 x_wget__h4587;
+  wire [31 : 0] x_data__h19188,
+		x_wget__h1069,
+		x_wget__h1232,
+		x_wget__h1385,
+		x_wget__h1538,
+		x_wget__h1691,
+		x_wget__h1844,
+		x_wget__h1997,
+		x_wget__h2150;
+  wire [15 : 0] keep__h12416,
+		keep__h5949,
+		x__h18274,
+		x__h18280,
+		x_keep__h12216,
+		x_keep__h4906,
+		y__h18275;
+  wire [7 : 0] access_address__h18991;
   wire [5 : 0] IF_unit_leaving_whas__84_THEN_unit_inFlight_re_ETC___d187,
-	       b__h6252;
-  wire [2 : 0] b__h2428,
+	       b__h6251;
+  wire [2 : 0] b__h2427,
 	       loader_count_read__92_PLUS_1___d507,
-	       x__h18211,
-	       y__h18212,
-	       y__h18214;
+	       x__h18214,
+	       y__h18215,
+	       y__h18217;
   wire NOT_path_bytes_wget__35_EQ_0_38_94_AND_unit_cu_ETC___d397,
        lite_writeAddressValid_wget__78_AND_lite_write_ETC___d590,
        loader_count_read__92_EQ_IF_keySize_read__22_E_ETC___d506,
@@ -762,7 +762,7 @@ module bluedael_aes_round_axi(aclk,
 	       !path_out_offering } ;
   assign MUX_bus_given_wset_1__VAL_3 = { 31'd536870912, irqEnable } ;
   assign MUX_bus_given_wset_1__VAL_4 = { 31'd536870912, irqStatus } ;
-  assign MUX_bus_given_wset_1__VAL_5 = { 2'd1, data__h15395 } ;
+  assign MUX_bus_given_wset_1__VAL_5 = { 2'd1, data__h15391 } ;
   assign MUX_loader_count_written_wset_1__VAL_1 =
 	     loader_count_read__92_EQ_IF_keySize_read__22_E_ETC___d506 ?
 	       3'd0 :
@@ -841,15 +841,15 @@ module bluedael_aes_round_axi(aclk,
   assign unit_blockSide_requests_given_wget =
 	     { (unit_current[3:1] == 3'd0 || unit_current[3:1] == 3'd1) &&
 	       unit_current[0],
-	       next_data__h8161 } ;
+	       next_data__h8160 } ;
   assign unit_blockSide_requests_given_whas =
 	     unit_entered_read__73_AND_IF_unit_current_read_ETC___d192 &&
 	     !loader_keyWaiting ;
   assign unit_entry_written_wget =
-	     { x_data__h12418,
-	       keep__h12417,
+	     { x_data__h12417,
+	       keep__h12416,
 	       s_axis_tlast,
-	       x__h18277 != 16'd65535 &&
+	       x__h18280 != 16'd65535 &&
 	       (!s_axis_tlast ||
 		NOT_path_bytes_wget__35_EQ_0_38_94_AND_unit_cu_ETC___d397) } ;
   assign unit_entered_written_wget =
@@ -861,7 +861,7 @@ module bluedael_aes_round_axi(aclk,
 	     path_offered_wget__24_AND_loader_open_read__25_ETC___d332 ;
   assign unit_newChain_whas = WILL_FIRE_RL_write_iv && loader_count == 3'd3 ;
   assign bus_requested_wget =
-	     { lite_turn == 2'd1, access_address__h18988, s_axil_wdata } ;
+	     { lite_turn == 2'd1, access_address__h18991, s_axil_wdata } ;
   assign bus_requested_whas =
 	     !loader_keyWaiting && lite_turn != 2'd0 &&
 	     (lite_turn != 2'd1 || s_axil_wstrb == 4'd15) ;
@@ -893,7 +893,7 @@ module bluedael_aes_round_axi(aclk,
 	     WILL_FIRE_RL_write_ctrl ||
 	     WILL_FIRE_RL_read_1 ||
 	     WILL_FIRE_RL_read ;
-  assign path_out_fetched_wget = { result__h8268, unit_masks[17:0] } ;
+  assign path_out_fetched_wget = { result__h8267, unit_masks[17:0] } ;
   assign zeroizeCommand_whas =
 	     WILL_FIRE_RL_command_zeroize && bus_requested_wget[0] ;
   assign loader_handedOver_whas = loader_keyWaiting && engine_key_ready ;
@@ -914,7 +914,7 @@ module bluedael_aes_round_axi(aclk,
   assign irqEnable_EN = WILL_FIRE_RL_write_irq_enable ;
 
   // register irqStatus
-  assign irqStatus_D_IN = x__h18211 | y__h18212 ;
+  assign irqStatus_D_IN = x__h18214 | y__h18215 ;
   assign irqStatus_EN = 1'd1 ;
 
   // register keySize
@@ -926,7 +926,7 @@ module bluedael_aes_round_axi(aclk,
 	     (lite_turn == 2'd2 && !loader_keyWaiting) ?
 	       { 1'd1,
 		 (bus_given_whas ? bus_given_wget[33:32] : 2'd2) != 2'd1,
-		 x_data__h19185 } :
+		 x_data__h19188 } :
 	       34'd0 ;
   assign lite_readResponse_EN =
 	     lite_turn == 2'd2 && !loader_keyWaiting || s_axil_rready ;
@@ -955,7 +955,7 @@ module bluedael_aes_round_axi(aclk,
 
   // register loader_count
   assign loader_count_D_IN =
-	     (zeroize || zeroizeCommand_whas) ? 3'd0 : b__h2428 ;
+	     (zeroize || zeroizeCommand_whas) ? 3'd0 : b__h2427 ;
   assign loader_count_EN =
 	     zeroize || zeroizeCommand_whas || loader_count_written_whas ;
 
@@ -1008,7 +1008,7 @@ module bluedael_aes_round_axi(aclk,
   assign loader_words_0_D_IN =
 	     (zeroize || zeroizeCommand_whas || loader_handedOver_whas) ?
 	       32'd0 :
-	       x_wget__h1070 ;
+	       x_wget__h1069 ;
   assign loader_words_0_EN =
 	     zeroize || zeroizeCommand_whas || loader_handedOver_whas ||
 	     loader_words_0_written_whas ;
@@ -1017,7 +1017,7 @@ module bluedael_aes_round_axi(aclk,
   assign loader_words_1_D_IN =
 	     (zeroize || zeroizeCommand_whas || loader_handedOver_whas) ?
 	       32'd0 :
-	       x_wget__h1233 ;
+	       x_wget__h1232 ;
   assign loader_words_1_EN =
 	     zeroize || zeroizeCommand_whas || loader_handedOver_whas ||
 	     loader_words_1_written_whas ;
@@ -1026,7 +1026,7 @@ module bluedael_aes_round_axi(aclk,
   assign loader_words_2_D_IN =
 	     (zeroize || zeroizeCommand_whas || loader_handedOver_whas) ?
 	       32'd0 :
-	       x_wget__h1386 ;
+	       x_wget__h1385 ;
   assign loader_words_2_EN =
 	     zeroize || zeroizeCommand_whas || loader_handedOver_whas ||
 	     loader_words_2_written_whas ;
@@ -1035,7 +1035,7 @@ module bluedael_aes_round_axi(aclk,
   assign loader_words_3_D_IN =
 	     (zeroize || zeroizeCommand_whas || loader_handedOver_whas) ?
 	       32'd0 :
-	       x_wget__h1539 ;
+	       x_wget__h1538 ;
   assign loader_words_3_EN =
 	     zeroize || zeroizeCommand_whas || loader_handedOver_whas ||
 	     loader_words_3_written_whas ;
@@ -1044,7 +1044,7 @@ module bluedael_aes_round_axi(aclk,
   assign loader_words_4_D_IN =
 	     (zeroize || zeroizeCommand_whas || loader_handedOver_whas) ?
 	       32'd0 :
-	       x_wget__h1692 ;
+	       x_wget__h1691 ;
   assign loader_words_4_EN =
 	     zeroize || zeroizeCommand_whas || loader_handedOver_whas ||
 	     loader_words_4_written_whas ;
@@ -1053,7 +1053,7 @@ module bluedael_aes_round_axi(aclk,
   assign loader_words_5_D_IN =
 	     (zeroize || zeroizeCommand_whas || loader_handedOver_whas) ?
 	       32'd0 :
-	       x_wget__h1845 ;
+	       x_wget__h1844 ;
   assign loader_words_5_EN =
 	     zeroize || zeroizeCommand_whas || loader_handedOver_whas ||
 	     loader_words_5_written_whas ;
@@ -1062,7 +1062,7 @@ module bluedael_aes_round_axi(aclk,
   assign loader_words_6_D_IN =
 	     (zeroize || zeroizeCommand_whas || loader_handedOver_whas) ?
 	       32'd0 :
-	       x_wget__h1998 ;
+	       x_wget__h1997 ;
   assign loader_words_6_EN =
 	     zeroize || zeroizeCommand_whas || loader_handedOver_whas ||
 	     loader_words_6_written_whas ;
@@ -1071,7 +1071,7 @@ module bluedael_aes_round_axi(aclk,
   assign loader_words_7_D_IN =
 	     (zeroize || zeroizeCommand_whas || loader_handedOver_whas) ?
 	       32'd0 :
-	       x_wget__h2151 ;
+	       x_wget__h2150 ;
   assign loader_words_7_EN =
 	     zeroize || zeroizeCommand_whas || loader_handedOver_whas ||
 	     loader_words_7_written_whas ;
@@ -1084,8 +1084,8 @@ module bluedael_aes_round_axi(aclk,
 
   // register path_out_offered
   assign path_out_offered_D_IN =
-	     { x_data__h12216,
-	       x_keep__h12217,
+	     { x_data__h12215,
+	       x_keep__h12216,
 	       !zeroize && !zeroizeCommand_whas &&
 	       unit_blockSide_leaving_whas &&
 	       path_out_fetched_wget[1],
@@ -1101,7 +1101,7 @@ module bluedael_aes_round_axi(aclk,
 
   // register unit_chaining
   assign unit_chaining_D_IN =
-	     (zeroize || zeroizeCommand_whas) ? 128'd0 : x_wget__h4588 ;
+	     (zeroize || zeroizeCommand_whas) ? 128'd0 : x_wget__h4587 ;
   assign unit_chaining_EN = 1'b1 ;
 
   // register unit_current
@@ -1116,8 +1116,8 @@ module bluedael_aes_round_axi(aclk,
 
   // register unit_entry
   assign unit_entry_D_IN =
-	     { x_data__h4906,
-	       x_keep__h4907,
+	     { x_data__h4905,
+	       x_keep__h4906,
 	       !zeroize && !zeroizeCommand_whas && unit_entry_written_wget[1],
 	       !zeroize && !zeroizeCommand_whas &&
 	       unit_entry_written_wget[0] } ;
@@ -1126,15 +1126,15 @@ module bluedael_aes_round_axi(aclk,
 
   // register unit_inFlight
   assign unit_inFlight_D_IN =
-	     (zeroize || zeroizeCommand_whas) ? 6'd0 : b__h6252 ;
+	     (zeroize || zeroizeCommand_whas) ? 6'd0 : b__h6251 ;
   assign unit_inFlight_EN = 1'b1 ;
 
   // register unit_masks
   assign unit_masks_D_IN =
-	     { data__h5949,
-	       keep__h5950,
-	       !zeroize && !zeroizeCommand_whas && v__h5797[1],
-	       !zeroize && !zeroizeCommand_whas && v__h5797[0] } ;
+	     { data__h5948,
+	       keep__h5949,
+	       !zeroize && !zeroizeCommand_whas && v__h5796[1],
+	       !zeroize && !zeroizeCommand_whas && v__h5796[0] } ;
   assign unit_masks_EN =
 	     zeroize || zeroizeCommand_whas || unit_masks_written_whas ;
 
@@ -1154,21 +1154,21 @@ module bluedael_aes_round_axi(aclk,
 	       unit_inFlight - 6'd1 :
 	       unit_inFlight ;
   assign NOT_path_bytes_wget__35_EQ_0_38_94_AND_unit_cu_ETC___d397 =
-	     x__h18277 != 16'd0 &&
+	     x__h18280 != 16'd0 &&
 	     (unit_current[3:1] == 3'd0 || unit_current[3:1] == 3'd1 ||
-	      (x__h18271 & y__h18272) != 16'd0) ;
-  assign access_address__h18988 =
+	      (x__h18274 & y__h18275) != 16'd0) ;
+  assign access_address__h18991 =
 	     (lite_turn == 2'd1) ? s_axil_awaddr : s_axil_araddr ;
-  assign b__h2428 =
+  assign b__h2427 =
 	     WILL_FIRE_RL_write_key ?
 	       MUX_loader_count_written_wset_1__VAL_1 :
 	       MUX_loader_count_written_wset_1__VAL_2 ;
-  assign b__h6252 =
+  assign b__h6251 =
 	     unit_masks_written_whas ?
 	       IF_unit_leaving_whas__84_THEN_unit_inFlight_re_ETC___d187 +
 	       6'd1 :
 	       IF_unit_leaving_whas__84_THEN_unit_inFlight_re_ETC___d187 ;
-  assign data__h12421 =
+  assign data__h12420 =
 	     { s_axis_tdata[7:0],
 	       s_axis_tdata[15:8],
 	       s_axis_tdata[23:16],
@@ -1185,23 +1185,23 @@ module bluedael_aes_round_axi(aclk,
 	       s_axis_tdata[111:104],
 	       s_axis_tdata[119:112],
 	       s_axis_tdata[127:120] } ;
-  assign data__h5949 =
-	     (zeroize || zeroizeCommand_whas) ? 128'd0 : v__h5797[145:18] ;
-  assign data__h8279 = engine_out_data ^ unit_masks[145:18] ;
-  assign forwarded__h6503 =
+  assign data__h5948 =
+	     (zeroize || zeroizeCommand_whas) ? 128'd0 : v__h5796[145:18] ;
+  assign data__h8278 = engine_out_data ^ unit_masks[145:18] ;
+  assign forwarded__h6502 =
 	     unit_current_read__74_BITS_3_TO_1_75_EQ_3_76_O_ETC___d205 ?
 	       ((unit_current[3:1] == 3'd3) ?
-		  result__h8268 ^ unit_masks[145:18] :
-		  result__h8268) :
+		  result__h8267 ^ unit_masks[145:18] :
+		  result__h8267) :
 	       unit_chaining ;
-  assign keep__h12417 =
-	     (x__h18277 == 16'd65535 ||
+  assign keep__h12416 =
+	     (x__h18280 == 16'd65535 ||
 	      s_axis_tlast &&
 	      path_bytes_wget__35_EQ_0_38_OR_NOT_unit_curren_ETC___d347) ?
-	       x__h18277 :
+	       x__h18280 :
 	       16'd0 ;
-  assign keep__h5950 =
-	     (zeroize || zeroizeCommand_whas) ? 16'd0 : v__h5797[17:2] ;
+  assign keep__h5949 =
+	     (zeroize || zeroizeCommand_whas) ? 16'd0 : v__h5796[17:2] ;
   assign lite_writeAddressValid_wget__78_AND_lite_write_ETC___d590 =
 	     s_axil_awvalid && s_axil_wvalid && !lite_writeResponse[1] ||
 	     s_axil_arvalid && !lite_readResponse[33] ;
@@ -1217,17 +1217,17 @@ module bluedael_aes_round_axi(aclk,
 	     !path_out_offering &&
 	     !unit_arriving_whas ;
   assign path_bytes_wget__35_EQ_0_38_OR_NOT_unit_curren_ETC___d347 =
-	     x__h18277 == 16'd0 ||
+	     x__h18280 == 16'd0 ||
 	     unit_current[3:1] != 3'd0 && unit_current[3:1] != 3'd1 &&
-	     (x__h18271 & y__h18272) == 16'd0 ;
+	     (x__h18274 & y__h18275) == 16'd0 ;
   assign path_ends_wget__37_AND_NOT_unit_current_read___ETC___d407 =
 	     s_axis_tlast && unit_current[3:1] != 3'd0 &&
-	     (!chained || x__h18277 != 16'd65535 && x__h18277 != 16'd0) ;
+	     (!chained || x__h18280 != 16'd65535 && x__h18280 != 16'd0) ;
   assign path_offered_wget__24_AND_loader_open_read__25_ETC___d332 =
 	     s_axis_tvalid && loader_open == 2'd0 && loader_keyValid &&
 	     (unit_current[3:1] == 3'd0 || loader_ivValid) ;
-  assign result__h8268 =
-	     data__h8279 &
+  assign result__h8267 =
+	     data__h8278 &
 	     { {8{unit_masks[17]}},
 	       {8{unit_masks[16]}},
 	       {8{unit_masks[15]}},
@@ -1259,15 +1259,15 @@ module bluedael_aes_round_axi(aclk,
 		6'd0 :
 		IF_unit_leaving_whas__84_THEN_unit_inFlight_re_ETC___d187 !=
 		6'd1) ;
-  assign v__h5797 = { new_data__h10903, unit_entry[17:0] } ;
-  assign x__h11064 =
+  assign v__h5796 = { new_data__h10902, unit_entry[17:0] } ;
+  assign x__h11063 =
 	     { loader_words_0,
 	       loader_words_1,
 	       loader_words_2,
 	       bus_requested_wget[31:0] } ;
-  assign x__h18211 = irqStatus & y__h18214 ;
-  assign x__h18271 = { x__h18277[14:0], 1'd0 } ;
-  assign x__h18277 =
+  assign x__h18214 = irqStatus & y__h18217 ;
+  assign x__h18274 = { x__h18280[14:0], 1'd0 } ;
+  assign x__h18280 =
 	     { s_axis_tkeep[0],
 	       s_axis_tkeep[1],
 	       s_axis_tkeep[2],
@@ -1284,107 +1284,107 @@ module bluedael_aes_round_axi(aclk,
 	       s_axis_tkeep[13],
 	       s_axis_tkeep[14],
 	       s_axis_tkeep[15] } ;
-  assign x_data__h12216 =
+  assign x_data__h12215 =
 	     (zeroize || zeroizeCommand_whas ||
 	      !unit_blockSide_leaving_whas) ?
 	       128'd0 :
 	       path_out_fetched_wget[145:18] ;
-  assign x_data__h12418 =
-	     data__h12421 &
-	     { {8{keep__h12417[15]}},
-	       {8{keep__h12417[14]}},
-	       {8{keep__h12417[13]}},
-	       {8{keep__h12417[12]}},
-	       {8{keep__h12417[11]}},
-	       {8{keep__h12417[10]}},
-	       {8{keep__h12417[9]}},
-	       {8{keep__h12417[8]}},
-	       {8{keep__h12417[7]}},
-	       {8{keep__h12417[6]}},
-	       {8{keep__h12417[5]}},
-	       {8{keep__h12417[4]}},
-	       {8{keep__h12417[3]}},
-	       {8{keep__h12417[2]}},
-	       {8{keep__h12417[1]}},
-	       {8{keep__h12417[0]}} } ;
-  assign x_data__h19185 = bus_given_whas ? bus_given_wget[31:0] : 32'd0 ;
-  assign x_data__h4906 =
+  assign x_data__h12417 =
+	     data__h12420 &
+	     { {8{keep__h12416[15]}},
+	       {8{keep__h12416[14]}},
+	       {8{keep__h12416[13]}},
+	       {8{keep__h12416[12]}},
+	       {8{keep__h12416[11]}},
+	       {8{keep__h12416[10]}},
+	       {8{keep__h12416[9]}},
+	       {8{keep__h12416[8]}},
+	       {8{keep__h12416[7]}},
+	       {8{keep__h12416[6]}},
+	       {8{keep__h12416[5]}},
+	       {8{keep__h12416[4]}},
+	       {8{keep__h12416[3]}},
+	       {8{keep__h12416[2]}},
+	       {8{keep__h12416[1]}},
+	       {8{keep__h12416[0]}} } ;
+  assign x_data__h19188 = bus_given_whas ? bus_given_wget[31:0] : 32'd0 ;
+  assign x_data__h4905 =
 	     (zeroize || zeroizeCommand_whas) ?
 	       128'd0 :
 	       unit_entry_written_wget[145:18] ;
-  assign x_keep__h12217 =
+  assign x_keep__h12216 =
 	     (zeroize || zeroizeCommand_whas ||
 	      !unit_blockSide_leaving_whas) ?
 	       16'd0 :
 	       path_out_fetched_wget[17:2] ;
-  assign x_keep__h4907 =
+  assign x_keep__h4906 =
 	     (zeroize || zeroizeCommand_whas) ?
 	       16'd0 :
 	       unit_entry_written_wget[17:2] ;
-  assign x_wget__h1070 =
+  assign x_wget__h1069 =
 	     MUX_loader_words_0_written_wset_1__SEL_1 ?
 	       bus_requested_wget[31:0] :
 	       sideload_key[255:224] ;
-  assign x_wget__h1233 =
+  assign x_wget__h1232 =
 	     MUX_loader_words_1_written_wset_1__SEL_1 ?
 	       bus_requested_wget[31:0] :
 	       sideload_key[223:192] ;
-  assign x_wget__h1386 =
+  assign x_wget__h1385 =
 	     MUX_loader_words_2_written_wset_1__SEL_1 ?
 	       bus_requested_wget[31:0] :
 	       sideload_key[191:160] ;
-  assign x_wget__h1539 =
+  assign x_wget__h1538 =
 	     MUX_loader_words_3_written_wset_1__SEL_1 ?
 	       bus_requested_wget[31:0] :
 	       sideload_key[159:128] ;
-  assign x_wget__h1692 =
+  assign x_wget__h1691 =
 	     MUX_loader_words_4_written_wset_1__SEL_1 ?
 	       bus_requested_wget[31:0] :
 	       sideload_key[127:96] ;
-  assign x_wget__h1845 =
+  assign x_wget__h1844 =
 	     MUX_loader_words_5_written_wset_1__SEL_1 ?
 	       bus_requested_wget[31:0] :
 	       sideload_key[95:64] ;
-  assign x_wget__h1998 =
+  assign x_wget__h1997 =
 	     MUX_loader_words_6_written_wset_1__SEL_1 ?
 	       bus_requested_wget[31:0] :
 	       sideload_key[63:32] ;
-  assign x_wget__h2151 =
+  assign x_wget__h2150 =
 	     MUX_loader_words_7_written_wset_1__SEL_1 ?
 	       bus_requested_wget[31:0] :
 	       sideload_key[31:0] ;
-  assign x_wget__h4588 =
+  assign x_wget__h4587 =
 	     unit_newChain_whas ?
-	       x__h11064 :
+	       x__h11063 :
 	       ((unit_masks_written_whas && unit_current[3:1] != 3'd3 &&
 		 (unit_current[0] ||
 		  unit_current[3:1] != 3'd1 && unit_current[3:1] != 3'd2) &&
 		 unit_entry[17:2] != 16'd0) ?
-		  x__h11072 :
-		  forwarded__h6503) ;
-  assign y__h18212 =
+		  x__h11071 :
+		  forwarded__h6502) ;
+  assign y__h18215 =
 	     { zeroize,
-	       unit_arriving_whas && x__h18277 != 16'd65535 &&
+	       unit_arriving_whas && x__h18280 != 16'd65535 &&
 	       (!s_axis_tlast ||
 		NOT_path_bytes_wget__35_EQ_0_38_94_AND_unit_cu_ETC___d397),
 	       path_out_offering && m_axis_tready && path_out_offered[1] } ;
-  assign y__h18214 =
+  assign y__h18217 =
 	     WILL_FIRE_RL_write_irq_status ? ~bus_requested_wget[2:0] : 3'd7 ;
-  assign y__h18272 = ~x__h18277 ;
+  assign y__h18275 = ~x__h18280 ;
   always@*
   begin
     case (unit_current[3:1])
-      3'd0: new_data__h10903 = 128'd0;
-      3'd1: new_data__h10903 = unit_current[0] ? unit_chaining : 128'd0;
-      default: new_data__h10903 = unit_entry[145:18];
+      3'd0: new_data__h10902 = 128'd0;
+      3'd1: new_data__h10902 = unit_current[0] ? unit_chaining : 128'd0;
+      default: new_data__h10902 = unit_entry[145:18];
     endcase
   end
   always@*
   begin
     case (unit_current[3:1])
-      3'd0: x__h11072 = unit_chaining;
-      3'd4: x__h11072 = unit_chaining + 128'd1;
-      default: x__h11072 = unit_entry[145:18];
+      3'd0: x__h11071 = unit_chaining;
+      3'd4: x__h11071 = unit_chaining + 128'd1;
+      default: x__h11071 = unit_entry[145:18];
     endcase
   end
   always@*
@@ -1398,22 +1398,22 @@ module bluedael_aes_round_axi(aclk,
   always@*
   begin
     case (unit_current[3:1])
-      3'd0: next_data__h8161 = unit_entry[145:18];
+      3'd0: next_data__h8160 = unit_entry[145:18];
       3'd1:
-	  next_data__h8161 =
+	  next_data__h8160 =
 	      unit_current[0] ?
 		unit_entry[145:18] :
-		unit_entry[145:18] ^ forwarded__h6503;
-      default: next_data__h8161 = forwarded__h6503;
+		unit_entry[145:18] ^ forwarded__h6502;
+      default: next_data__h8160 = forwarded__h6502;
     endcase
   end
   always@*
   begin
     case (bus_requested_wget[35:34])
-      2'd0: data__h15395 = unit_chaining[127:96];
-      2'd1: data__h15395 = unit_chaining[95:64];
-      2'd2: data__h15395 = unit_chaining[63:32];
-      2'd3: data__h15395 = unit_chaining[31:0];
+      2'd0: data__h15391 = unit_chaining[127:96];
+      2'd1: data__h15391 = unit_chaining[95:64];
+      2'd2: data__h15391 = unit_chaining[63:32];
+      2'd3: data__h15391 = unit_chaining[31:0];
     endcase
   end
 

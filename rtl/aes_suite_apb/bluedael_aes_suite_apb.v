@@ -468,7 +468,7 @@ module bluedael_aes_suite_apb(pclk,
   reg [127 : 0] CASE_sequencer_stepwget_BITS_37_TO_34_2_34028_ETC__q26;
   reg [44 : 0] CASE_control_BITS_16_TO_14_1_35184372088831_2__ETC__q8;
   reg [31 : 0] SEL_ARR_front_result_read__127_BITS_147_TO_116_ETC___d2134,
-	       word__h91440;
+	       word__h91266;
   reg [15 : 0] CASE_sequencer_done_0_0_1_65535_2_0_3_0_65535__q1,
 	       IF_sequencer_step_wget__385_BITS_40_TO_38_391__ETC___d1450,
 	       step_retire_keep__h44527,
@@ -506,8 +506,8 @@ module bluedael_aes_suite_apb(pclk,
       IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1011,
       IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1077,
       IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1159,
-      SEL_ARR_NOT_slots_locks_0_read__875_BIT_0_217__ETC___d2409,
-      SEL_ARR_slots_labels_0_read__364_BIT_0_180_slo_ETC___d2183,
+      SEL_ARR_NOT_slots_locks_0_read__875_BIT_0_210__ETC___d2385,
+      SEL_ARR_slots_labels_0_read__364_BIT_0_177_slo_ETC___d2180,
       SEL_ARR_slots_labels_0_read__364_BIT_1_365_slo_ETC___d1872,
       SEL_ARR_slots_locks_0_read__875_BIT_2_901_slot_ETC___d1904,
       SEL_ARR_slots_locks_0_read__875_BIT_3_893_slot_ETC___d1896;
@@ -591,9 +591,9 @@ module bluedael_aes_suite_apb(pclk,
 		 x__h72356,
 		 x__h74979,
 		 x__h74981,
-		 x__h82097,
-		 x__h83547,
-		 x__h83549,
+		 x__h82094,
+		 x__h83539,
+		 x__h83541,
 		 x_data__h66564,
 		 x_data__h79141,
 		 y__h15672,
@@ -633,7 +633,7 @@ module bluedael_aes_suite_apb(pclk,
 		 y__h71208,
 		 y__h71210,
 		 y__h72341,
-		 y__h83550;
+		 y__h83542;
   wire [60 : 0] IF_sequencer_shape_read__46_BIT_0_50_AND_NOT_s_ETC___d1775,
 		IF_sequencer_wellFormed_wget__332_AND_NOT_sequ_ETC___d1774,
 		aadCount__h71182;
@@ -656,12 +656,12 @@ module bluedael_aes_suite_apb(pclk,
 		path_nonceBlock_read__54_AND_SEXT_IF_sequencer_ETC__q28,
 		sequencer_place_read__43_BITS_63_TO_62_54_EQ_0_ETC___d1320,
 		sequencer_stepwget_BITS_33_TO_1__q29;
-  wire [31 : 0] IF_control_read__57_BIT_3_969_THEN_bus_request_ETC___d2349,
+  wire [31 : 0] IF_control_read__57_BIT_3_969_THEN_bus_request_ETC___d2327,
 		added__h66599,
-		data__h88715,
-		data__h91438,
+		data__h88707,
+		data__h91264,
 		x__h33051,
-		x__read_data__h97500;
+		x__read_data__h97255;
   wire [28 : 0] path_issued_whas__19_AND_path_issued_wget__21__ETC___d355,
 		sequencer_place_read__43_BITS_63_TO_62_54_EQ_0_ETC___d1150;
   wire [27 : 0] y__h33055, y__h60678;
@@ -679,8 +679,8 @@ module bluedael_aes_suite_apb(pclk,
 		IF_sequencer_filling_whas__645_THEN_sequencer__ETC___d1696,
 		IF_sequencer_shape_read__46_BITS_6_TO_2_56_EQ__ETC___d1301,
 		INV_written2273__q33,
-		keep__h83509,
-		modes__h80055,
+		keep__h83501,
+		modes__h80052,
 		path_step_read__07_BITS_18_TO_3_62_AND_IF_path_ETC___d2028,
 		path_step_read__07_BITS_18_TO_3_62_AND_IF_path_ETC___d565,
 		step_retire_keep__h44493,
@@ -697,8 +697,8 @@ module bluedael_aes_suite_apb(pclk,
 		x__h17914,
 		x__h17925,
 		x__h18080,
-		x__h80374,
-		x__h80421,
+		x__h80371,
+		x__h80418,
 		x_keep__h13721,
 		x_keep__h15349,
 		x_keep__h79143,
@@ -713,8 +713,8 @@ module bluedael_aes_suite_apb(pclk,
   wire [9 : 0] NOT_sequencer_place_read__43_BITS_63_TO_62_54__ETC___d1191,
 	       NOT_sequencer_shape_read__46_BITS_6_TO_2_56_EQ_ETC___d894,
 	       _0_CONCAT_IF_sequencer_place_read__43_BITS_63_T_ETC___d997,
-	       x__h80101,
-	       x_modes__h95710;
+	       x__h80098,
+	       x_modes__h95504;
   wire [8 : 0] IF_sequencer_declared_read__79_BITS_31_TO_0_93_ETC___d1091;
   wire [7 : 0] IF_slots_copied_whas__2_AND_NOT_slots_copied_w_ETC___d98,
 	       INV_IF_slots_copied_whas__2_AND_IF_slots_copie_ETC___d210,
@@ -738,16 +738,16 @@ module bluedael_aes_suite_apb(pclk,
 	       IF_sequencer_shape_read__46_BITS_6_TO_2_56_EQ__ETC___d892,
 	       INV_0b1000_SRL_IF_path_restored_whas__69_THEN__ETC___d398,
 	       INV_0b1000_SRL_IF_path_restored_whas__69_THEN__ETC___d642,
-	       SEL_ARR_slots_locks_0_read__875_BIT_3_893_slot_ETC___d2222,
+	       SEL_ARR_slots_locks_0_read__875_BIT_3_893_slot_ETC___d2215,
 	       _0b1000_SRL_IF_path_restored_whas__69_THEN_path_ETC___d374,
 	       _0b1000_SRL_IF_path_restored_whas__69_THEN_path_ETC___d379,
 	       written__h28461,
-	       x__h80283,
-	       x__h80378,
-	       x__h96757,
+	       x__h80280,
+	       x__h80375,
+	       x__h96512,
 	       x_wget__h1016,
-	       y__h96758,
-	       y__h96760;
+	       y__h96513,
+	       y__h96515;
   wire [2 : 0] IF_NOT_sequencer_shape_read__46_BIT_0_50_165_A_ETC___d1266,
 	       IF_NOT_sequencer_shape_read__46_BIT_0_50_165_A_ETC___d1267,
 	       IF_sequencer_done_read__75_EQ_0_76_THEN_IF_seq_ETC___d1005,
@@ -758,14 +758,14 @@ module bluedael_aes_suite_apb(pclk,
 	       b__h31021,
 	       path_restoredwget_BITS_34_TO_32__q32,
 	       words_counted_read__923_PLUS_1___d1985,
-	       x__h91880,
-	       x__h96526,
-	       y__h96527,
-	       y__h96529;
+	       x__h91706,
+	       x__h96281,
+	       y__h96282,
+	       y__h96284;
   wire [1 : 0] IF_NOT_sequencer_shape_read__46_BIT_0_50_165_A_ETC___d1246,
 	       IF_NOT_sequencer_shape_read__46_BIT_0_50_165_A_ETC___d1280,
-	       IF_apb_requested_whas__539_THEN_IF_bus_given_w_ETC___d2548,
-	       IF_apb_selected_wget__527_AND_apb_enabled_wget_ETC___d2547,
+	       IF_apb_requested_whas__512_THEN_IF_bus_given_w_ETC___d2521,
+	       IF_apb_selected_wget__500_AND_apb_enabled_wget_ETC___d2520,
 	       IF_control_read__57_BIT_10_84_THEN_2_ELSE_1___d1026,
 	       IF_sequencer_declared_read__79_BITS_31_TO_0_93_ETC___d1088,
 	       IF_sequencer_done_read__75_EQ_0_76_THEN_1_ELSE_0___d1116,
@@ -782,7 +782,7 @@ module bluedael_aes_suite_apb(pclk,
        IF_NOT_sequencer_shape_read__46_BIT_0_50_165_A_ETC___d1239,
        IF_NOT_sequencer_shape_read__46_BIT_0_50_165_A_ETC___d1324,
        IF_control_read__57_BITS_16_TO_14_61_EQ_5_26_T_ETC___d1873,
-       IF_control_read__57_BITS_16_TO_14_61_EQ_5_26_T_ETC___d2279,
+       IF_control_read__57_BITS_16_TO_14_61_EQ_5_26_T_ETC___d2262,
        IF_control_read__57_BIT_10_84_THEN_IF_control__ETC___d1907,
        IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1025,
        IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1033,
@@ -799,27 +799,14 @@ module bluedael_aes_suite_apb(pclk,
        IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d864,
        IF_sequencer_shape_read__46_BIT_0_50_THEN_sequ_ETC___d813,
        NOT_IF_sequencer_place_read__43_BITS_63_TO_62__ETC___d838,
-       NOT_bus_requested_wget__854_BIT_14_397_EQ_cont_ETC___d2399,
+       NOT_bus_requested_wget__854_BIT_14_374_EQ_cont_ETC___d2376,
        NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d1921,
        NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d1987,
-       NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d1994,
        NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2125,
        NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2146,
-       NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2233,
-       NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2239,
-       NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2245,
-       NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2252,
-       NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2282,
-       NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2287,
-       NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2293,
-       NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2306,
-       NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2320,
-       NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2390,
-       NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2412,
-       NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2430,
-       NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2435,
-       NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2472,
-       NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2478,
+       NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2299,
+       NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2409,
+       NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2422,
        NOT_path_occupied_read__03_383_OR_path_retirin_ETC___d1390,
        NOT_sequencer_place_read__43_BITS_63_TO_62_54__ETC___d1174,
        NOT_sequencer_place_read__43_BITS_63_TO_62_54__ETC___d1326,
@@ -843,8 +830,8 @@ module bluedael_aes_suite_apb(pclk,
        NOT_zeroizePin_wget_5_AND_NOT_zeroizeCommand_w_ETC___d1799,
        _0b0_CONCAT_sequencer_place_read__43_BITS_31_TO_ETC___d1234,
        _0b0_CONCAT_sequencer_place_read__43_BITS_31_TO_ETC___d807,
-       bus_requested_wget__854_BITS_28_TO_24_364_ULE_16___d2370,
-       bus_requested_wget__854_BITS_39_TO_36_310_CONC_ETC___d2314,
+       bus_requested_wget__854_BITS_28_TO_24_341_ULE_16___d2347,
+       bus_requested_wget__854_BITS_39_TO_36_289_CONC_ETC___d2293,
        control_read__57_BITS_16_TO_14_61_EQ_0_62_OR_N_ETC___d1308,
        control_read__57_BITS_16_TO_14_61_EQ_5_26_AND__ETC___d2117,
        sequencer_declared_read__79_BITS_31_TO_0_93_UL_ETC___d1085,
@@ -863,28 +850,28 @@ module bluedael_aes_suite_apb(pclk,
        slots_keys_0_read__61_BITS_127_TO_0_020_EQ_slo_ETC___d2022,
        slots_keys_0_read__61_BITS_255_TO_128_014_EQ_s_ETC___d2016,
        wanted__h32618,
-       words_counted_read__923_EQ_IF_control_read__57_ETC___d2418,
+       words_counted_read__923_EQ_IF_control_read__57_ETC___d2394,
        words_what_read__860_EQ_0_862_AND_NOT_paused_r_ETC___d1909,
        words_what_read__860_EQ_0_862_AND_NOT_paused_r_ETC___d1917,
-       words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2177,
-       words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2280,
-       words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2281,
-       words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2305,
-       words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2389,
-       words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2470,
+       words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2174,
+       words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2263,
+       words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2264,
+       words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2285,
+       words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2366,
+       words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2443,
        zeroizePin_wget_OR_zeroizeCommand_whas_OR_abor_ETC___d1791;
 
   // value method peripheral_pready
   assign pready =
-	     IF_apb_requested_whas__539_THEN_IF_bus_given_w_ETC___d2548 !=
+	     IF_apb_requested_whas__512_THEN_IF_bus_given_w_ETC___d2521 !=
 	     2'd0 ;
 
   // value method peripheral_prdata
-  assign prdata = bus_requested_whas ? x__read_data__h97500 : 32'd0 ;
+  assign prdata = bus_requested_whas ? x__read_data__h97255 : 32'd0 ;
 
   // value method peripheral_pslverr
   assign pslverr =
-	     IF_apb_requested_whas__539_THEN_IF_bus_given_w_ETC___d2548 ==
+	     IF_apb_requested_whas__512_THEN_IF_bus_given_w_ETC___d2521 ==
 	     2'd2 ;
 
   // value method peripheral_irq
@@ -997,23 +984,39 @@ module bluedael_aes_suite_apb(pclk,
 
   // rule RL_read_9
   assign WILL_FIRE_RL_read_9 =
-	     bus_requested_whas &&
-	     NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2233 ;
+	     bus_requested_whas && (!demands[0] || !pprot[1]) &&
+	     (!demands[1] || pprot[0]) &&
+	     !bus_requested_wget[40] &&
+	     bus_requested_wget[39:32] == 8'd80 &&
+	     words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2174 &&
+	     !front_readable ;
 
   // rule RL_read_10
   assign WILL_FIRE_RL_read_10 =
-	     bus_requested_whas &&
-	     NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2239 ;
+	     bus_requested_whas && (!demands[0] || !pprot[1]) &&
+	     (!demands[1] || pprot[0]) &&
+	     !bus_requested_wget[40] &&
+	     bus_requested_wget[39:32] == 8'd84 &&
+	     words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2174 &&
+	     !front_readable ;
 
   // rule RL_read_11
   assign WILL_FIRE_RL_read_11 =
-	     bus_requested_whas &&
-	     NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2245 ;
+	     bus_requested_whas && (!demands[0] || !pprot[1]) &&
+	     (!demands[1] || pprot[0]) &&
+	     !bus_requested_wget[40] &&
+	     bus_requested_wget[39:32] == 8'd88 &&
+	     words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2174 &&
+	     !front_readable ;
 
   // rule RL_read_12
   assign WILL_FIRE_RL_read_12 =
-	     bus_requested_whas &&
-	     NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2252 ;
+	     bus_requested_whas && (!demands[0] || !pprot[1]) &&
+	     (!demands[1] || pprot[0]) &&
+	     !bus_requested_wget[40] &&
+	     bus_requested_wget[39:32] == 8'd92 &&
+	     words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2174 &&
+	     !front_readable ;
 
   // rule RL_write
   assign WILL_FIRE_RL_write =
@@ -1045,28 +1048,41 @@ module bluedael_aes_suite_apb(pclk,
 
   // rule RL_write_4
   assign WILL_FIRE_RL_write_4 =
-	     bus_requested_whas &&
-	     NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2282 ;
+	     bus_requested_whas && (!demands[0] || !pprot[1]) &&
+	     (!demands[1] || pprot[0]) &&
+	     bus_requested_wget[40] &&
+	     bus_requested_wget[39:32] == 8'd80 &&
+	     words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2264 ;
 
   // rule RL_write_5
   assign WILL_FIRE_RL_write_5 =
-	     bus_requested_whas &&
-	     NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2287 ;
+	     bus_requested_whas && (!demands[0] || !pprot[1]) &&
+	     (!demands[1] || pprot[0]) &&
+	     bus_requested_wget[40] &&
+	     bus_requested_wget[39:32] == 8'd84 &&
+	     words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2264 ;
 
   // rule RL_write_6
   assign WILL_FIRE_RL_write_6 =
-	     bus_requested_whas &&
-	     NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2293 ;
+	     bus_requested_whas && (!demands[0] || !pprot[1]) &&
+	     (!demands[1] || pprot[0]) &&
+	     bus_requested_wget[40] &&
+	     bus_requested_wget[39:32] == 8'd88 &&
+	     words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2263 &&
+	     control[16:14] != 3'd0 ;
 
   // rule RL_write_7
   assign WILL_FIRE_RL_write_7 =
-	     bus_requested_whas &&
-	     NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2306 ;
+	     bus_requested_whas && (!demands[0] || !pprot[1]) &&
+	     (!demands[1] || pprot[0]) &&
+	     bus_requested_wget[40] &&
+	     bus_requested_wget[39:32] == 8'd92 &&
+	     words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2285 ;
 
   // rule RL_read_context
   assign WILL_FIRE_RL_read_context =
 	     bus_requested_whas &&
-	     NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2320 ;
+	     NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2299 ;
 
   // rule RL_write_context
   assign WILL_FIRE_RL_write_context =
@@ -1075,63 +1091,83 @@ module bluedael_aes_suite_apb(pclk,
 	     bus_requested_wget[40] &&
 	     { bus_requested_wget[39:37], 3'd0, bus_requested_wget[33:32] } ==
 	     8'd96 &&
-	     words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2280 &&
+	     words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2263 &&
 	     control[16:14] != 3'd0 ;
 
   // rule RL_write_8
   assign WILL_FIRE_RL_write_8 =
-	     bus_requested_whas &&
-	     NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2390 ;
+	     bus_requested_whas && (!demands[0] || !pprot[1]) &&
+	     (!demands[1] || pprot[0]) &&
+	     bus_requested_wget[40] &&
+	     bus_requested_wget[39:32] == 8'd8 &&
+	     words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2366 ;
 
   // rule RL_write_9
   assign WILL_FIRE_RL_write_9 =
-	     bus_requested_whas &&
-	     NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2412 ;
+	     bus_requested_whas && (!demands[0] || !pprot[1]) &&
+	     (!demands[1] || pprot[0]) &&
+	     bus_requested_wget[40] &&
+	     bus_requested_wget[39:32] == 8'd20 &&
+	     (words_what == 2'd1 ||
+	      words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2174 &&
+	      !front_readable &&
+	      sequencer_place[63:62] == 2'd0 &&
+	      !sequencer_place[61] &&
+	      sequencer_place[60:0] == 61'd0 &&
+	      SEL_ARR_NOT_slots_locks_0_read__875_BIT_0_210__ETC___d2385) ;
 
   // rule RL_write_10
   assign WILL_FIRE_RL_write_10 =
-	     bus_requested_whas &&
-	     NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2430 ;
+	     bus_requested_whas && (!demands[0] || !pprot[1]) &&
+	     (!demands[1] || pprot[0]) &&
+	     bus_requested_wget[40] &&
+	     bus_requested_wget[39:32] == 8'd24 &&
+	     (words_what == 2'd2 ||
+	      words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2174 &&
+	      !front_readable &&
+	      sequencer_place[63:62] == 2'd0 &&
+	      !sequencer_place[61] &&
+	      sequencer_place[60:0] == 61'd0 &&
+	      control[16:14] == 3'd0) ;
 
   // rule RL_write_11
   assign WILL_FIRE_RL_write_11 =
 	     bus_requested_whas &&
-	     NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2435 ;
+	     NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2409 ;
 
   // rule RL_write_12
   assign WILL_FIRE_RL_write_12 =
-	     bus_requested_whas && (!demands[0] || !pprot[1]) &&
-	     (!demands[1] || pprot[0]) &&
-	     bus_requested_wget[40] &&
-	     bus_requested_wget[39:32] == 8'd16 &&
+	     bus_requested_whas &&
+	     NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2422 &&
 	     bus_requested_wget[0] ;
 
   // rule RL_write_13
   assign WILL_FIRE_RL_write_13 =
-	     bus_requested_whas && (!demands[0] || !pprot[1]) &&
-	     (!demands[1] || pprot[0]) &&
-	     bus_requested_wget[40] &&
-	     bus_requested_wget[39:32] == 8'd16 &&
+	     bus_requested_whas &&
+	     NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2422 &&
 	     bus_requested_wget[4:0] == 5'd0 ;
 
   // rule RL_write_14
   assign WILL_FIRE_RL_write_14 =
-	     bus_requested_whas && (!demands[0] || !pprot[1]) &&
-	     (!demands[1] || pprot[0]) &&
-	     bus_requested_wget[40] &&
-	     bus_requested_wget[39:32] == 8'd16 &&
+	     bus_requested_whas &&
+	     NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2422 &&
 	     (bus_requested_wget[4:0] == 5'b00100 ||
 	      bus_requested_wget[4:0] == 5'b01000) ;
 
   // rule RL_write_15
   assign WILL_FIRE_RL_write_15 =
 	     bus_requested_whas &&
-	     NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2472 ;
+	     NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2422 &&
+	     bus_requested_wget[4:0] == 5'b00010 &&
+	     words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2443 ;
 
   // rule RL_write_16
   assign WILL_FIRE_RL_write_16 =
 	     bus_requested_whas &&
-	     NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2478 ;
+	     NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2422 &&
+	     bus_requested_wget[4:0] == 5'b10000 &&
+	     words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2174 &&
+	     !front_readable ;
 
   // rule RL_front_write_word
   assign WILL_FIRE_RL_front_write_word =
@@ -1146,8 +1182,11 @@ module bluedael_aes_suite_apb(pclk,
 
   // rule RL_front_announce_last
   assign WILL_FIRE_RL_front_announce_last =
-	     bus_requested_whas &&
-	     NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d1994 &&
+	     bus_requested_whas && (!demands[0] || !pprot[1]) &&
+	     (!demands[1] || pprot[0]) &&
+	     bus_requested_wget[40] &&
+	     bus_requested_wget[39:32] == 8'd76 &&
+	     words_what != 2'd3 &&
 	     bus_requested_wget[4:0] <= 5'd16 ;
 
   // rule RL_front_read_word
@@ -1187,10 +1226,10 @@ module bluedael_aes_suite_apb(pclk,
 	     WILL_FIRE_RL_front_write_word ;
   assign MUX_demands_write_1__SEL_1 =
 	     WILL_FIRE_RL_write_11 && bus_requested_wget[0] &&
-	     SEL_ARR_slots_labels_0_read__364_BIT_0_180_slo_ETC___d2183 ;
+	     SEL_ARR_slots_labels_0_read__364_BIT_0_177_slo_ETC___d2180 ;
   assign MUX_words_counted_written_wset_1__SEL_1 =
 	     WILL_FIRE_RL_write_10 || WILL_FIRE_RL_front_write_word ;
-  assign MUX_bus_given_wset_1__VAL_1 = { 2'd1, data__h88715 } ;
+  assign MUX_bus_given_wset_1__VAL_1 = { 2'd1, data__h88707 } ;
   assign MUX_bus_given_wset_1__VAL_2 =
 	     { 5'd8,
 	       control[9:5],
@@ -1206,17 +1245,17 @@ module bluedael_aes_suite_apb(pclk,
 	       control[13:11] } ;
   assign MUX_bus_given_wset_1__VAL_3 =
 	     { 26'd16777216,
-	       words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2177 &&
+	       words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2174 &&
 	       !front_readable &&
 	       paused,
 	       words_what_read__860_EQ_0_862_AND_NOT_paused_r_ETC___d1909 &&
 	       (control[16:14] != 3'd0 || control[13:11] == 3'd0 || ivValid),
 	       sequencer_entered || path_occupied || path_turn != 8'd0,
-	       SEL_ARR_slots_labels_0_read__364_BIT_0_180_slo_ETC___d2183,
+	       SEL_ARR_slots_labels_0_read__364_BIT_0_177_slo_ETC___d2180,
 	       front_readable,
 	       ivValid,
 	       SEL_ARR_slots_labels_0_read__364_BIT_1_365_slo_ETC___d1872,
-	       words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2177 &&
+	       words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2174 &&
 	       !front_readable &&
 	       sequencer_place[63:62] == 2'd0 &&
 	       !sequencer_place[61] &&
@@ -1228,21 +1267,21 @@ module bluedael_aes_suite_apb(pclk,
 	     { 16'd16384,
 	       SEL_ARR_slots_locks_0_read__875_BITS_13_TO_4_8_ETC___d1882,
 	       4'b0,
-	       SEL_ARR_slots_locks_0_read__875_BIT_3_893_slot_ETC___d2222 } ;
+	       SEL_ARR_slots_locks_0_read__875_BIT_3_893_slot_ETC___d2215 } ;
   assign MUX_bus_given_wset_1__VAL_8 = { 31'd536870912, demands } ;
   assign MUX_bus_given_wset_1__VAL_9 = { 2'd1, sequencer_declared[31:0] } ;
   assign MUX_bus_given_wset_1__VAL_10 = { 2'd1, sequencer_declared[63:32] } ;
   assign MUX_bus_given_wset_1__VAL_11 = { 2'd1, sequencer_place[31:0] } ;
   assign MUX_bus_given_wset_1__VAL_12 = { 2'd1, sequencer_place[63:32] } ;
-  assign MUX_bus_given_wset_1__VAL_13 = { 2'd1, data__h91438 } ;
+  assign MUX_bus_given_wset_1__VAL_13 = { 2'd1, data__h91264 } ;
   assign MUX_demands_write_1__VAL_1 = { 1'd1, demands[1:0] } ;
   assign MUX_demands_write_1__VAL_2 = demands | bus_requested_wget[2:0] ;
   assign MUX_path_restored_wset_1__VAL_1 =
 	     { words_counted,
-	       IF_control_read__57_BIT_3_969_THEN_bus_request_ETC___d2349 } ;
+	       IF_control_read__57_BIT_3_969_THEN_bus_request_ETC___d2327 } ;
   assign MUX_path_restored_wset_1__VAL_2 =
 	     { bus_requested_wget[36:34],
-	       IF_control_read__57_BIT_3_969_THEN_bus_request_ETC___d2349 } ;
+	       IF_control_read__57_BIT_3_969_THEN_bus_request_ETC___d2327 } ;
   assign MUX_sequencer_newLengths_wset_1__VAL_1 =
 	     { sequencer_declared[63:32], bus_requested_wget[31:0] } ;
   assign MUX_sequencer_newLengths_wset_1__VAL_2 =
@@ -1256,13 +1295,13 @@ module bluedael_aes_suite_apb(pclk,
 	       3'd0 :
 	       words_counted_read__923_PLUS_1___d1985 ;
   assign MUX_words_counted_written_wset_1__VAL_2 =
-	     words_counted_read__923_EQ_IF_control_read__57_ETC___d2418 ?
+	     words_counted_read__923_EQ_IF_control_read__57_ETC___d2394 ?
 	       3'd0 :
 	       words_counted_read__923_PLUS_1___d1985 ;
   assign MUX_words_what_written_wset_1__VAL_1 =
 	     (words_counted == 3'd3) ? 2'd0 : 2'd3 ;
   assign MUX_words_what_written_wset_1__VAL_2 =
-	     words_counted_read__923_EQ_IF_control_read__57_ETC___d2418 ?
+	     words_counted_read__923_EQ_IF_control_read__57_ETC___d2394 ?
 	       2'd0 :
 	       2'd1 ;
   assign MUX_words_what_written_wset_1__VAL_3 =
@@ -1328,10 +1367,10 @@ module bluedael_aes_suite_apb(pclk,
   assign slots_typed_wget =
 	     { control[4],
 	       control[1:0],
-	       words_counted_read__923_EQ_IF_control_read__57_ETC___d2418,
+	       words_counted_read__923_EQ_IF_control_read__57_ETC___d2394,
 	       1'd0,
 	       words_counted,
-	       IF_control_read__57_BIT_3_969_THEN_bus_request_ETC___d2349 } ;
+	       IF_control_read__57_BIT_3_969_THEN_bus_request_ETC___d2327 } ;
   assign slots_copied_wget = { control[4], sideload_len, sideload_key } ;
   assign path_occupied_written_whas =
 	     WILL_FIRE_RL_sequencer_hand_over || path_retiring_whas ;
@@ -1388,7 +1427,7 @@ module bluedael_aes_suite_apb(pclk,
 	     !sequencer_hashKeyMade ;
   assign sequencer_loaded_written_whas =
 	     keySide_keys_given_whas && engine_key_ready ;
-  assign sequencer_filling_wget = { x__h80374, x__h80421, x__h82097 } ;
+  assign sequencer_filling_wget = { x__h80371, x__h80418, x__h82094 } ;
   assign sequencer_arriving_whas =
 	     WILL_FIRE_RL_front_write_word && words_counted == 3'd3 ;
   always@*
@@ -1495,7 +1534,7 @@ module bluedael_aes_suite_apb(pclk,
 		 {8{path_step_read__07_BITS_18_TO_3_62_AND_IF_path_ETC___d2028[1]}},
 		 {8{path_step_read__07_BITS_18_TO_3_62_AND_IF_path_ETC___d2028[0]}} },
 	       control_read__57_BITS_16_TO_14_61_EQ_5_26_AND__ETC___d2117,
-	       keep__h83509,
+	       keep__h83501,
 	       path_step[2:0] } ;
   assign front_readable_written_wget =
 	     !WILL_FIRE_RL_front_read_word || front_wordsRead != 2'd3 ;
@@ -1517,7 +1556,7 @@ module bluedael_aes_suite_apb(pclk,
 	     path_step[22:21] == 2'd0 ;
   assign path_hashKeyDropped_whas =
 	     WILL_FIRE_RL_write_8 &&
-	     NOT_bus_requested_wget__854_BIT_14_397_EQ_cont_ETC___d2399 ||
+	     NOT_bus_requested_wget__854_BIT_14_374_EQ_cont_ETC___d2376 ||
 	     WILL_FIRE_RL_write_15 ||
 	     WILL_FIRE_RL_write_9 ;
   assign front_finished_whas =
@@ -1562,7 +1601,7 @@ module bluedael_aes_suite_apb(pclk,
 	       MUX_demands_write_1__VAL_2 ;
   assign demands_EN =
 	     WILL_FIRE_RL_write_11 && bus_requested_wget[0] &&
-	     SEL_ARR_slots_labels_0_read__364_BIT_0_180_slo_ETC___d2183 ||
+	     SEL_ARR_slots_labels_0_read__364_BIT_0_177_slo_ETC___d2180 ||
 	     WILL_FIRE_RL_write_3 ;
 
   // register front_announced
@@ -1612,7 +1651,7 @@ module bluedael_aes_suite_apb(pclk,
   assign irqEnable_EN = WILL_FIRE_RL_write ;
 
   // register irqStatus
-  assign irqStatus_D_IN = x__h96526 | y__h96527 ;
+  assign irqStatus_D_IN = x__h96281 | y__h96282 ;
   assign irqStatus_EN = 1'd1 ;
 
   // register ivValid
@@ -1784,15 +1823,15 @@ module bluedael_aes_suite_apb(pclk,
 
   // register slots_locks_0
   assign slots_locks_0_D_IN =
-	     { x_modes__h95710,
-	       SEL_ARR_slots_locks_0_read__875_BIT_3_893_slot_ETC___d2222 |
+	     { x_modes__h95504,
+	       SEL_ARR_slots_locks_0_read__875_BIT_3_893_slot_ETC___d2215 |
 	       bus_requested_wget[3:0] } ;
   assign slots_locks_0_EN = WILL_FIRE_RL_write_11 && control[4] == 1'd0 ;
 
   // register slots_locks_1
   assign slots_locks_1_D_IN =
-	     { x_modes__h95710,
-	       SEL_ARR_slots_locks_0_read__875_BIT_3_893_slot_ETC___d2222 |
+	     { x_modes__h95504,
+	       SEL_ARR_slots_locks_0_read__875_BIT_3_893_slot_ETC___d2215 |
 	       bus_requested_wget[3:0] } ;
   assign slots_locks_1_EN = WILL_FIRE_RL_write_11 && control[4] == 1'd1 ;
 
@@ -1879,11 +1918,11 @@ module bluedael_aes_suite_apb(pclk,
 	       sequencer_done == 3'd0 || sequencer_done == 3'd1 ||
 	       sequencer_done == 3'd2 :
 	       sequencer_shape[6:2] != 5'd16 && sequencer_done == 3'd0 ;
-  assign IF_apb_requested_whas__539_THEN_IF_bus_given_w_ETC___d2548 =
+  assign IF_apb_requested_whas__512_THEN_IF_bus_given_w_ETC___d2521 =
 	     bus_requested_whas ?
 	       (bus_given_whas ? bus_given_wget[33:32] : 2'd2) :
-	       IF_apb_selected_wget__527_AND_apb_enabled_wget_ETC___d2547 ;
-  assign IF_apb_selected_wget__527_AND_apb_enabled_wget_ETC___d2547 =
+	       IF_apb_selected_wget__500_AND_apb_enabled_wget_ETC___d2520 ;
+  assign IF_apb_selected_wget__500_AND_apb_enabled_wget_ETC___d2520 =
 	     (psel && penable && pwrite && pstrb != 4'd15) ? 2'd2 : 2'd0 ;
   assign IF_control_read__57_BITS_16_TO_14_61_EQ_1_66_O_ETC___d872 =
 	     ((control[16:14] == 3'd1 || control[16:14] == 3'd2) &&
@@ -1896,7 +1935,7 @@ module bluedael_aes_suite_apb(pclk,
 	       slots_labels_0[3:2] == slots_labels_1[3:2] &&
 	       slots_labels_0[3:2] != 2'd1 :
 	       SEL_ARR_slots_labels_0_read__364_BIT_1_365_slo_ETC___d1872 ;
-  assign IF_control_read__57_BITS_16_TO_14_61_EQ_5_26_T_ETC___d2279 =
+  assign IF_control_read__57_BITS_16_TO_14_61_EQ_5_26_T_ETC___d2262 =
 	     (control[16:14] == 3'd5) ?
 	       !slots_locks_0_read__875_OR_slots_locks_1_read__ETC___d1877[1] :
 	       CASE_control_BIT_4_0_NOT_slots_locks_0_BIT_1_1_ETC__q20 ;
@@ -1910,7 +1949,7 @@ module bluedael_aes_suite_apb(pclk,
 	       ((control[16:14] == 3'd5) ?
 		  !slots_locks_0_read__875_OR_slots_locks_1_read__ETC___d1877[2] :
 		  !SEL_ARR_slots_locks_0_read__875_BIT_2_901_slot_ETC___d1904) ;
-  assign IF_control_read__57_BIT_3_969_THEN_bus_request_ETC___d2349 =
+  assign IF_control_read__57_BIT_3_969_THEN_bus_request_ETC___d2327 =
 	     control[3] ?
 	       { bus_requested_wget[7:0],
 		 bus_requested_wget[15:8],
@@ -2193,7 +2232,7 @@ module bluedael_aes_suite_apb(pclk,
 	     (sequencer_shape[6] ?
 		!_0b0_CONCAT_sequencer_place_read__43_BITS_31_TO_ETC___d807 :
 		!sequencer_place_read__43_BITS_31_TO_4_00_EQ_IF_ETC___d808) ;
-  assign NOT_bus_requested_wget__854_BIT_14_397_EQ_cont_ETC___d2399 =
+  assign NOT_bus_requested_wget__854_BIT_14_374_EQ_cont_ETC___d2376 =
 	     bus_requested_wget[14] != control[4] ;
   assign NOT_control_read__57_BITS_16_TO_14_61_EQ_0_62__ETC___d1345 =
 	     { control[16:14] != 3'd0,
@@ -2224,11 +2263,6 @@ module bluedael_aes_suite_apb(pclk,
 	     bus_requested_wget[40] &&
 	     bus_requested_wget[39:32] == 8'd28 &&
 	     words_what_read__860_EQ_0_862_AND_NOT_paused_r_ETC___d1917 ;
-  assign NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d1994 =
-	     (!demands[0] || !pprot[1]) && (!demands[1] || pprot[0]) &&
-	     bus_requested_wget[40] &&
-	     bus_requested_wget[39:32] == 8'd76 &&
-	     words_what != 2'd3 ;
   assign NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2125 =
 	     (!demands[0] || !pprot[1]) && (!demands[1] || pprot[0]) &&
 	     !bus_requested_wget[40] &&
@@ -2239,109 +2273,28 @@ module bluedael_aes_suite_apb(pclk,
 	     !bus_requested_wget[40] &&
 	     bus_requested_wget[39:32] == 8'd32 &&
 	     !front_readable ;
-  assign NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2233 =
+  assign NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2299 =
 	     (!demands[0] || !pprot[1]) && (!demands[1] || pprot[0]) &&
 	     !bus_requested_wget[40] &&
-	     bus_requested_wget[39:32] == 8'd80 &&
-	     words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2177 &&
-	     !front_readable ;
-  assign NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2239 =
-	     (!demands[0] || !pprot[1]) && (!demands[1] || pprot[0]) &&
-	     !bus_requested_wget[40] &&
-	     bus_requested_wget[39:32] == 8'd84 &&
-	     words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2177 &&
-	     !front_readable ;
-  assign NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2245 =
-	     (!demands[0] || !pprot[1]) && (!demands[1] || pprot[0]) &&
-	     !bus_requested_wget[40] &&
-	     bus_requested_wget[39:32] == 8'd88 &&
-	     words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2177 &&
-	     !front_readable ;
-  assign NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2252 =
-	     (!demands[0] || !pprot[1]) && (!demands[1] || pprot[0]) &&
-	     !bus_requested_wget[40] &&
-	     bus_requested_wget[39:32] == 8'd92 &&
-	     words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2177 &&
-	     !front_readable ;
-  assign NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2282 =
-	     (!demands[0] || !pprot[1]) && (!demands[1] || pprot[0]) &&
-	     bus_requested_wget[40] &&
-	     bus_requested_wget[39:32] == 8'd80 &&
-	     words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2281 ;
-  assign NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2287 =
-	     (!demands[0] || !pprot[1]) && (!demands[1] || pprot[0]) &&
-	     bus_requested_wget[40] &&
-	     bus_requested_wget[39:32] == 8'd84 &&
-	     words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2281 ;
-  assign NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2293 =
-	     (!demands[0] || !pprot[1]) && (!demands[1] || pprot[0]) &&
-	     bus_requested_wget[40] &&
-	     bus_requested_wget[39:32] == 8'd88 &&
-	     words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2280 &&
-	     control[16:14] != 3'd0 ;
-  assign NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2306 =
-	     (!demands[0] || !pprot[1]) && (!demands[1] || pprot[0]) &&
-	     bus_requested_wget[40] &&
-	     bus_requested_wget[39:32] == 8'd92 &&
-	     words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2305 ;
-  assign NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2320 =
-	     (!demands[0] || !pprot[1]) && (!demands[1] || pprot[0]) &&
-	     !bus_requested_wget[40] &&
-	     (bus_requested_wget__854_BITS_39_TO_36_310_CONC_ETC___d2314 ||
+	     (bus_requested_wget__854_BITS_39_TO_36_289_CONC_ETC___d2293 ||
 	      { bus_requested_wget[39:37],
 		3'd0,
 		bus_requested_wget[33:32] } ==
 	      8'd96 &&
-	      words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2280) ;
-  assign NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2390 =
-	     (!demands[0] || !pprot[1]) && (!demands[1] || pprot[0]) &&
-	     bus_requested_wget[40] &&
-	     bus_requested_wget[39:32] == 8'd8 &&
-	     words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2389 ;
-  assign NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2412 =
-	     (!demands[0] || !pprot[1]) && (!demands[1] || pprot[0]) &&
-	     bus_requested_wget[40] &&
-	     bus_requested_wget[39:32] == 8'd20 &&
-	     (words_what == 2'd1 ||
-	      words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2177 &&
-	      !front_readable &&
-	      sequencer_place[63:62] == 2'd0 &&
-	      !sequencer_place[61] &&
-	      sequencer_place[60:0] == 61'd0 &&
-	      SEL_ARR_NOT_slots_locks_0_read__875_BIT_0_217__ETC___d2409) ;
-  assign NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2430 =
-	     (!demands[0] || !pprot[1]) && (!demands[1] || pprot[0]) &&
-	     bus_requested_wget[40] &&
-	     bus_requested_wget[39:32] == 8'd24 &&
-	     (words_what == 2'd2 ||
-	      words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2177 &&
-	      !front_readable &&
-	      sequencer_place[63:62] == 2'd0 &&
-	      !sequencer_place[61] &&
-	      sequencer_place[60:0] == 61'd0 &&
-	      control[16:14] == 3'd0) ;
-  assign NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2435 =
+	      words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2263) ;
+  assign NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2409 =
 	     (!demands[0] || !pprot[1]) && (!demands[1] || pprot[0]) &&
 	     bus_requested_wget[40] &&
 	     bus_requested_wget[39:32] == 8'd68 &&
-	     words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2177 &&
+	     words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2174 &&
 	     !front_readable &&
 	     sequencer_place[63:62] == 2'd0 &&
 	     !sequencer_place[61] &&
 	     sequencer_place[60:0] == 61'd0 ;
-  assign NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2472 =
+  assign NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2422 =
 	     (!demands[0] || !pprot[1]) && (!demands[1] || pprot[0]) &&
 	     bus_requested_wget[40] &&
-	     bus_requested_wget[39:32] == 8'd16 &&
-	     bus_requested_wget[4:0] == 5'b00010 &&
-	     words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2470 ;
-  assign NOT_demands_read__842_BIT_0_843_844_OR_NOT_pro_ETC___d2478 =
-	     (!demands[0] || !pprot[1]) && (!demands[1] || pprot[0]) &&
-	     bus_requested_wget[40] &&
-	     bus_requested_wget[39:32] == 8'd16 &&
-	     bus_requested_wget[4:0] == 5'b10000 &&
-	     words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2177 &&
-	     !front_readable ;
+	     bus_requested_wget[39:32] == 8'd16 ;
   assign NOT_path_occupied_read__03_383_OR_path_retirin_ETC___d1390 =
 	     (!path_occupied || path_retiring_whas) &&
 	     (!sequencer_step_wget[43] ||
@@ -2517,7 +2470,7 @@ module bluedael_aes_suite_apb(pclk,
 	       path_step_written_wget[1],
 	       !zeroize && !WILL_FIRE_RL_write_12 &&
 	       path_step_written_wget[0] } ;
-  assign SEL_ARR_slots_locks_0_read__875_BIT_3_893_slot_ETC___d2222 =
+  assign SEL_ARR_slots_locks_0_read__875_BIT_3_893_slot_ETC___d2215 =
 	     { SEL_ARR_slots_locks_0_read__875_BIT_3_893_slot_ETC___d1896,
 	       SEL_ARR_slots_locks_0_read__875_BIT_2_901_slot_ETC___d1904,
 	       CASE_control_BIT_4_0_slots_locks_0_BIT_1_1_slo_ETC__q22,
@@ -2558,12 +2511,12 @@ module bluedael_aes_suite_apb(pclk,
 	       MUX_words_counted_written_wset_1__VAL_2 ;
   assign b__h31021 = sequencer_step_wget[0] ? sequencer_done + 3'd1 : 3'd0 ;
   assign b__h79684 = front_wordsRead + 2'd1 ;
-  assign bus_requested_wget__854_BITS_28_TO_24_364_ULE_16___d2370 =
+  assign bus_requested_wget__854_BITS_28_TO_24_341_ULE_16___d2347 =
 	     bus_requested_wget[28:24] <= 5'd16 ;
-  assign bus_requested_wget__854_BITS_39_TO_36_310_CONC_ETC___d2314 =
+  assign bus_requested_wget__854_BITS_39_TO_36_289_CONC_ETC___d2293 =
 	     { bus_requested_wget[39:36], 2'd0, bus_requested_wget[33:32] } ==
 	     8'd48 &&
-	     words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2177 &&
+	     words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2174 &&
 	     !front_readable &&
 	     sequencer_place[63:62] == 2'd0 &&
 	     !sequencer_place[61] &&
@@ -2599,30 +2552,30 @@ module bluedael_aes_suite_apb(pclk,
 		{8{path_step[4]}},
 		{8{path_step[3]}} }) !=
 	     128'd0 ;
-  assign data__h88715 =
+  assign data__h88707 =
 	     control[3] ?
 	       { SEL_ARR_front_result_read__127_BITS_147_TO_116_ETC___d2134[7:0],
 		 SEL_ARR_front_result_read__127_BITS_147_TO_116_ETC___d2134[15:8],
 		 SEL_ARR_front_result_read__127_BITS_147_TO_116_ETC___d2134[23:16],
 		 SEL_ARR_front_result_read__127_BITS_147_TO_116_ETC___d2134[31:24] } :
 	       SEL_ARR_front_result_read__127_BITS_147_TO_116_ETC___d2134 ;
-  assign data__h91438 =
+  assign data__h91264 =
 	     control[3] ?
-	       { word__h91440[7:0],
-		 word__h91440[15:8],
-		 word__h91440[23:16],
-		 word__h91440[31:24] } :
-	       word__h91440 ;
+	       { word__h91266[7:0],
+		 word__h91266[15:8],
+		 word__h91266[23:16],
+		 word__h91266[31:24] } :
+	       word__h91266 ;
   assign entry__h66595 = x__h66626 | y__h66627 ;
   assign flags__h66601 =
 	     { 1'b0,
 	       sequencer_declared[31:0] != 32'd0,
 	       control[8:6] - 3'd1,
 	       3'b0 } ;
-  assign keep__h83509 =
+  assign keep__h83501 =
 	     path_step[18:3] &
 	     ((path_step[22:21] == 2'd2) ? 16'd0 : 16'd65535) ;
-  assign modes__h80055 = { 6'd0, x__h80101 } ;
+  assign modes__h80052 = { 6'd0, x__h80098 } ;
   assign path_chain_read__10_BITS_6_TO_0_98_CONCAT_path_ETC___d528 =
 	     x__h21311 ^ y__h21312 ;
   assign path_issued_whas__19_AND_path_issued_wget__21__ETC___d353 =
@@ -2681,7 +2634,7 @@ module bluedael_aes_suite_apb(pclk,
 	     { added__h66599, sequencer_step_wget[40:38] == 3'd2 } ;
   assign path_restoredwget_BITS_34_TO_32__q32 = path_restored_wget[34:32] ;
   assign path_step_read__07_BITS_18_TO_3_62_AND_IF_path_ETC___d2028 =
-	     keep__h83509 &
+	     keep__h83501 &
 	     ((control[16:14] != 3'd5 ||
 	       !slots_keys_0_read__61_BITS_255_TO_128_014_EQ_s_ETC___d2016 ||
 	       slots_labels_0[3:2] != 2'd0 &&
@@ -2832,7 +2785,7 @@ module bluedael_aes_suite_apb(pclk,
 		sequencer_shape[0] :
 		sequencer_done != 3'd0) ;
   assign sequencer_stepwget_BITS_33_TO_1__q29 = sequencer_step_wget[33:1] ;
-  assign shown__h14919 = x__h83547 ^ engine_out_data ;
+  assign shown__h14919 = x__h83539 ^ engine_out_data ;
   assign slots_keys_0_read__61_BITS_127_TO_0_020_EQ_slo_ETC___d2022 =
 	     slots_keys_0[127:0] == slots_keys_1[127:0] ;
   assign slots_keys_0_read__61_BITS_255_TO_128_014_EQ_s_ETC___d2016 =
@@ -2881,40 +2834,40 @@ module bluedael_aes_suite_apb(pclk,
 	     (control[16:14] == 3'd5 && sequencer_place[63:62] == 2'd0) ?
 	       ~control[4] :
 	       control[4] ;
-  assign words_counted_read__923_EQ_IF_control_read__57_ETC___d2418 =
+  assign words_counted_read__923_EQ_IF_control_read__57_ETC___d2394 =
 	     words_counted == CASE_control_BITS_1_TO_0_0_3_1_5_7__q21 ;
   assign words_counted_read__923_PLUS_1___d1985 = words_counted + 3'd1 ;
   assign words_what_read__860_EQ_0_862_AND_NOT_paused_r_ETC___d1909 =
 	     words_what == 2'd0 && !paused &&
 	     IF_control_read__57_BITS_16_TO_14_61_EQ_5_26_T_ETC___d1873 &&
-	     !modes__h80055[x__h80283] &&
+	     !modes__h80052[x__h80280] &&
 	     IF_control_read__57_BIT_10_84_THEN_IF_control__ETC___d1907 ;
   assign words_what_read__860_EQ_0_862_AND_NOT_paused_r_ETC___d1917 =
 	     words_what_read__860_EQ_0_862_AND_NOT_paused_r_ETC___d1909 &&
 	     (control[16:14] != 3'd0 || control[13:11] == 3'd0 || ivValid) &&
 	     (!front_readable || path_step[22:21] == 2'd0) ;
-  assign words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2177 =
+  assign words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2174 =
 	     words_what == 2'd0 && !sequencer_entered && !path_occupied &&
 	     path_turn == 8'd0 ;
-  assign words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2280 =
-	     words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2177 &&
+  assign words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2263 =
+	     words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2174 &&
 	     !front_readable &&
 	     paused &&
-	     IF_control_read__57_BITS_16_TO_14_61_EQ_5_26_T_ETC___d2279 ;
-  assign words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2281 =
-	     words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2177 &&
+	     IF_control_read__57_BITS_16_TO_14_61_EQ_5_26_T_ETC___d2262 ;
+  assign words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2264 =
+	     words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2174 &&
 	     !front_readable &&
 	     sequencer_place[63:62] == 2'd0 &&
 	     !sequencer_place[61] &&
 	     sequencer_place[60:0] == 61'd0 ||
-	     words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2280 ;
-  assign words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2305 =
-	     words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2280 &&
+	     words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2263 ;
+  assign words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2285 =
+	     words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2263 &&
 	     control[16:14] != 3'd0 &&
 	     (bus_requested_wget[31:30] == 2'd0 ||
 	      CASE_bus_requestedwget_BITS_31_TO_30_1_contro_ETC__q30) ;
-  assign words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2389 =
-	     words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2177 &&
+  assign words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2366 =
+	     words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2174 &&
 	     !front_readable &&
 	     sequencer_place[63:62] == 2'd0 &&
 	     !sequencer_place[61] &&
@@ -2923,15 +2876,15 @@ module bluedael_aes_suite_apb(pclk,
 	     bus_requested_wget[9:8] != 2'd3 &&
 	     bus_requested_wget[18:16] <= 3'd5 &&
 	     CASE_bus_requestedwget_BITS_18_TO_16_1_bus_re_ETC__q31 ;
-  assign words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2470 =
-	     words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2177 &&
+  assign words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2443 =
+	     words_what_read__860_EQ_0_862_AND_NOT_sequence_ETC___d2174 &&
 	     !front_readable &&
 	     sequencer_place[63:62] == 2'd0 &&
 	     !sequencer_place[61] &&
 	     sequencer_place[60:0] == 61'd0 &&
 	     sideload_valid &&
 	     sideload_len != 2'd3 &&
-	     SEL_ARR_NOT_slots_locks_0_read__875_BIT_0_217__ETC___d2409 &&
+	     SEL_ARR_NOT_slots_locks_0_read__875_BIT_0_210__ETC___d2385 &&
 	     !demands[2] ;
   assign written__h28461 =
 	     _0b1000_SRL_IF_path_restored_whas__69_THEN_path_ETC___d374 &
@@ -3267,17 +3220,17 @@ module bluedael_aes_suite_apb(pclk,
 	       INV_IF_slots_copied_whas__2_AND_NOT_slots_copi_ETC___d139[0] ?
 		 32'hFFFFFFFF :
 		 32'd0 } ;
-  assign x__h80101 =
+  assign x__h80098 =
 	     (control[16:14] == 3'd5) ?
 	       slots_locks_0_read__875_OR_slots_locks_1_read__ETC___d1877[13:4] :
 	       SEL_ARR_slots_locks_0_read__875_BITS_13_TO_4_8_ETC___d1882 ;
-  assign x__h80283 =
+  assign x__h80280 =
 	     (control[16:14] == 3'd0) ?
 	       { 1'b0, control[13:11] } :
 	       { 1'd0, control[16:14] } + 4'd4 ;
-  assign x__h80374 = 16'hF000 >> x__h80378 ;
-  assign x__h80378 = { words_counted[1:0], 2'b0 } ;
-  assign x__h80421 =
+  assign x__h80371 = 16'hF000 >> x__h80375 ;
+  assign x__h80375 = { words_counted[1:0], 2'b0 } ;
+  assign x__h80418 =
 	     { front_announced[6:2] != 5'd0,
 	       front_announced[6:2] > 5'd1,
 	       front_announced[6:2] > 5'd2,
@@ -3294,7 +3247,7 @@ module bluedael_aes_suite_apb(pclk,
 	       front_announced[6:2] > 5'd13,
 	       front_announced[6:2] > 5'd14,
 	       front_announced[6:2] > 5'd15 } ;
-  assign x__h82097 =
+  assign x__h82094 =
 	     control[3] ?
 	       { bus_requested_wget[7:0],
 		 bus_requested_wget[15:8],
@@ -3313,13 +3266,13 @@ module bluedael_aes_suite_apb(pclk,
 		 bus_requested_wget[23:16],
 		 bus_requested_wget[31:24] } :
 	       {4{bus_requested_wget[31:0]}} ;
-  assign x__h83547 = x__h83549 ^ y__h83550 ;
-  assign x__h83549 =
+  assign x__h83539 = x__h83541 ^ y__h83542 ;
+  assign x__h83541 =
 	     path_addend &
 	     (path_step[20] ?
 		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
 		128'd0) ;
-  assign x__h91880 =
+  assign x__h91706 =
 	     { { bus_requested_wget[39:37],
 		 3'd0,
 		 bus_requested_wget[33:32] } ==
@@ -3337,9 +3290,9 @@ module bluedael_aes_suite_apb(pclk,
 	       taken__h9372[2] ? 32'hFFFFFFFF : 32'd0,
 	       taken__h9372[1] ? 32'hFFFFFFFF : 32'd0,
 	       taken__h9372[0] ? 32'hFFFFFFFF : 32'd0 } ;
-  assign x__h96526 = irqStatus & y__h96529 ;
-  assign x__h96757 = outcome & y__h96760 ;
-  assign x__read_data__h97500 =
+  assign x__h96281 = irqStatus & y__h96284 ;
+  assign x__h96512 = outcome & y__h96515 ;
+  assign x__read_data__h97255 =
 	     bus_given_whas ? bus_given_wget[31:0] : 32'd0 ;
   assign x_data__h66564 = x__h66612 ^ y__h66613 ;
   assign x_data__h79141 =
@@ -3358,10 +3311,10 @@ module bluedael_aes_suite_apb(pclk,
 	     (zeroize || WILL_FIRE_RL_write_12) ?
 	       16'd0 :
 	       front_result_written_wget[18:3] ;
-  assign x_modes__h95710 =
+  assign x_modes__h95504 =
 	     SEL_ARR_slots_locks_0_read__875_BITS_13_TO_4_8_ETC___d1882 |
 	     bus_requested_wget[17:8] ;
-  assign x_wget__h1016 = x__h96757 | y__h96758 ;
+  assign x_wget__h1016 = x__h96512 | y__h96513 ;
   assign x_wget__h14468 =
 	     { path_retiring_whas && path_step[26:25] == 2'd3,
 	       path_turn[7:1] } ;
@@ -3622,7 +3575,7 @@ module bluedael_aes_suite_apb(pclk,
 		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
 		128'd0) ;
   assign y__h72341 = x__h74979 & sequencer_filling_wget[127:0] ;
-  assign y__h83550 =
+  assign y__h83542 =
 	     path_chain &
 	     (path_step[19] ?
 		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
@@ -3632,13 +3585,13 @@ module bluedael_aes_suite_apb(pclk,
 	     WILL_FIRE_RL_write_15 ?
 	       slots_copied_wget[255:0] :
 	       {8{slots_typed_wget[31:0]}} ;
-  assign y__h96527 =
+  assign y__h96282 =
 	     { zeroize,
 	       front_finished_whas && front_result[0],
 	       WILL_FIRE_RL_front_collect && !zeroize &&
 	       !WILL_FIRE_RL_write_12 } ;
-  assign y__h96529 = WILL_FIRE_RL_write_1 ? ~bus_requested_wget[2:0] : 3'd7 ;
-  assign y__h96758 =
+  assign y__h96284 = WILL_FIRE_RL_write_1 ? ~bus_requested_wget[2:0] : 3'd7 ;
+  assign y__h96513 =
 	     { front_result[19] && control[16:14] == 3'd5,
 	       front_result[19] && control[16:14] != 3'd5,
 	       front_result[0],
@@ -3647,7 +3600,7 @@ module bluedael_aes_suite_apb(pclk,
 	       SEL_ARR_slots_labels_0_read__364_BIT_1_365_slo_ETC___d1872) ?
 		4'd15 :
 		4'd0) ;
-  assign y__h96760 = WILL_FIRE_RL_write_2 ? ~bus_requested_wget[3:0] : 4'd15 ;
+  assign y__h96515 = WILL_FIRE_RL_write_2 ? ~bus_requested_wget[3:0] : 4'd15 ;
   assign zeroizePin_wget_OR_zeroizeCommand_whas_OR_abor_ETC___d1791 =
 	     zeroize || WILL_FIRE_RL_write_12 || WILL_FIRE_RL_write_16 ||
 	     sequencer_arriving_whas ;
@@ -3985,50 +3938,6 @@ module bluedael_aes_suite_apb(pclk,
   end
   always@*
   begin
-    case (control[4])
-      1'd0:
-	  SEL_ARR_slots_locks_0_read__875_BITS_13_TO_4_8_ETC___d1882 =
-	      slots_locks_0[13:4];
-      1'd1:
-	  SEL_ARR_slots_locks_0_read__875_BITS_13_TO_4_8_ETC___d1882 =
-	      slots_locks_1[13:4];
-    endcase
-  end
-  always@*
-  begin
-    case (control[4])
-      1'd0:
-	  SEL_ARR_slots_locks_0_read__875_BIT_2_901_slot_ETC___d1904 =
-	      slots_locks_0[2];
-      1'd1:
-	  SEL_ARR_slots_locks_0_read__875_BIT_2_901_slot_ETC___d1904 =
-	      slots_locks_1[2];
-    endcase
-  end
-  always@*
-  begin
-    case (control[4])
-      1'd0:
-	  SEL_ARR_slots_locks_0_read__875_BIT_3_893_slot_ETC___d1896 =
-	      slots_locks_0[3];
-      1'd1:
-	  SEL_ARR_slots_locks_0_read__875_BIT_3_893_slot_ETC___d1896 =
-	      slots_locks_1[3];
-    endcase
-  end
-  always@*
-  begin
-    case (control[4])
-      1'd0:
-	  SEL_ARR_slots_labels_0_read__364_BIT_1_365_slo_ETC___d1872 =
-	      slots_labels_0[1];
-      1'd1:
-	  SEL_ARR_slots_labels_0_read__364_BIT_1_365_slo_ETC___d1872 =
-	      slots_labels_1[1];
-    endcase
-  end
-  always@*
-  begin
     case (front_wordsRead)
       2'd0:
 	  SEL_ARR_front_result_read__127_BITS_147_TO_116_ETC___d2134 =
@@ -4048,6 +3957,50 @@ module bluedael_aes_suite_apb(pclk,
   begin
     case (control[4])
       1'd0:
+	  SEL_ARR_slots_locks_0_read__875_BITS_13_TO_4_8_ETC___d1882 =
+	      slots_locks_0[13:4];
+      1'd1:
+	  SEL_ARR_slots_locks_0_read__875_BITS_13_TO_4_8_ETC___d1882 =
+	      slots_locks_1[13:4];
+    endcase
+  end
+  always@*
+  begin
+    case (control[4])
+      1'd0:
+	  SEL_ARR_slots_locks_0_read__875_BIT_3_893_slot_ETC___d1896 =
+	      slots_locks_0[3];
+      1'd1:
+	  SEL_ARR_slots_locks_0_read__875_BIT_3_893_slot_ETC___d1896 =
+	      slots_locks_1[3];
+    endcase
+  end
+  always@*
+  begin
+    case (control[4])
+      1'd0:
+	  SEL_ARR_slots_locks_0_read__875_BIT_2_901_slot_ETC___d1904 =
+	      slots_locks_0[2];
+      1'd1:
+	  SEL_ARR_slots_locks_0_read__875_BIT_2_901_slot_ETC___d1904 =
+	      slots_locks_1[2];
+    endcase
+  end
+  always@*
+  begin
+    case (control[4])
+      1'd0:
+	  SEL_ARR_slots_labels_0_read__364_BIT_1_365_slo_ETC___d1872 =
+	      slots_labels_0[1];
+      1'd1:
+	  SEL_ARR_slots_labels_0_read__364_BIT_1_365_slo_ETC___d1872 =
+	      slots_labels_1[1];
+    endcase
+  end
+  always@*
+  begin
+    case (control[4])
+      1'd0:
 	  CASE_control_BIT_4_0_NOT_slots_locks_0_BIT_1_1_ETC__q20 =
 	      !slots_locks_0[1];
       1'd1:
@@ -4059,10 +4012,10 @@ module bluedael_aes_suite_apb(pclk,
   begin
     case (control[4])
       1'd0:
-	  SEL_ARR_NOT_slots_locks_0_read__875_BIT_0_217__ETC___d2409 =
+	  SEL_ARR_NOT_slots_locks_0_read__875_BIT_0_210__ETC___d2385 =
 	      !slots_locks_0[0];
       1'd1:
-	  SEL_ARR_NOT_slots_locks_0_read__875_BIT_0_217__ETC___d2409 =
+	  SEL_ARR_NOT_slots_locks_0_read__875_BIT_0_210__ETC___d2385 =
 	      !slots_locks_1[0];
     endcase
   end
@@ -4100,10 +4053,10 @@ module bluedael_aes_suite_apb(pclk,
   begin
     case (control[4])
       1'd0:
-	  SEL_ARR_slots_labels_0_read__364_BIT_0_180_slo_ETC___d2183 =
+	  SEL_ARR_slots_labels_0_read__364_BIT_0_177_slo_ETC___d2180 =
 	      slots_labels_0[0];
       1'd1:
-	  SEL_ARR_slots_labels_0_read__364_BIT_0_180_slo_ETC___d2183 =
+	  SEL_ARR_slots_labels_0_read__364_BIT_0_177_slo_ETC___d2180 =
 	      slots_labels_1[0];
     endcase
   end
@@ -4199,15 +4152,15 @@ module bluedael_aes_suite_apb(pclk,
   end
   always@*
   begin
-    case (x__h91880)
-      3'd0: word__h91440 = path_chain[127:96];
-      3'd1: word__h91440 = path_chain[95:64];
-      3'd2: word__h91440 = path_chain[63:32];
-      3'd3: word__h91440 = path_chain[31:0];
-      3'd4: word__h91440 = path_nonceBlock[127:96];
-      3'd5: word__h91440 = path_nonceBlock[95:64];
-      3'd6: word__h91440 = path_nonceBlock[63:32];
-      3'd7: word__h91440 = path_nonceBlock[31:0];
+    case (x__h91706)
+      3'd0: word__h91266 = path_chain[127:96];
+      3'd1: word__h91266 = path_chain[95:64];
+      3'd2: word__h91266 = path_chain[63:32];
+      3'd3: word__h91266 = path_chain[31:0];
+      3'd4: word__h91266 = path_nonceBlock[127:96];
+      3'd5: word__h91266 = path_nonceBlock[95:64];
+      3'd6: word__h91266 = path_nonceBlock[63:32];
+      3'd7: word__h91266 = path_nonceBlock[31:0];
     endcase
   end
   always@*
@@ -4232,16 +4185,16 @@ module bluedael_aes_suite_apb(pclk,
 	      bus_requested_wget[28:24] == 5'd4 ||
 	      bus_requested_wget[28:24] == 5'd8 ||
 	      bus_requested_wget[28:24] >= 5'd12 &&
-	      bus_requested_wget__854_BITS_28_TO_24_364_ULE_16___d2370;
+	      bus_requested_wget__854_BITS_28_TO_24_341_ULE_16___d2347;
       3'd3:
 	  CASE_bus_requestedwget_BITS_18_TO_16_1_bus_re_ETC__q31 =
 	      bus_requested_wget[28:24] >= 5'd4 &&
-	      bus_requested_wget__854_BITS_28_TO_24_364_ULE_16___d2370 &&
+	      bus_requested_wget__854_BITS_28_TO_24_341_ULE_16___d2347 &&
 	      !bus_requested_wget[24];
       default: CASE_bus_requestedwget_BITS_18_TO_16_1_bus_re_ETC__q31 =
 		   bus_requested_wget[18:16] != 3'd4 ||
 		   bus_requested_wget[28:24] != 5'd0 &&
-		   bus_requested_wget__854_BITS_28_TO_24_364_ULE_16___d2370;
+		   bus_requested_wget__854_BITS_28_TO_24_341_ULE_16___d2347;
     endcase
   end
 

@@ -552,7 +552,7 @@ module bluedael_aes_suite_axi(aclk,
   reg [255 : 0] x_value__h66350;
   reg [127 : 0] CASE_sequencer_stepwget_BITS_37_TO_34_2_34028_ETC__q26;
   reg [44 : 0] CASE_control_BITS_16_TO_14_1_35184372088831_2__ETC__q8;
-  reg [31 : 0] word__h87908;
+  reg [31 : 0] word__h87739;
   reg [15 : 0] CASE_sequencer_done_0_0_1_65535_2_0_3_0_65535__q1,
 	       IF_sequencer_step_wget__385_BITS_40_TO_38_391__ETC___d1450,
 	       step_retire_keep__h44528,
@@ -590,8 +590,8 @@ module bluedael_aes_suite_axi(aclk,
       IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1011,
       IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1077,
       IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1159,
-      SEL_ARR_NOT_slots_locks_0_read__951_BIT_0_141__ETC___d2361,
-      SEL_ARR_slots_labels_0_read__364_BIT_0_104_slo_ETC___d2107,
+      SEL_ARR_NOT_slots_locks_0_read__951_BIT_0_134__ETC___d2338,
+      SEL_ARR_slots_labels_0_read__364_BIT_0_101_slo_ETC___d2104,
       SEL_ARR_slots_labels_0_read__364_BIT_1_365_slo_ETC___d1948,
       SEL_ARR_slots_locks_0_read__951_BIT_2_977_slot_ETC___d1980,
       SEL_ARR_slots_locks_0_read__951_BIT_3_969_slot_ETC___d1972;
@@ -741,10 +741,10 @@ module bluedael_aes_suite_axi(aclk,
 		sequencer_place_read__43_BITS_63_TO_62_54_EQ_0_ETC___d1320,
 		sequencer_stepwget_BITS_33_TO_1__q29;
   wire [31 : 0] added__h66600,
-		data__h87906,
+		data__h87737,
 		x__h33052,
-		x__h89268,
-		x_data__h94267;
+		x__h89095,
+		x_data__h94027;
   wire [28 : 0] path_issued_whas__19_AND_path_issued_wget__21__ETC___d355,
 		sequencer_place_read__43_BITS_63_TO_62_54_EQ_0_ETC___d1150;
   wire [27 : 0] y__h33056, y__h60679;
@@ -800,13 +800,13 @@ module bluedael_aes_suite_axi(aclk,
 	       NOT_sequencer_shape_read__46_BITS_6_TO_2_56_EQ_ETC___d894,
 	       _0_CONCAT_IF_sequencer_place_read__43_BITS_63_T_ETC___d997,
 	       x__h84692,
-	       x_modes__h92206;
+	       x_modes__h92005;
   wire [8 : 0] IF_sequencer_declared_read__79_BITS_31_TO_0_93_ETC___d1091;
   wire [7 : 0] IF_slots_copied_whas__2_AND_NOT_slots_copied_w_ETC___d98,
 	       INV_IF_slots_copied_whas__2_AND_IF_slots_copie_ETC___d210,
 	       INV_IF_slots_copied_whas__2_AND_NOT_slots_copi_ETC___d139,
 	       _0x80_SRL_IF_slots_typed_whas__8_THEN_slots_typ_ETC___d92,
-	       access_address__h94077,
+	       access_address__h93837,
 	       flags__h66602,
 	       path_nonceBlock_read__54_AND_SEXT_IF_sequencer_ETC___d1500,
 	       taken__h9373,
@@ -841,15 +841,15 @@ module bluedael_aes_suite_axi(aclk,
 	       IF_sequencer_shape_read__46_BITS_6_TO_2_56_EQ__ETC___d892,
 	       INV_0b1000_SRL_IF_path_restored_whas__69_THEN__ETC___d398,
 	       INV_0b1000_SRL_IF_path_restored_whas__69_THEN__ETC___d642,
-	       SEL_ARR_slots_locks_0_read__951_BIT_3_969_slot_ETC___d2146,
+	       SEL_ARR_slots_locks_0_read__951_BIT_3_969_slot_ETC___d2139,
 	       _0b1000_SRL_IF_path_restored_whas__69_THEN_path_ETC___d374,
 	       _0b1000_SRL_IF_path_restored_whas__69_THEN_path_ETC___d379,
 	       written__h28462,
 	       x__h84874,
-	       x__h93280,
+	       x__h93040,
 	       x_wget__h1017,
-	       y__h93281,
-	       y__h93283;
+	       y__h93041,
+	       y__h93043;
   wire [2 : 0] IF_NOT_sequencer_shape_read__46_BIT_0_50_165_A_ETC___d1266,
 	       IF_NOT_sequencer_shape_read__46_BIT_0_50_165_A_ETC___d1267,
 	       IF_sequencer_done_read__75_EQ_0_76_THEN_IF_seq_ETC___d1005,
@@ -859,11 +859,11 @@ module bluedael_aes_suite_axi(aclk,
 	       b__h2667,
 	       b__h31022,
 	       path_restoredwget_BITS_34_TO_32__q33,
-	       words_counted_read__366_PLUS_1___d2376,
-	       x__h88348,
-	       x__h93037,
-	       y__h93038,
-	       y__h93040;
+	       words_counted_read__343_PLUS_1___d2353,
+	       x__h88179,
+	       x__h92797,
+	       y__h92798,
+	       y__h92800;
   wire [1 : 0] IF_NOT_sequencer_shape_read__46_BIT_0_50_165_A_ETC___d1246,
 	       IF_NOT_sequencer_shape_read__46_BIT_0_50_165_A_ETC___d1280,
 	       IF_control_read__57_BITS_16_TO_14_61_EQ_0_62_T_ETC___d1763,
@@ -882,10 +882,10 @@ module bluedael_aes_suite_axi(aclk,
        IF_NOT_sequencer_shape_read__46_BIT_0_50_165_A_ETC___d1239,
        IF_NOT_sequencer_shape_read__46_BIT_0_50_165_A_ETC___d1324,
        IF_control_read__57_BITS_16_TO_14_61_EQ_5_26_T_ETC___d1949,
-       IF_control_read__57_BITS_16_TO_14_61_EQ_5_26_T_ETC___d2205,
-       IF_control_read__57_BITS_16_TO_14_61_EQ_5_26_T_ETC___d2224,
+       IF_control_read__57_BITS_16_TO_14_61_EQ_5_26_T_ETC___d2189,
+       IF_control_read__57_BITS_16_TO_14_61_EQ_5_26_T_ETC___d2208,
        IF_control_read__57_BIT_10_84_THEN_IF_control__ETC___d1983,
-       IF_control_read__57_BIT_10_84_THEN_IF_control__ETC___d2209,
+       IF_control_read__57_BIT_10_84_THEN_IF_control__ETC___d2193,
        IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1025,
        IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1033,
        IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1053,
@@ -901,22 +901,12 @@ module bluedael_aes_suite_axi(aclk,
        IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d864,
        IF_sequencer_shape_read__46_BIT_0_50_THEN_sequ_ETC___d813,
        NOT_IF_sequencer_place_read__43_BITS_63_TO_62__ETC___d838,
-       NOT_bus_requested_wget__069_BIT_14_349_EQ_cont_ETC___d2351,
-       NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2157,
-       NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2163,
-       NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2169,
-       NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2176,
-       NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2227,
-       NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2233,
-       NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2239,
-       NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2252,
-       NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2266,
-       NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2343,
+       NOT_bus_requested_wget__069_BIT_14_327_EQ_cont_ETC___d2329,
+       NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2246,
+       NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2341,
        NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2364,
-       NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2388,
-       NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2395,
-       NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2433,
-       NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2440,
+       NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2383,
+       NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2407,
        NOT_path_occupied_read__03_383_OR_path_retirin_ETC___d1390,
        NOT_sequencer_place_read__43_BITS_63_TO_62_54__ETC___d1174,
        NOT_sequencer_place_read__43_BITS_63_TO_62_54__ETC___d1326,
@@ -940,15 +930,15 @@ module bluedael_aes_suite_axi(aclk,
        _0_CONCAT_IF_control_read__57_BITS_16_TO_14_61__ETC___d1965,
        _0b0_CONCAT_sequencer_place_read__43_BITS_31_TO_ETC___d1234,
        _0b0_CONCAT_sequencer_place_read__43_BITS_31_TO_ETC___d807,
-       bus_requested_wget__069_BITS_28_TO_24_317_ULE_16___d2323,
-       bus_requested_wget__069_BITS_39_TO_36_256_CONC_ETC___d2260,
-       bus_requested_wget__069_BITS_4_TO_0_412_EQ_0b1_ETC___d2439,
+       bus_requested_wget__069_BITS_28_TO_24_295_ULE_16___d2301,
+       bus_requested_wget__069_BITS_39_TO_36_236_CONC_ETC___d2240,
+       bus_requested_wget__069_BITS_4_TO_0_386_EQ_0b1_ETC___d2413,
        control_read__57_BITS_16_TO_14_61_EQ_0_62_OR_N_ETC___d1308,
        control_read__57_BITS_16_TO_14_61_EQ_5_26_AND__ETC___d1910,
-       lite_writeAddressValid_wget__507_AND_lite_writ_ETC___d2519,
+       lite_writeAddressValid_wget__481_AND_lite_writ_ETC___d2493,
        path_occupied_read__03_AND_path_turn_read__04__ETC___d1792,
-       paused_read__939_OR_IF_control_read__57_BITS_1_ETC___d2215,
-       paused_read__939_OR_IF_control_read__57_BITS_1_ETC___d2383,
+       paused_read__939_OR_IF_control_read__57_BITS_1_ETC___d2199,
+       paused_read__939_OR_IF_control_read__57_BITS_1_ETC___d2359,
        sequencer_declared_read__79_BITS_31_TO_0_93_UL_ETC___d1085,
        sequencer_done_read__75_EQ_0_76_AND_sequencer__ETC___d1156,
        sequencer_entered_read__381_AND_sequencer_load_ETC___d1400,
@@ -966,13 +956,13 @@ module bluedael_aes_suite_axi(aclk,
        slots_keys_0_read__61_BITS_255_TO_128_807_EQ_s_ETC___d1809,
        slots_labels_0_read__364_BITS_3_TO_2_371_EQ_sl_ETC___d1943,
        wanted__h32619,
-       words_counted_read__366_EQ_IF_control_read__57_ETC___d2371,
+       words_counted_read__343_EQ_IF_control_read__57_ETC___d2348,
        words_what_read__937_EQ_0_938_AND_NOT_paused_r_ETC___d1985,
-       words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2098,
-       words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2217,
-       words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2225,
-       words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2251,
-       words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2385;
+       words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2095,
+       words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2201,
+       words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2209,
+       words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2232,
+       words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2361;
 
   // value method s_axil_awready
   assign s_axil_awready = lite_turn == 2'd1 ;
@@ -1147,23 +1137,39 @@ module bluedael_aes_suite_axi(aclk,
 
   // rule RL_read_9
   assign WILL_FIRE_RL_read_9 =
-	     bus_requested_whas &&
-	     NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2157 ;
+	     bus_requested_whas && (!demands[0] || !protectionBits_wget[1]) &&
+	     (!demands[1] || protectionBits_wget[0]) &&
+	     !bus_requested_wget[40] &&
+	     bus_requested_wget[39:32] == 8'd80 &&
+	     words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2095 &&
+	     !front_out_offering ;
 
   // rule RL_read_10
   assign WILL_FIRE_RL_read_10 =
-	     bus_requested_whas &&
-	     NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2163 ;
+	     bus_requested_whas && (!demands[0] || !protectionBits_wget[1]) &&
+	     (!demands[1] || protectionBits_wget[0]) &&
+	     !bus_requested_wget[40] &&
+	     bus_requested_wget[39:32] == 8'd84 &&
+	     words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2095 &&
+	     !front_out_offering ;
 
   // rule RL_read_11
   assign WILL_FIRE_RL_read_11 =
-	     bus_requested_whas &&
-	     NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2169 ;
+	     bus_requested_whas && (!demands[0] || !protectionBits_wget[1]) &&
+	     (!demands[1] || protectionBits_wget[0]) &&
+	     !bus_requested_wget[40] &&
+	     bus_requested_wget[39:32] == 8'd88 &&
+	     words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2095 &&
+	     !front_out_offering ;
 
   // rule RL_read_12
   assign WILL_FIRE_RL_read_12 =
-	     bus_requested_whas &&
-	     NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2176 ;
+	     bus_requested_whas && (!demands[0] || !protectionBits_wget[1]) &&
+	     (!demands[1] || protectionBits_wget[0]) &&
+	     !bus_requested_wget[40] &&
+	     bus_requested_wget[39:32] == 8'd92 &&
+	     words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2095 &&
+	     !front_out_offering ;
 
   // rule RL_write
   assign WILL_FIRE_RL_write =
@@ -1195,28 +1201,43 @@ module bluedael_aes_suite_axi(aclk,
 
   // rule RL_write_4
   assign WILL_FIRE_RL_write_4 =
-	     bus_requested_whas &&
-	     NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2227 ;
+	     bus_requested_whas && (!demands[0] || !protectionBits_wget[1]) &&
+	     (!demands[1] || protectionBits_wget[0]) &&
+	     bus_requested_wget[40] &&
+	     bus_requested_wget[39:32] == 8'd80 &&
+	     (words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2201 ||
+	      words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2209) ;
 
   // rule RL_write_5
   assign WILL_FIRE_RL_write_5 =
-	     bus_requested_whas &&
-	     NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2233 ;
+	     bus_requested_whas && (!demands[0] || !protectionBits_wget[1]) &&
+	     (!demands[1] || protectionBits_wget[0]) &&
+	     bus_requested_wget[40] &&
+	     bus_requested_wget[39:32] == 8'd84 &&
+	     (words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2201 ||
+	      words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2209) ;
 
   // rule RL_write_6
   assign WILL_FIRE_RL_write_6 =
-	     bus_requested_whas &&
-	     NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2239 ;
+	     bus_requested_whas && (!demands[0] || !protectionBits_wget[1]) &&
+	     (!demands[1] || protectionBits_wget[0]) &&
+	     bus_requested_wget[40] &&
+	     bus_requested_wget[39:32] == 8'd88 &&
+	     words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2209 &&
+	     control[16:14] != 3'd0 ;
 
   // rule RL_write_7
   assign WILL_FIRE_RL_write_7 =
-	     bus_requested_whas &&
-	     NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2252 ;
+	     bus_requested_whas && (!demands[0] || !protectionBits_wget[1]) &&
+	     (!demands[1] || protectionBits_wget[0]) &&
+	     bus_requested_wget[40] &&
+	     bus_requested_wget[39:32] == 8'd92 &&
+	     words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2232 ;
 
   // rule RL_read_context
   assign WILL_FIRE_RL_read_context =
 	     bus_requested_whas &&
-	     NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2266 ;
+	     NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2246 ;
 
   // rule RL_write_context
   assign WILL_FIRE_RL_write_context =
@@ -1225,63 +1246,68 @@ module bluedael_aes_suite_axi(aclk,
 	     bus_requested_wget[40] &&
 	     { bus_requested_wget[39:37], 3'd0, bus_requested_wget[33:32] } ==
 	     8'd96 &&
-	     words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2225 &&
+	     words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2209 &&
 	     control[16:14] != 3'd0 ;
 
   // rule RL_write_8
   assign WILL_FIRE_RL_write_8 =
-	     bus_requested_whas &&
-	     NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2343 ;
+	     bus_requested_whas && (!demands[0] || !protectionBits_wget[1]) &&
+	     (!demands[1] || protectionBits_wget[0]) &&
+	     bus_requested_wget[40] &&
+	     bus_requested_wget[39:32] == 8'd8 &&
+	     words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2201 &&
+	     bus_requested_wget[2:0] <= 3'd4 &&
+	     bus_requested_wget[9:8] != 2'd3 &&
+	     bus_requested_wget[18:16] <= 3'd5 &&
+	     CASE_bus_requestedwget_BITS_18_TO_16_1_bus_re_ETC__q32 ;
 
   // rule RL_write_9
   assign WILL_FIRE_RL_write_9 =
 	     bus_requested_whas &&
-	     NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2364 ;
+	     NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2341 ;
 
   // rule RL_write_10
   assign WILL_FIRE_RL_write_10 =
 	     bus_requested_whas &&
-	     NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2388 ;
+	     NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2364 ;
 
   // rule RL_write_11
   assign WILL_FIRE_RL_write_11 =
-	     bus_requested_whas &&
-	     NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2395 ;
-
-  // rule RL_write_12
-  assign WILL_FIRE_RL_write_12 =
 	     bus_requested_whas && (!demands[0] || !protectionBits_wget[1]) &&
 	     (!demands[1] || protectionBits_wget[0]) &&
 	     bus_requested_wget[40] &&
-	     bus_requested_wget[39:32] == 8'd16 &&
+	     bus_requested_wget[39:32] == 8'd68 &&
+	     words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2201 ;
+
+  // rule RL_write_12
+  assign WILL_FIRE_RL_write_12 =
+	     bus_requested_whas &&
+	     NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2383 &&
 	     bus_requested_wget[0] ;
 
   // rule RL_write_13
   assign WILL_FIRE_RL_write_13 =
-	     bus_requested_whas && (!demands[0] || !protectionBits_wget[1]) &&
-	     (!demands[1] || protectionBits_wget[0]) &&
-	     bus_requested_wget[40] &&
-	     bus_requested_wget[39:32] == 8'd16 &&
+	     bus_requested_whas &&
+	     NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2383 &&
 	     bus_requested_wget[4:0] == 5'd0 ;
 
   // rule RL_write_14
   assign WILL_FIRE_RL_write_14 =
-	     bus_requested_whas && (!demands[0] || !protectionBits_wget[1]) &&
-	     (!demands[1] || protectionBits_wget[0]) &&
-	     bus_requested_wget[40] &&
-	     bus_requested_wget[39:32] == 8'd16 &&
+	     bus_requested_whas &&
+	     NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2383 &&
 	     (bus_requested_wget[4:0] == 5'b00100 ||
 	      bus_requested_wget[4:0] == 5'b01000) ;
 
   // rule RL_write_15
   assign WILL_FIRE_RL_write_15 =
 	     bus_requested_whas &&
-	     NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2433 ;
+	     NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2407 ;
 
   // rule RL_write_16
   assign WILL_FIRE_RL_write_16 =
 	     bus_requested_whas &&
-	     NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2440 ;
+	     NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2383 &&
+	     bus_requested_wget__069_BITS_4_TO_0_386_EQ_0b1_ETC___d2413 ;
 
   // inputs to muxes for submodule ports
   assign MUX_bus_given_wset_1__SEL_13 =
@@ -1304,7 +1330,7 @@ module bluedael_aes_suite_axi(aclk,
 	     WILL_FIRE_RL_write ;
   assign MUX_demands_write_1__SEL_1 =
 	     WILL_FIRE_RL_write_11 && bus_requested_wget[0] &&
-	     SEL_ARR_slots_labels_0_read__364_BIT_0_104_slo_ETC___d2107 ;
+	     SEL_ARR_slots_labels_0_read__364_BIT_0_101_slo_ETC___d2104 ;
   assign MUX_bus_given_wset_1__VAL_1 =
 	     { 5'd8,
 	       control[9:5],
@@ -1320,17 +1346,17 @@ module bluedael_aes_suite_axi(aclk,
 	       control[13:11] } ;
   assign MUX_bus_given_wset_1__VAL_2 =
 	     { 26'd16777216,
-	       words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2098 &&
+	       words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2095 &&
 	       !front_out_offering &&
 	       paused,
 	       words_what_read__937_EQ_0_938_AND_NOT_paused_r_ETC___d1985 &&
 	       (control[16:14] != 3'd0 || control[13:11] == 3'd0 || ivValid),
 	       sequencer_entered || path_occupied || path_turn != 8'd0,
-	       SEL_ARR_slots_labels_0_read__364_BIT_0_104_slo_ETC___d2107,
+	       SEL_ARR_slots_labels_0_read__364_BIT_0_101_slo_ETC___d2104,
 	       1'd0,
 	       ivValid,
 	       SEL_ARR_slots_labels_0_read__364_BIT_1_365_slo_ETC___d1948,
-	       words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2098 &&
+	       words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2095 &&
 	       !front_out_offering &&
 	       sequencer_place[63:62] == 2'd0 &&
 	       !sequencer_place[61] &&
@@ -1342,18 +1368,18 @@ module bluedael_aes_suite_axi(aclk,
 	     { 16'd16384,
 	       SEL_ARR_slots_locks_0_read__951_BITS_13_TO_4_9_ETC___d1958,
 	       4'b0,
-	       SEL_ARR_slots_locks_0_read__951_BIT_3_969_slot_ETC___d2146 } ;
+	       SEL_ARR_slots_locks_0_read__951_BIT_3_969_slot_ETC___d2139 } ;
   assign MUX_bus_given_wset_1__VAL_7 = { 31'd536870912, demands } ;
   assign MUX_bus_given_wset_1__VAL_8 = { 2'd1, sequencer_declared[31:0] } ;
   assign MUX_bus_given_wset_1__VAL_9 = { 2'd1, sequencer_declared[63:32] } ;
   assign MUX_bus_given_wset_1__VAL_10 = { 2'd1, sequencer_place[31:0] } ;
   assign MUX_bus_given_wset_1__VAL_11 = { 2'd1, sequencer_place[63:32] } ;
-  assign MUX_bus_given_wset_1__VAL_12 = { 2'd1, data__h87906 } ;
+  assign MUX_bus_given_wset_1__VAL_12 = { 2'd1, data__h87737 } ;
   assign MUX_demands_write_1__VAL_1 = { 1'd1, demands[1:0] } ;
   assign MUX_demands_write_1__VAL_2 = demands | bus_requested_wget[2:0] ;
-  assign MUX_path_restored_wset_1__VAL_1 = { words_counted, x__h89268 } ;
+  assign MUX_path_restored_wset_1__VAL_1 = { words_counted, x__h89095 } ;
   assign MUX_path_restored_wset_1__VAL_2 =
-	     { bus_requested_wget[36:34], x__h89268 } ;
+	     { bus_requested_wget[36:34], x__h89095 } ;
   assign MUX_sequencer_newLengths_wset_1__VAL_1 =
 	     { sequencer_declared[63:32], bus_requested_wget[31:0] } ;
   assign MUX_sequencer_newLengths_wset_1__VAL_2 =
@@ -1363,15 +1389,15 @@ module bluedael_aes_suite_axi(aclk,
   assign MUX_sequencer_newPlace_wset_1__VAL_2 =
 	     { bus_requested_wget[31:0], sequencer_place[31:0] } ;
   assign MUX_words_counted_written_wset_1__VAL_1 =
-	     words_counted_read__366_EQ_IF_control_read__57_ETC___d2371 ?
+	     words_counted_read__343_EQ_IF_control_read__57_ETC___d2348 ?
 	       3'd0 :
-	       words_counted_read__366_PLUS_1___d2376 ;
+	       words_counted_read__343_PLUS_1___d2353 ;
   assign MUX_words_counted_written_wset_1__VAL_2 =
 	     (words_counted == 3'd3) ?
 	       3'd0 :
-	       words_counted_read__366_PLUS_1___d2376 ;
+	       words_counted_read__343_PLUS_1___d2353 ;
   assign MUX_words_what_written_wset_1__VAL_1 =
-	     words_counted_read__366_EQ_IF_control_read__57_ETC___d2371 ?
+	     words_counted_read__343_EQ_IF_control_read__57_ETC___d2348 ?
 	       2'd0 :
 	       2'd1 ;
   assign MUX_words_what_written_wset_1__VAL_2 =
@@ -1425,10 +1451,10 @@ module bluedael_aes_suite_axi(aclk,
   assign slots_typed_wget =
 	     { control[4],
 	       control[1:0],
-	       words_counted_read__366_EQ_IF_control_read__57_ETC___d2371,
+	       words_counted_read__343_EQ_IF_control_read__57_ETC___d2348,
 	       1'd0,
 	       words_counted,
-	       x__h89268 } ;
+	       x__h89095 } ;
   assign slots_copied_wget = { control[4], sideload_len, sideload_key } ;
   assign path_occupied_written_whas =
 	     WILL_FIRE_RL_sequencer_hand_over || path_retiring_whas ;
@@ -1512,7 +1538,7 @@ module bluedael_aes_suite_axi(aclk,
   assign sequencer_newLengths_whas =
 	     WILL_FIRE_RL_write_4 || WILL_FIRE_RL_write_5 ;
   assign bus_requested_wget =
-	     { lite_turn == 2'd1, access_address__h94077, s_axil_wdata } ;
+	     { lite_turn == 2'd1, access_address__h93837, s_axil_wdata } ;
   assign bus_requested_whas =
 	     lite_turn != 2'd0 &&
 	     (lite_turn != 2'd1 || s_axil_wstrb == 4'd15) ;
@@ -1611,7 +1637,7 @@ module bluedael_aes_suite_axi(aclk,
 	     path_step[22:21] == 2'd0 ;
   assign path_hashKeyDropped_whas =
 	     WILL_FIRE_RL_write_8 &&
-	     NOT_bus_requested_wget__069_BIT_14_349_EQ_cont_ETC___d2351 ||
+	     NOT_bus_requested_wget__069_BIT_14_327_EQ_cont_ETC___d2329 ||
 	     WILL_FIRE_RL_write_15 ||
 	     WILL_FIRE_RL_write_9 ;
   assign protectionBits_wget =
@@ -1655,7 +1681,7 @@ module bluedael_aes_suite_axi(aclk,
 	       MUX_demands_write_1__VAL_2 ;
   assign demands_EN =
 	     WILL_FIRE_RL_write_11 && bus_requested_wget[0] &&
-	     SEL_ARR_slots_labels_0_read__364_BIT_0_104_slo_ETC___d2107 ||
+	     SEL_ARR_slots_labels_0_read__364_BIT_0_101_slo_ETC___d2104 ||
 	     WILL_FIRE_RL_write_3 ;
 
   // register front_out_offered
@@ -1682,7 +1708,7 @@ module bluedael_aes_suite_axi(aclk,
   assign irqEnable_EN = WILL_FIRE_RL_write ;
 
   // register irqStatus
-  assign irqStatus_D_IN = x__h93037 | y__h93038 ;
+  assign irqStatus_D_IN = x__h92797 | y__h92798 ;
   assign irqStatus_EN = 1'd1 ;
 
   // register ivValid
@@ -1700,7 +1726,7 @@ module bluedael_aes_suite_axi(aclk,
 	     (lite_turn == 2'd2) ?
 	       { 1'd1,
 		 (bus_given_whas ? bus_given_wget[33:32] : 2'd2) != 2'd1,
-		 x_data__h94267 } :
+		 x_data__h94027 } :
 	       34'd0 ;
   assign lite_readResponse_EN = lite_turn == 2'd2 || s_axil_rready ;
 
@@ -1712,7 +1738,7 @@ module bluedael_aes_suite_axi(aclk,
 		  2'd2) :
 	       2'd0 ;
   assign lite_turn_EN =
-	     lite_writeAddressValid_wget__507_AND_lite_writ_ETC___d2519 ||
+	     lite_writeAddressValid_wget__481_AND_lite_writ_ETC___d2493 ||
 	     lite_turn != 2'd0 ;
 
   // register lite_writeResponse
@@ -1885,15 +1911,15 @@ module bluedael_aes_suite_axi(aclk,
 
   // register slots_locks_0
   assign slots_locks_0_D_IN =
-	     { x_modes__h92206,
-	       SEL_ARR_slots_locks_0_read__951_BIT_3_969_slot_ETC___d2146 |
+	     { x_modes__h92005,
+	       SEL_ARR_slots_locks_0_read__951_BIT_3_969_slot_ETC___d2139 |
 	       bus_requested_wget[3:0] } ;
   assign slots_locks_0_EN = WILL_FIRE_RL_write_11 && control[4] == 1'd0 ;
 
   // register slots_locks_1
   assign slots_locks_1_D_IN =
-	     { x_modes__h92206,
-	       SEL_ARR_slots_locks_0_read__951_BIT_3_969_slot_ETC___d2146 |
+	     { x_modes__h92005,
+	       SEL_ARR_slots_locks_0_read__951_BIT_3_969_slot_ETC___d2139 |
 	       bus_requested_wget[3:0] } ;
   assign slots_locks_1_EN = WILL_FIRE_RL_write_11 && control[4] == 1'd1 ;
 
@@ -1997,13 +2023,13 @@ module bluedael_aes_suite_axi(aclk,
 	       slots_labels_0_read__364_BITS_3_TO_2_371_EQ_sl_ETC___d1943 &&
 	       slots_labels_0[3:2] != 2'd1 :
 	       SEL_ARR_slots_labels_0_read__364_BIT_1_365_slo_ETC___d1948 ;
-  assign IF_control_read__57_BITS_16_TO_14_61_EQ_5_26_T_ETC___d2205 =
+  assign IF_control_read__57_BITS_16_TO_14_61_EQ_5_26_T_ETC___d2189 =
 	     (control[16:14] == 3'd5) ?
 	       !slots_labels_0[1] || !slots_labels_1[1] ||
 	       !slots_labels_0_read__364_BITS_3_TO_2_371_EQ_sl_ETC___d1943 ||
 	       slots_labels_0[3:2] == 2'd1 :
 	       !SEL_ARR_slots_labels_0_read__364_BIT_1_365_slo_ETC___d1948 ;
-  assign IF_control_read__57_BITS_16_TO_14_61_EQ_5_26_T_ETC___d2224 =
+  assign IF_control_read__57_BITS_16_TO_14_61_EQ_5_26_T_ETC___d2208 =
 	     (control[16:14] == 3'd5) ?
 	       !slots_locks_0_read__951_OR_slots_locks_1_read__ETC___d1953[1] :
 	       CASE_control_BIT_4_0_NOT_slots_locks_0_BIT_1_1_ETC__q20 ;
@@ -2017,7 +2043,7 @@ module bluedael_aes_suite_axi(aclk,
 	       ((control[16:14] == 3'd5) ?
 		  !slots_locks_0_read__951_OR_slots_locks_1_read__ETC___d1953[2] :
 		  !SEL_ARR_slots_locks_0_read__951_BIT_2_977_slot_ETC___d1980) ;
-  assign IF_control_read__57_BIT_10_84_THEN_IF_control__ETC___d2209 =
+  assign IF_control_read__57_BIT_10_84_THEN_IF_control__ETC___d2193 =
 	     control[10] ?
 	       ((control[16:14] == 3'd5) ?
 		  slots_locks_0_read__951_OR_slots_locks_1_read__ETC___d1953[3] :
@@ -2299,7 +2325,7 @@ module bluedael_aes_suite_axi(aclk,
 	     (sequencer_shape[6] ?
 		!_0b0_CONCAT_sequencer_place_read__43_BITS_31_TO_ETC___d807 :
 		!sequencer_place_read__43_BITS_31_TO_4_00_EQ_IF_ETC___d808) ;
-  assign NOT_bus_requested_wget__069_BIT_14_349_EQ_cont_ETC___d2351 =
+  assign NOT_bus_requested_wget__069_BIT_14_327_EQ_cont_ETC___d2329 =
 	     bus_requested_wget[14] != control[4] ;
   assign NOT_control_read__57_BITS_16_TO_14_61_EQ_0_62__ETC___d1345 =
 	     { control[16:14] != 3'd0,
@@ -2318,120 +2344,45 @@ module bluedael_aes_suite_axi(aclk,
 		NOT_sequencer_place_read__43_BITS_63_TO_62_54__ETC___d963),
 	       control[16:14] == 3'd0 || sequencer_place[63:62] == 2'd2 ||
 	       sequencer_place[63:62] == 2'd3 } ;
-  assign NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2157 =
+  assign NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2246 =
 	     (!demands[0] || !protectionBits_wget[1]) &&
 	     (!demands[1] || protectionBits_wget[0]) &&
 	     !bus_requested_wget[40] &&
-	     bus_requested_wget[39:32] == 8'd80 &&
-	     words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2098 &&
-	     !front_out_offering ;
-  assign NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2163 =
-	     (!demands[0] || !protectionBits_wget[1]) &&
-	     (!demands[1] || protectionBits_wget[0]) &&
-	     !bus_requested_wget[40] &&
-	     bus_requested_wget[39:32] == 8'd84 &&
-	     words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2098 &&
-	     !front_out_offering ;
-  assign NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2169 =
-	     (!demands[0] || !protectionBits_wget[1]) &&
-	     (!demands[1] || protectionBits_wget[0]) &&
-	     !bus_requested_wget[40] &&
-	     bus_requested_wget[39:32] == 8'd88 &&
-	     words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2098 &&
-	     !front_out_offering ;
-  assign NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2176 =
-	     (!demands[0] || !protectionBits_wget[1]) &&
-	     (!demands[1] || protectionBits_wget[0]) &&
-	     !bus_requested_wget[40] &&
-	     bus_requested_wget[39:32] == 8'd92 &&
-	     words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2098 &&
-	     !front_out_offering ;
-  assign NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2227 =
-	     (!demands[0] || !protectionBits_wget[1]) &&
-	     (!demands[1] || protectionBits_wget[0]) &&
-	     bus_requested_wget[40] &&
-	     bus_requested_wget[39:32] == 8'd80 &&
-	     (words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2217 ||
-	      words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2225) ;
-  assign NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2233 =
-	     (!demands[0] || !protectionBits_wget[1]) &&
-	     (!demands[1] || protectionBits_wget[0]) &&
-	     bus_requested_wget[40] &&
-	     bus_requested_wget[39:32] == 8'd84 &&
-	     (words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2217 ||
-	      words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2225) ;
-  assign NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2239 =
-	     (!demands[0] || !protectionBits_wget[1]) &&
-	     (!demands[1] || protectionBits_wget[0]) &&
-	     bus_requested_wget[40] &&
-	     bus_requested_wget[39:32] == 8'd88 &&
-	     words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2225 &&
-	     control[16:14] != 3'd0 ;
-  assign NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2252 =
-	     (!demands[0] || !protectionBits_wget[1]) &&
-	     (!demands[1] || protectionBits_wget[0]) &&
-	     bus_requested_wget[40] &&
-	     bus_requested_wget[39:32] == 8'd92 &&
-	     words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2251 ;
-  assign NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2266 =
-	     (!demands[0] || !protectionBits_wget[1]) &&
-	     (!demands[1] || protectionBits_wget[0]) &&
-	     !bus_requested_wget[40] &&
-	     (bus_requested_wget__069_BITS_39_TO_36_256_CONC_ETC___d2260 ||
+	     (bus_requested_wget__069_BITS_39_TO_36_236_CONC_ETC___d2240 ||
 	      { bus_requested_wget[39:37],
 		3'd0,
 		bus_requested_wget[33:32] } ==
 	      8'd96 &&
-	      words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2225) ;
-  assign NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2343 =
-	     (!demands[0] || !protectionBits_wget[1]) &&
-	     (!demands[1] || protectionBits_wget[0]) &&
-	     bus_requested_wget[40] &&
-	     bus_requested_wget[39:32] == 8'd8 &&
-	     words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2217 &&
-	     bus_requested_wget[2:0] <= 3'd4 &&
-	     bus_requested_wget[9:8] != 2'd3 &&
-	     bus_requested_wget[18:16] <= 3'd5 &&
-	     CASE_bus_requestedwget_BITS_18_TO_16_1_bus_re_ETC__q32 ;
-  assign NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2364 =
+	      words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2209) ;
+  assign NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2341 =
 	     (!demands[0] || !protectionBits_wget[1]) &&
 	     (!demands[1] || protectionBits_wget[0]) &&
 	     bus_requested_wget[40] &&
 	     bus_requested_wget[39:32] == 8'd20 &&
 	     (words_what == 2'd1 ||
-	      words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2217 &&
-	      SEL_ARR_NOT_slots_locks_0_read__951_BIT_0_141__ETC___d2361) ;
-  assign NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2388 =
+	      words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2201 &&
+	      SEL_ARR_NOT_slots_locks_0_read__951_BIT_0_134__ETC___d2338) ;
+  assign NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2364 =
 	     (!demands[0] || !protectionBits_wget[1]) &&
 	     (!demands[1] || protectionBits_wget[0]) &&
 	     bus_requested_wget[40] &&
 	     bus_requested_wget[39:32] == 8'd24 &&
 	     (words_what == 2'd2 ||
-	      words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2385 &&
+	      words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2361 &&
 	      control[16:14] == 3'd0) ;
-  assign NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2395 =
+  assign NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2383 =
 	     (!demands[0] || !protectionBits_wget[1]) &&
 	     (!demands[1] || protectionBits_wget[0]) &&
 	     bus_requested_wget[40] &&
-	     bus_requested_wget[39:32] == 8'd68 &&
-	     words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2217 ;
-  assign NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2433 =
-	     (!demands[0] || !protectionBits_wget[1]) &&
-	     (!demands[1] || protectionBits_wget[0]) &&
-	     bus_requested_wget[40] &&
-	     bus_requested_wget[39:32] == 8'd16 &&
+	     bus_requested_wget[39:32] == 8'd16 ;
+  assign NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2407 =
+	     NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2383 &&
 	     bus_requested_wget[4:0] == 5'b00010 &&
-	     words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2217 &&
+	     words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2201 &&
 	     sideload_valid &&
 	     sideload_len != 2'd3 &&
-	     SEL_ARR_NOT_slots_locks_0_read__951_BIT_0_141__ETC___d2361 &&
+	     SEL_ARR_NOT_slots_locks_0_read__951_BIT_0_134__ETC___d2338 &&
 	     !demands[2] ;
-  assign NOT_demands_read__057_BIT_0_058_059_OR_NOT_pro_ETC___d2440 =
-	     (!demands[0] || !protectionBits_wget[1]) &&
-	     (!demands[1] || protectionBits_wget[0]) &&
-	     bus_requested_wget[40] &&
-	     bus_requested_wget[39:32] == 8'd16 &&
-	     bus_requested_wget__069_BITS_4_TO_0_412_EQ_0b1_ETC___d2439 ;
   assign NOT_path_occupied_read__03_383_OR_path_retirin_ETC___d1390 =
 	     (!path_occupied || path_retiring_whas) &&
 	     (!sequencer_step_wget[43] ||
@@ -2604,7 +2555,7 @@ module bluedael_aes_suite_axi(aclk,
 	       path_step_written_wget[1],
 	       !zeroize && !WILL_FIRE_RL_write_12 &&
 	       path_step_written_wget[0] } ;
-  assign SEL_ARR_slots_locks_0_read__951_BIT_3_969_slot_ETC___d2146 =
+  assign SEL_ARR_slots_locks_0_read__951_BIT_3_969_slot_ETC___d2139 =
 	     { SEL_ARR_slots_locks_0_read__951_BIT_3_969_slot_ETC___d1972,
 	       SEL_ARR_slots_locks_0_read__951_BIT_2_977_slot_ETC___d1980,
 	       CASE_control_BIT_4_0_slots_locks_0_BIT_1_1_slo_ETC__q22,
@@ -2636,7 +2587,7 @@ module bluedael_aes_suite_axi(aclk,
 	     ((sequencer_place[63:62] == 2'd3) ?
 		61'h1FFFFFFFFFFFFFFF :
 		61'd0) ;
-  assign access_address__h94077 =
+  assign access_address__h93837 =
 	     (lite_turn == 2'd1) ? s_axil_awaddr : s_axil_araddr ;
   assign added__h66600 =
 	     sequencer_place[35:4] &
@@ -2648,22 +2599,22 @@ module bluedael_aes_suite_axi(aclk,
 	       MUX_words_counted_written_wset_1__VAL_1 :
 	       MUX_words_counted_written_wset_1__VAL_2 ;
   assign b__h31022 = sequencer_step_wget[0] ? sequencer_done + 3'd1 : 3'd0 ;
-  assign bus_requested_wget__069_BITS_28_TO_24_317_ULE_16___d2323 =
+  assign bus_requested_wget__069_BITS_28_TO_24_295_ULE_16___d2301 =
 	     bus_requested_wget[28:24] <= 5'd16 ;
-  assign bus_requested_wget__069_BITS_39_TO_36_256_CONC_ETC___d2260 =
+  assign bus_requested_wget__069_BITS_39_TO_36_236_CONC_ETC___d2240 =
 	     { bus_requested_wget[39:36], 2'd0, bus_requested_wget[33:32] } ==
 	     8'd48 &&
-	     words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2098 &&
+	     words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2095 &&
 	     !front_out_offering &&
 	     sequencer_place[63:62] == 2'd0 &&
 	     !sequencer_place[61] &&
 	     sequencer_place[60:0] == 61'd0 ;
-  assign bus_requested_wget__069_BITS_4_TO_0_412_EQ_0b1_ETC___d2439 =
+  assign bus_requested_wget__069_BITS_4_TO_0_386_EQ_0b1_ETC___d2413 =
 	     bus_requested_wget[4:0] == 5'b10000 &&
-	     words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2098 &&
+	     words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2095 &&
 	     !front_out_offering &&
 	     (!s_axis_tvalid ||
-	      paused_read__939_OR_IF_control_read__57_BITS_1_ETC___d2215) ;
+	      paused_read__939_OR_IF_control_read__57_BITS_1_ETC___d2199) ;
   assign bytes__h85610 =
 	     front_bytes_wget__994_AND_INV_front_bytes_wget_ETC___d2004[0] ?
 	       5'd16 :
@@ -2774,13 +2725,13 @@ module bluedael_aes_suite_axi(aclk,
 		{8{path_step[4]}},
 		{8{path_step[3]}} }) !=
 	     128'd0 ;
-  assign data__h87906 =
+  assign data__h87737 =
 	     control[3] ?
-	       { word__h87908[7:0],
-		 word__h87908[15:8],
-		 word__h87908[23:16],
-		 word__h87908[31:24] } :
-	       word__h87908 ;
+	       { word__h87739[7:0],
+		 word__h87739[15:8],
+		 word__h87739[23:16],
+		 word__h87739[31:24] } :
+	       word__h87739 ;
   assign entry__h66596 = x__h66627 | y__h66628 ;
   assign flags__h66602 =
 	     { 1'b0,
@@ -2809,7 +2760,7 @@ module bluedael_aes_suite_axi(aclk,
 	       s_axis_tkeep[13],
 	       s_axis_tkeep[14],
 	       s_axis_tkeep[15] } ;
-  assign lite_writeAddressValid_wget__507_AND_lite_writ_ETC___d2519 =
+  assign lite_writeAddressValid_wget__481_AND_lite_writ_ETC___d2493 =
 	     s_axil_awvalid && s_axil_wvalid && !lite_writeResponse[1] ||
 	     s_axil_arvalid && !lite_readResponse[33] ;
   assign modes__h84646 = { 6'd0, x__h84692 } ;
@@ -2884,17 +2835,17 @@ module bluedael_aes_suite_axi(aclk,
 		16'd0) ;
   assign path_step_read__07_BITS_18_TO_3_62_AND_IF_path_ETC___d565 =
 	     path_step[18:3] & (path_step[27] ? 16'd65535 : 16'd0) ;
-  assign paused_read__939_OR_IF_control_read__57_BITS_1_ETC___d2215 =
+  assign paused_read__939_OR_IF_control_read__57_BITS_1_ETC___d2199 =
 	     paused ||
-	     IF_control_read__57_BITS_16_TO_14_61_EQ_5_26_T_ETC___d2205 ||
+	     IF_control_read__57_BITS_16_TO_14_61_EQ_5_26_T_ETC___d2189 ||
 	     _0_CONCAT_IF_control_read__57_BITS_16_TO_14_61__ETC___d1965 ||
-	     IF_control_read__57_BIT_10_84_THEN_IF_control__ETC___d2209 ||
+	     IF_control_read__57_BIT_10_84_THEN_IF_control__ETC___d2193 ||
 	     control[16:14] == 3'd0 && control[13:11] != 3'd0 && !ivValid ;
-  assign paused_read__939_OR_IF_control_read__57_BITS_1_ETC___d2383 =
+  assign paused_read__939_OR_IF_control_read__57_BITS_1_ETC___d2359 =
 	     paused ||
-	     IF_control_read__57_BITS_16_TO_14_61_EQ_5_26_T_ETC___d2205 ||
+	     IF_control_read__57_BITS_16_TO_14_61_EQ_5_26_T_ETC___d2189 ||
 	     _0_CONCAT_IF_control_read__57_BITS_16_TO_14_61__ETC___d1965 ||
-	     IF_control_read__57_BIT_10_84_THEN_IF_control__ETC___d2209 ||
+	     IF_control_read__57_BIT_10_84_THEN_IF_control__ETC___d2193 ||
 	     control[13:11] != 3'd0 && !ivValid ;
   assign proper__h33532 = x__h33575 | y__h33576 ;
   assign sequencer_declared_read__79_BITS_31_TO_0_93_UL_ETC___d1085 =
@@ -3089,43 +3040,43 @@ module bluedael_aes_suite_axi(aclk,
 	     (control[16:14] == 3'd5 && sequencer_place[63:62] == 2'd0) ?
 	       ~control[4] :
 	       control[4] ;
-  assign words_counted_read__366_EQ_IF_control_read__57_ETC___d2371 =
+  assign words_counted_read__343_EQ_IF_control_read__57_ETC___d2348 =
 	     words_counted == CASE_control_BITS_1_TO_0_0_3_1_5_7__q21 ;
-  assign words_counted_read__366_PLUS_1___d2376 = words_counted + 3'd1 ;
+  assign words_counted_read__343_PLUS_1___d2353 = words_counted + 3'd1 ;
   assign words_what_read__937_EQ_0_938_AND_NOT_paused_r_ETC___d1985 =
 	     words_what == 2'd0 && !paused &&
 	     IF_control_read__57_BITS_16_TO_14_61_EQ_5_26_T_ETC___d1949 &&
 	     !_0_CONCAT_IF_control_read__57_BITS_16_TO_14_61__ETC___d1965 &&
 	     IF_control_read__57_BIT_10_84_THEN_IF_control__ETC___d1983 ;
-  assign words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2098 =
+  assign words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2095 =
 	     words_what == 2'd0 && !sequencer_entered && !path_occupied &&
 	     path_turn == 8'd0 ;
-  assign words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2217 =
-	     words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2098 &&
+  assign words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2201 =
+	     words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2095 &&
 	     !front_out_offering &&
 	     sequencer_place[63:62] == 2'd0 &&
 	     !sequencer_place[61] &&
 	     sequencer_place[60:0] == 61'd0 &&
 	     (!s_axis_tvalid ||
-	      paused_read__939_OR_IF_control_read__57_BITS_1_ETC___d2215) ;
-  assign words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2225 =
-	     words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2098 &&
+	      paused_read__939_OR_IF_control_read__57_BITS_1_ETC___d2199) ;
+  assign words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2209 =
+	     words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2095 &&
 	     !front_out_offering &&
 	     paused &&
-	     IF_control_read__57_BITS_16_TO_14_61_EQ_5_26_T_ETC___d2224 ;
-  assign words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2251 =
-	     words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2225 &&
+	     IF_control_read__57_BITS_16_TO_14_61_EQ_5_26_T_ETC___d2208 ;
+  assign words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2232 =
+	     words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2209 &&
 	     control[16:14] != 3'd0 &&
 	     (bus_requested_wget[31:30] == 2'd0 ||
 	      CASE_bus_requestedwget_BITS_31_TO_30_1_contro_ETC__q31) ;
-  assign words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2385 =
-	     words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2098 &&
+  assign words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2361 =
+	     words_what_read__937_EQ_0_938_AND_NOT_sequence_ETC___d2095 &&
 	     !front_out_offering &&
 	     sequencer_place[63:62] == 2'd0 &&
 	     !sequencer_place[61] &&
 	     sequencer_place[60:0] == 61'd0 &&
 	     (!s_axis_tvalid ||
-	      paused_read__939_OR_IF_control_read__57_BITS_1_ETC___d2383) ;
+	      paused_read__939_OR_IF_control_read__57_BITS_1_ETC___d2359) ;
   assign written__h28462 =
 	     _0b1000_SRL_IF_path_restored_whas__69_THEN_path_ETC___d374 &
 	     ((path_restored_whas &&
@@ -3492,22 +3443,22 @@ module bluedael_aes_suite_axi(aclk,
 	       s_axis_tdata[119:112],
 	       s_axis_tdata[127:120] } ;
   assign x__h85593 = { keep__h85576[14:0], 1'd0 } ;
-  assign x__h88348 =
+  assign x__h88179 =
 	     { { bus_requested_wget[39:37],
 		 3'd0,
 		 bus_requested_wget[33:32] } ==
 	       8'd96 &
 	       bus_requested_wget[36],
 	       bus_requested_wget[35:34] } ;
-  assign x__h89268 =
+  assign x__h89095 =
 	     control[3] ?
 	       { bus_requested_wget[7:0],
 		 bus_requested_wget[15:8],
 		 bus_requested_wget[23:16],
 		 bus_requested_wget[31:24] } :
 	       bus_requested_wget[31:0] ;
-  assign x__h93037 = irqStatus & y__h93040 ;
-  assign x__h93280 = outcome & y__h93283 ;
+  assign x__h92797 = irqStatus & y__h92800 ;
+  assign x__h93040 = outcome & y__h93043 ;
   assign x__h9450 = x__h9464 & y__h9465 ;
   assign x__h9464 = x__h9466 & y__h4188 ;
   assign x__h9466 =
@@ -3524,7 +3475,7 @@ module bluedael_aes_suite_axi(aclk,
 	     (zeroize || WILL_FIRE_RL_write_12 || !front_out_fetched_whas) ?
 	       128'd0 :
 	       front_out_fetched_wget[147:20] ;
-  assign x_data__h94267 = bus_given_whas ? bus_given_wget[31:0] : 32'd0 ;
+  assign x_data__h94027 = bus_given_whas ? bus_given_wget[31:0] : 32'd0 ;
   assign x_keep__h13722 =
 	     (zeroize || WILL_FIRE_RL_write_12) ?
 	       16'd0 :
@@ -3537,10 +3488,10 @@ module bluedael_aes_suite_axi(aclk,
 	     (zeroize || WILL_FIRE_RL_write_12 || !front_out_fetched_whas) ?
 	       16'd0 :
 	       front_out_fetched_wget[18:3] ;
-  assign x_modes__h92206 =
+  assign x_modes__h92005 =
 	     SEL_ARR_slots_locks_0_read__951_BITS_13_TO_4_9_ETC___d1958 |
 	     bus_requested_wget[17:8] ;
-  assign x_wget__h1017 = x__h93280 | y__h93281 ;
+  assign x_wget__h1017 = x__h93040 | y__h93041 ;
   assign x_wget__h14469 =
 	     { path_retiring_whas && path_step[26:25] == 2'd3,
 	       path_turn[7:1] } ;
@@ -3808,12 +3759,12 @@ module bluedael_aes_suite_axi(aclk,
 		128'd0) ;
   assign y__h85594 = ~keep__h85576 ;
   assign y__h85754 = { ~keep__h85576[14:0], 1'd1 } ;
-  assign y__h93038 =
+  assign y__h92798 =
 	     { zeroize,
 	       front_out_offering && m_axis_tready && front_out_offered[0],
 	       front_out_offering && m_axis_tready && front_out_offered[1] } ;
-  assign y__h93040 = WILL_FIRE_RL_write_1 ? ~bus_requested_wget[2:0] : 3'd7 ;
-  assign y__h93281 =
+  assign y__h92800 = WILL_FIRE_RL_write_1 ? ~bus_requested_wget[2:0] : 3'd7 ;
+  assign y__h93041 =
 	     { front_out_offered[19] && control[16:14] == 3'd5,
 	       front_out_offered[19] && control[16:14] != 3'd5,
 	       front_out_offered[0],
@@ -3823,7 +3774,7 @@ module bluedael_aes_suite_axi(aclk,
 	       SEL_ARR_slots_labels_0_read__364_BIT_1_365_slo_ETC___d1948) ?
 		4'd15 :
 		4'd0) ;
-  assign y__h93283 = WILL_FIRE_RL_write_2 ? ~bus_requested_wget[3:0] : 4'd15 ;
+  assign y__h93043 = WILL_FIRE_RL_write_2 ? ~bus_requested_wget[3:0] : 4'd15 ;
   assign y__h9451 = x__h11684 & slots_keys_1 ;
   assign y__h9465 =
 	     WILL_FIRE_RL_write_15 ?
@@ -3842,24 +3793,6 @@ module bluedael_aes_suite_axi(aclk,
     case (wanted__h32619)
       1'd0: x_value__h66350 = slots_keys_0;
       1'd1: x_value__h66350 = slots_keys_1;
-    endcase
-  end
-  always@*
-  begin
-    case (sequencer_place[63:62])
-      2'd0:
-	  IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1011 =
-	      sequencer_place[60:0] == 61'd0 &&
-	      sequencer_shape[6:2] == 5'd12 ||
-	      ((sequencer_done == 3'd0) ?
-		 sequencer_shape[6:2] != 5'd0 :
-		 sequencer_done == 3'd1);
-      2'd1, 2'd2:
-	  IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1011 =
-	      sequencer_shape[6:2] != 5'd0;
-      2'd3:
-	  IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1011 =
-	      sequencer_place[63:62] == 2'd3 && sequencer_done == 3'd0;
     endcase
   end
   always@*
@@ -3900,6 +3833,24 @@ module bluedael_aes_suite_axi(aclk,
 	      IF_sequencer_shape_read__46_BITS_6_TO_2_56_EQ__ETC___d1014;
       3'd1: CASE_sequencer_done_0_IF_sequencer_shape_read__ETC__q2 = 2'd3;
       default: CASE_sequencer_done_0_IF_sequencer_shape_read__ETC__q2 = 2'd1;
+    endcase
+  end
+  always@*
+  begin
+    case (sequencer_place[63:62])
+      2'd0:
+	  IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1011 =
+	      sequencer_place[60:0] == 61'd0 &&
+	      sequencer_shape[6:2] == 5'd12 ||
+	      ((sequencer_done == 3'd0) ?
+		 sequencer_shape[6:2] != 5'd0 :
+		 sequencer_done == 3'd1);
+      2'd1, 2'd2:
+	  IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1011 =
+	      sequencer_shape[6:2] != 5'd0;
+      2'd3:
+	  IF_sequencer_place_read__43_BITS_63_TO_62_54_E_ETC___d1011 =
+	      sequencer_place[63:62] == 2'd3 && sequencer_done == 3'd0;
     endcase
   end
   always@*
@@ -4220,10 +4171,10 @@ module bluedael_aes_suite_axi(aclk,
   begin
     case (control[4])
       1'd0:
-	  SEL_ARR_NOT_slots_locks_0_read__951_BIT_0_141__ETC___d2361 =
+	  SEL_ARR_NOT_slots_locks_0_read__951_BIT_0_134__ETC___d2338 =
 	      !slots_locks_0[0];
       1'd1:
-	  SEL_ARR_NOT_slots_locks_0_read__951_BIT_0_141__ETC___d2361 =
+	  SEL_ARR_NOT_slots_locks_0_read__951_BIT_0_134__ETC___d2338 =
 	      !slots_locks_1[0];
     endcase
   end
@@ -4261,10 +4212,10 @@ module bluedael_aes_suite_axi(aclk,
   begin
     case (control[4])
       1'd0:
-	  SEL_ARR_slots_labels_0_read__364_BIT_0_104_slo_ETC___d2107 =
+	  SEL_ARR_slots_labels_0_read__364_BIT_0_101_slo_ETC___d2104 =
 	      slots_labels_0[0];
       1'd1:
-	  SEL_ARR_slots_labels_0_read__364_BIT_0_104_slo_ETC___d2107 =
+	  SEL_ARR_slots_labels_0_read__364_BIT_0_101_slo_ETC___d2104 =
 	      slots_labels_1[0];
     endcase
   end
@@ -4360,15 +4311,15 @@ module bluedael_aes_suite_axi(aclk,
   end
   always@*
   begin
-    case (x__h88348)
-      3'd0: word__h87908 = path_chain[127:96];
-      3'd1: word__h87908 = path_chain[95:64];
-      3'd2: word__h87908 = path_chain[63:32];
-      3'd3: word__h87908 = path_chain[31:0];
-      3'd4: word__h87908 = path_nonceBlock[127:96];
-      3'd5: word__h87908 = path_nonceBlock[95:64];
-      3'd6: word__h87908 = path_nonceBlock[63:32];
-      3'd7: word__h87908 = path_nonceBlock[31:0];
+    case (x__h88179)
+      3'd0: word__h87739 = path_chain[127:96];
+      3'd1: word__h87739 = path_chain[95:64];
+      3'd2: word__h87739 = path_chain[63:32];
+      3'd3: word__h87739 = path_chain[31:0];
+      3'd4: word__h87739 = path_nonceBlock[127:96];
+      3'd5: word__h87739 = path_nonceBlock[95:64];
+      3'd6: word__h87739 = path_nonceBlock[63:32];
+      3'd7: word__h87739 = path_nonceBlock[31:0];
     endcase
   end
   always@*
@@ -4393,16 +4344,16 @@ module bluedael_aes_suite_axi(aclk,
 	      bus_requested_wget[28:24] == 5'd4 ||
 	      bus_requested_wget[28:24] == 5'd8 ||
 	      bus_requested_wget[28:24] >= 5'd12 &&
-	      bus_requested_wget__069_BITS_28_TO_24_317_ULE_16___d2323;
+	      bus_requested_wget__069_BITS_28_TO_24_295_ULE_16___d2301;
       3'd3:
 	  CASE_bus_requestedwget_BITS_18_TO_16_1_bus_re_ETC__q32 =
 	      bus_requested_wget[28:24] >= 5'd4 &&
-	      bus_requested_wget__069_BITS_28_TO_24_317_ULE_16___d2323 &&
+	      bus_requested_wget__069_BITS_28_TO_24_295_ULE_16___d2301 &&
 	      !bus_requested_wget[24];
       default: CASE_bus_requestedwget_BITS_18_TO_16_1_bus_re_ETC__q32 =
 		   bus_requested_wget[18:16] != 3'd4 ||
 		   bus_requested_wget[28:24] != 5'd0 &&
-		   bus_requested_wget__069_BITS_28_TO_24_317_ULE_16___d2323;
+		   bus_requested_wget__069_BITS_28_TO_24_295_ULE_16___d2301;
     endcase
   end
 

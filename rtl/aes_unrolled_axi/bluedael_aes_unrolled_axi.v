@@ -489,77 +489,77 @@ module bluedael_aes_unrolled_axi(aclk,
 
   // remaining internal signals
   reg [127 : 0] IF_unit_inFlight_read__09_EQ_15_25_THEN_unit_m_ETC___d501,
-		new_data__h19558,
-		next_data__h13707,
-		x__h19728;
-  reg [31 : 0] data__h24680;
+		new_data__h19557,
+		next_data__h13706,
+		x__h19727;
+  reg [31 : 0] data__h24676;
   reg [17 : 0] CASE_unit_inFlight_2_unit_masks_BITS_163_TO_14_ETC__q2;
   reg [15 : 0] IF_unit_inFlight_read__09_EQ_15_25_THEN_unit_m_ETC___d468;
   reg [2 : 0] CASE_keySize_0_3_1_5_7__q1;
-  wire [127 : 0] data__h10083,
-		 data__h10207,
-		 data__h10331,
-		 data__h10455,
-		 data__h10579,
-		 data__h10703,
-		 data__h10827,
-		 data__h10951,
-		 data__h11075,
-		 data__h11199,
-		 data__h11323,
-		 data__h11447,
-		 data__h11571,
-		 data__h14890,
-		 data__h21706,
-		 data__h9757,
-		 data__h9959,
-		 forwarded__h12049,
-		 result__h14879,
-		 x__h19720,
-		 x_data__h20890,
-		 x_data__h21442,
-		 x_data__h21703,
-		 x_data__h4906,
-		 x_wget__h4588;
-  wire [31 : 0] x_data__h28470,
-		x_wget__h1070,
-		x_wget__h1233,
-		x_wget__h1386,
-		x_wget__h1539,
-		x_wget__h1692,
-		x_wget__h1845,
-		x_wget__h1998,
-		x_wget__h2151;
-  wire [15 : 0] keep__h10084,
-		keep__h10208,
-		keep__h10332,
-		keep__h10456,
-		keep__h10580,
-		keep__h10704,
-		keep__h10828,
-		keep__h10952,
-		keep__h11076,
-		keep__h11200,
-		keep__h11324,
-		keep__h11448,
-		keep__h11572,
-		keep__h21702,
-		keep__h9758,
-		keep__h9960,
-		x__h27556,
-		x__h27562,
-		x_keep__h20891,
-		x_keep__h21443,
-		x_keep__h4907,
-		y__h27557;
-  wire [7 : 0] access_address__h28273;
+  wire [127 : 0] data__h10082,
+		 data__h10206,
+		 data__h10330,
+		 data__h10454,
+		 data__h10578,
+		 data__h10702,
+		 data__h10826,
+		 data__h10950,
+		 data__h11074,
+		 data__h11198,
+		 data__h11322,
+		 data__h11446,
+		 data__h11570,
+		 data__h14889,
+		 data__h21705,
+		 data__h9756,
+		 data__h9958,
+		 forwarded__h12048,
+		 result__h14878,
+		 x__h19719,
+		 x_data__h20889,
+		 x_data__h21441,
+		 x_data__h21702,
+		 x_data__h4905,
+		 x_wget__h4587;
+  wire [31 : 0] x_data__h28473,
+		x_wget__h1069,
+		x_wget__h1232,
+		x_wget__h1385,
+		x_wget__h1538,
+		x_wget__h1691,
+		x_wget__h1844,
+		x_wget__h1997,
+		x_wget__h2150;
+  wire [15 : 0] keep__h10083,
+		keep__h10207,
+		keep__h10331,
+		keep__h10455,
+		keep__h10579,
+		keep__h10703,
+		keep__h10827,
+		keep__h10951,
+		keep__h11075,
+		keep__h11199,
+		keep__h11323,
+		keep__h11447,
+		keep__h11571,
+		keep__h21701,
+		keep__h9757,
+		keep__h9959,
+		x__h27559,
+		x__h27565,
+		x_keep__h20890,
+		x_keep__h21442,
+		x_keep__h4906,
+		y__h27560;
+  wire [7 : 0] access_address__h28276;
   wire [5 : 0] IF_unit_leaving_whas__08_THEN_unit_inFlight_re_ETC___d411,
-	       b__h11798;
-  wire [2 : 0] b__h2428,
+	       b__h11797;
+  wire [2 : 0] b__h2427,
 	       loader_count_read__57_PLUS_1___d872,
-	       x__h27496,
-	       y__h27497,
-	       y__h27499;
+	       x__h27499,
+	       y__h27500,
+	       y__h27502;
   wire NOT_path_bytes_wget__00_EQ_0_03_59_AND_unit_cu_ETC___d762,
        NOT_zeroizePin_wget_3_AND_NOT_zeroizeCommand_w_ETC___d676,
        NOT_zeroizePin_wget_3_AND_NOT_zeroizeCommand_w_ETC___d681,
@@ -818,7 +818,7 @@ module bluedael_aes_unrolled_axi(aclk,
 	       !path_out_offering } ;
   assign MUX_bus_given_wset_1__VAL_3 = { 31'd536870912, irqEnable } ;
   assign MUX_bus_given_wset_1__VAL_4 = { 31'd536870912, irqStatus } ;
-  assign MUX_bus_given_wset_1__VAL_5 = { 2'd1, data__h24680 } ;
+  assign MUX_bus_given_wset_1__VAL_5 = { 2'd1, data__h24676 } ;
   assign MUX_loader_count_written_wset_1__VAL_1 =
 	     loader_count_read__57_EQ_IF_keySize_read__87_E_ETC___d871 ?
 	       3'd0 :
@@ -897,21 +897,21 @@ module bluedael_aes_unrolled_axi(aclk,
   assign unit_blockSide_requests_given_wget =
 	     { (unit_current[3:1] == 3'd0 || unit_current[3:1] == 3'd1) &&
 	       unit_current[0],
-	       next_data__h13707 } ;
+	       next_data__h13706 } ;
   assign unit_blockSide_requests_given_whas =
 	     unit_entered_read__97_AND_IF_unit_current_read_ETC___d416 &&
 	     !loader_keyWaiting ;
   assign unit_entry_written_wget =
-	     { x_data__h21703,
-	       keep__h21702,
+	     { x_data__h21702,
+	       keep__h21701,
 	       s_axis_tlast,
-	       x__h27562 != 16'd65535 &&
+	       x__h27565 != 16'd65535 &&
 	       (!s_axis_tlast ||
 		NOT_path_bytes_wget__00_EQ_0_03_59_AND_unit_cu_ETC___d762) } ;
   assign unit_entered_written_wget =
 	     unit_arriving_whas || unit_entered && !unit_masks_written_whas ;
   assign unit_masks_written_wget =
-	     { unit_masks[2043:0], new_data__h19558, unit_entry[17:0] } ;
+	     { unit_masks[2043:0], new_data__h19557, unit_entry[17:0] } ;
   assign unit_masks_written_whas =
 	     unit_blockSide_requests_given_whas && engine_in_ready ;
   assign unit_arriving_whas =
@@ -919,7 +919,7 @@ module bluedael_aes_unrolled_axi(aclk,
 	     path_offered_wget__89_AND_loader_open_read__90_ETC___d697 ;
   assign unit_newChain_whas = WILL_FIRE_RL_write_iv && loader_count == 3'd3 ;
   assign bus_requested_wget =
-	     { lite_turn == 2'd1, access_address__h28273, s_axil_wdata } ;
+	     { lite_turn == 2'd1, access_address__h28276, s_axil_wdata } ;
   assign bus_requested_whas =
 	     !loader_keyWaiting && lite_turn != 2'd0 &&
 	     (lite_turn != 2'd1 || s_axil_wstrb == 4'd15) ;
@@ -956,7 +956,7 @@ module bluedael_aes_unrolled_axi(aclk,
 	     path_out_offering && !m_axis_tready &&
 	     unit_blockSide_leaving_whas ;
   assign path_out_spare_written_wget =
-	     { result__h14879,
+	     { result__h14878,
 	       CASE_unit_inFlight_2_unit_masks_BITS_163_TO_14_ETC__q2 } ;
   assign zeroizeCommand_whas =
 	     WILL_FIRE_RL_command_zeroize && bus_requested_wget[0] ;
@@ -977,7 +977,7 @@ module bluedael_aes_unrolled_axi(aclk,
   assign irqEnable_EN = WILL_FIRE_RL_write_irq_enable ;
 
   // register irqStatus
-  assign irqStatus_D_IN = x__h27496 | y__h27497 ;
+  assign irqStatus_D_IN = x__h27499 | y__h27500 ;
   assign irqStatus_EN = 1'd1 ;
 
   // register keySize
@@ -989,7 +989,7 @@ module bluedael_aes_unrolled_axi(aclk,
 	     (lite_turn == 2'd2 && !loader_keyWaiting) ?
 	       { 1'd1,
 		 (bus_given_whas ? bus_given_wget[33:32] : 2'd2) != 2'd1,
-		 x_data__h28470 } :
+		 x_data__h28473 } :
 	       34'd0 ;
   assign lite_readResponse_EN =
 	     lite_turn == 2'd2 && !loader_keyWaiting || s_axil_rready ;
@@ -1018,7 +1018,7 @@ module bluedael_aes_unrolled_axi(aclk,
 
   // register loader_count
   assign loader_count_D_IN =
-	     (zeroize || zeroizeCommand_whas) ? 3'd0 : b__h2428 ;
+	     (zeroize || zeroizeCommand_whas) ? 3'd0 : b__h2427 ;
   assign loader_count_EN =
 	     zeroize || zeroizeCommand_whas || loader_count_written_whas ;
 
@@ -1071,7 +1071,7 @@ module bluedael_aes_unrolled_axi(aclk,
   assign loader_words_0_D_IN =
 	     (zeroize || zeroizeCommand_whas || loader_handedOver_whas) ?
 	       32'd0 :
-	       x_wget__h1070 ;
+	       x_wget__h1069 ;
   assign loader_words_0_EN =
 	     zeroize || zeroizeCommand_whas || loader_handedOver_whas ||
 	     loader_words_0_written_whas ;
@@ -1080,7 +1080,7 @@ module bluedael_aes_unrolled_axi(aclk,
   assign loader_words_1_D_IN =
 	     (zeroize || zeroizeCommand_whas || loader_handedOver_whas) ?
 	       32'd0 :
-	       x_wget__h1233 ;
+	       x_wget__h1232 ;
   assign loader_words_1_EN =
 	     zeroize || zeroizeCommand_whas || loader_handedOver_whas ||
 	     loader_words_1_written_whas ;
@@ -1089,7 +1089,7 @@ module bluedael_aes_unrolled_axi(aclk,
   assign loader_words_2_D_IN =
 	     (zeroize || zeroizeCommand_whas || loader_handedOver_whas) ?
 	       32'd0 :
-	       x_wget__h1386 ;
+	       x_wget__h1385 ;
   assign loader_words_2_EN =
 	     zeroize || zeroizeCommand_whas || loader_handedOver_whas ||
 	     loader_words_2_written_whas ;
@@ -1098,7 +1098,7 @@ module bluedael_aes_unrolled_axi(aclk,
   assign loader_words_3_D_IN =
 	     (zeroize || zeroizeCommand_whas || loader_handedOver_whas) ?
 	       32'd0 :
-	       x_wget__h1539 ;
+	       x_wget__h1538 ;
   assign loader_words_3_EN =
 	     zeroize || zeroizeCommand_whas || loader_handedOver_whas ||
 	     loader_words_3_written_whas ;
@@ -1107,7 +1107,7 @@ module bluedael_aes_unrolled_axi(aclk,
   assign loader_words_4_D_IN =
 	     (zeroize || zeroizeCommand_whas || loader_handedOver_whas) ?
 	       32'd0 :
-	       x_wget__h1692 ;
+	       x_wget__h1691 ;
   assign loader_words_4_EN =
 	     zeroize || zeroizeCommand_whas || loader_handedOver_whas ||
 	     loader_words_4_written_whas ;
@@ -1116,7 +1116,7 @@ module bluedael_aes_unrolled_axi(aclk,
   assign loader_words_5_D_IN =
 	     (zeroize || zeroizeCommand_whas || loader_handedOver_whas) ?
 	       32'd0 :
-	       x_wget__h1845 ;
+	       x_wget__h1844 ;
   assign loader_words_5_EN =
 	     zeroize || zeroizeCommand_whas || loader_handedOver_whas ||
 	     loader_words_5_written_whas ;
@@ -1125,7 +1125,7 @@ module bluedael_aes_unrolled_axi(aclk,
   assign loader_words_6_D_IN =
 	     (zeroize || zeroizeCommand_whas || loader_handedOver_whas) ?
 	       32'd0 :
-	       x_wget__h1998 ;
+	       x_wget__h1997 ;
   assign loader_words_6_EN =
 	     zeroize || zeroizeCommand_whas || loader_handedOver_whas ||
 	     loader_words_6_written_whas ;
@@ -1134,7 +1134,7 @@ module bluedael_aes_unrolled_axi(aclk,
   assign loader_words_7_D_IN =
 	     (zeroize || zeroizeCommand_whas || loader_handedOver_whas) ?
 	       32'd0 :
-	       x_wget__h2151 ;
+	       x_wget__h2150 ;
   assign loader_words_7_EN =
 	     zeroize || zeroizeCommand_whas || loader_handedOver_whas ||
 	     loader_words_7_written_whas ;
@@ -1147,8 +1147,8 @@ module bluedael_aes_unrolled_axi(aclk,
 
   // register path_out_offered
   assign path_out_offered_D_IN =
-	     { x_data__h21442,
-	       x_keep__h21443,
+	     { x_data__h21441,
+	       x_keep__h21442,
 	       NOT_zeroizePin_wget_3_AND_NOT_zeroizeCommand_w_ETC___d676,
 	       NOT_zeroizePin_wget_3_AND_NOT_zeroizeCommand_w_ETC___d681 } ;
   assign path_out_offered_EN = WILL_FIRE_RL_path_out_offer_next ;
@@ -1161,8 +1161,8 @@ module bluedael_aes_unrolled_axi(aclk,
 
   // register path_out_spare
   assign path_out_spare_D_IN =
-	     { x_data__h20890,
-	       x_keep__h20891,
+	     { x_data__h20889,
+	       x_keep__h20890,
 	       !zeroize && !zeroizeCommand_whas &&
 	       path_out_spare_written_wget[1],
 	       !zeroize && !zeroizeCommand_whas &&
@@ -1180,7 +1180,7 @@ module bluedael_aes_unrolled_axi(aclk,
 
   // register unit_chaining
   assign unit_chaining_D_IN =
-	     (zeroize || zeroizeCommand_whas) ? 128'd0 : x_wget__h4588 ;
+	     (zeroize || zeroizeCommand_whas) ? 128'd0 : x_wget__h4587 ;
   assign unit_chaining_EN = 1'b1 ;
 
   // register unit_current
@@ -1195,8 +1195,8 @@ module bluedael_aes_unrolled_axi(aclk,
 
   // register unit_entry
   assign unit_entry_D_IN =
-	     { x_data__h4906,
-	       x_keep__h4907,
+	     { x_data__h4905,
+	       x_keep__h4906,
 	       !zeroize && !zeroizeCommand_whas && unit_entry_written_wget[1],
 	       !zeroize && !zeroizeCommand_whas &&
 	       unit_entry_written_wget[0] } ;
@@ -1205,97 +1205,97 @@ module bluedael_aes_unrolled_axi(aclk,
 
   // register unit_inFlight
   assign unit_inFlight_D_IN =
-	     (zeroize || zeroizeCommand_whas) ? 6'd0 : b__h11798 ;
+	     (zeroize || zeroizeCommand_whas) ? 6'd0 : b__h11797 ;
   assign unit_inFlight_EN = 1'b1 ;
 
   // register unit_masks
   assign unit_masks_D_IN =
-	     { data__h9757,
-	       keep__h9758,
+	     { data__h9756,
+	       keep__h9757,
 	       !zeroize && !zeroizeCommand_whas &&
 	       unit_masks_written_wget[2045],
 	       !zeroize && !zeroizeCommand_whas &&
 	       unit_masks_written_wget[2044],
-	       data__h9959,
-	       keep__h9960,
+	       data__h9958,
+	       keep__h9959,
 	       !zeroize && !zeroizeCommand_whas &&
 	       unit_masks_written_wget[1899],
 	       !zeroize && !zeroizeCommand_whas &&
 	       unit_masks_written_wget[1898],
-	       data__h10083,
-	       keep__h10084,
+	       data__h10082,
+	       keep__h10083,
 	       !zeroize && !zeroizeCommand_whas &&
 	       unit_masks_written_wget[1753],
 	       !zeroize && !zeroizeCommand_whas &&
 	       unit_masks_written_wget[1752],
-	       data__h10207,
-	       keep__h10208,
+	       data__h10206,
+	       keep__h10207,
 	       !zeroize && !zeroizeCommand_whas &&
 	       unit_masks_written_wget[1607],
 	       !zeroize && !zeroizeCommand_whas &&
 	       unit_masks_written_wget[1606],
-	       data__h10331,
-	       keep__h10332,
+	       data__h10330,
+	       keep__h10331,
 	       !zeroize && !zeroizeCommand_whas &&
 	       unit_masks_written_wget[1461],
 	       !zeroize && !zeroizeCommand_whas &&
 	       unit_masks_written_wget[1460],
-	       data__h10455,
-	       keep__h10456,
+	       data__h10454,
+	       keep__h10455,
 	       !zeroize && !zeroizeCommand_whas &&
 	       unit_masks_written_wget[1315],
 	       !zeroize && !zeroizeCommand_whas &&
 	       unit_masks_written_wget[1314],
-	       data__h10579,
-	       keep__h10580,
+	       data__h10578,
+	       keep__h10579,
 	       !zeroize && !zeroizeCommand_whas &&
 	       unit_masks_written_wget[1169],
 	       !zeroize && !zeroizeCommand_whas &&
 	       unit_masks_written_wget[1168],
-	       data__h10703,
-	       keep__h10704,
+	       data__h10702,
+	       keep__h10703,
 	       !zeroize && !zeroizeCommand_whas &&
 	       unit_masks_written_wget[1023],
 	       !zeroize && !zeroizeCommand_whas &&
 	       unit_masks_written_wget[1022],
-	       data__h10827,
-	       keep__h10828,
+	       data__h10826,
+	       keep__h10827,
 	       !zeroize && !zeroizeCommand_whas &&
 	       unit_masks_written_wget[877],
 	       !zeroize && !zeroizeCommand_whas &&
 	       unit_masks_written_wget[876],
-	       data__h10951,
-	       keep__h10952,
+	       data__h10950,
+	       keep__h10951,
 	       !zeroize && !zeroizeCommand_whas &&
 	       unit_masks_written_wget[731],
 	       !zeroize && !zeroizeCommand_whas &&
 	       unit_masks_written_wget[730],
-	       data__h11075,
-	       keep__h11076,
+	       data__h11074,
+	       keep__h11075,
 	       !zeroize && !zeroizeCommand_whas &&
 	       unit_masks_written_wget[585],
 	       !zeroize && !zeroizeCommand_whas &&
 	       unit_masks_written_wget[584],
-	       data__h11199,
-	       keep__h11200,
+	       data__h11198,
+	       keep__h11199,
 	       !zeroize && !zeroizeCommand_whas &&
 	       unit_masks_written_wget[439],
 	       !zeroize && !zeroizeCommand_whas &&
 	       unit_masks_written_wget[438],
-	       data__h11323,
-	       keep__h11324,
+	       data__h11322,
+	       keep__h11323,
 	       !zeroize && !zeroizeCommand_whas &&
 	       unit_masks_written_wget[293],
 	       !zeroize && !zeroizeCommand_whas &&
 	       unit_masks_written_wget[292],
-	       data__h11447,
-	       keep__h11448,
+	       data__h11446,
+	       keep__h11447,
 	       !zeroize && !zeroizeCommand_whas &&
 	       unit_masks_written_wget[147],
 	       !zeroize && !zeroizeCommand_whas &&
 	       unit_masks_written_wget[146],
-	       data__h11571,
-	       keep__h11572,
+	       data__h11570,
+	       keep__h11571,
 	       !zeroize && !zeroizeCommand_whas && unit_masks_written_wget[1],
 	       !zeroize && !zeroizeCommand_whas &&
 	       unit_masks_written_wget[0] } ;
@@ -1318,9 +1318,9 @@ module bluedael_aes_unrolled_axi(aclk,
 	       unit_inFlight - 6'd1 :
 	       unit_inFlight ;
   assign NOT_path_bytes_wget__00_EQ_0_03_59_AND_unit_cu_ETC___d762 =
-	     x__h27562 != 16'd0 &&
+	     x__h27565 != 16'd0 &&
 	     (unit_current[3:1] == 3'd0 || unit_current[3:1] == 3'd1 ||
-	      (x__h27556 & y__h27557) != 16'd0) ;
+	      (x__h27559 & y__h27560) != 16'd0) ;
   assign NOT_zeroizePin_wget_3_AND_NOT_zeroizeCommand_w_ETC___d676 =
 	     !zeroize && !zeroizeCommand_whas &&
 	     (path_out_sparing || unit_blockSide_leaving_whas) &&
@@ -1333,73 +1333,73 @@ module bluedael_aes_unrolled_axi(aclk,
 	     (path_out_sparing ?
 		path_out_spare[0] :
 		path_out_spare_written_wget[0]) ;
-  assign access_address__h28273 =
+  assign access_address__h28276 =
 	     (lite_turn == 2'd1) ? s_axil_awaddr : s_axil_araddr ;
-  assign b__h11798 =
+  assign b__h11797 =
 	     unit_masks_written_whas ?
 	       IF_unit_leaving_whas__08_THEN_unit_inFlight_re_ETC___d411 +
 	       6'd1 :
 	       IF_unit_leaving_whas__08_THEN_unit_inFlight_re_ETC___d411 ;
-  assign b__h2428 =
+  assign b__h2427 =
 	     WILL_FIRE_RL_write_key ?
 	       MUX_loader_count_written_wset_1__VAL_1 :
 	       MUX_loader_count_written_wset_1__VAL_2 ;
-  assign data__h10083 =
+  assign data__h10082 =
 	     (zeroize || zeroizeCommand_whas) ?
 	       128'd0 :
 	       unit_masks_written_wget[1897:1770] ;
-  assign data__h10207 =
+  assign data__h10206 =
 	     (zeroize || zeroizeCommand_whas) ?
 	       128'd0 :
 	       unit_masks_written_wget[1751:1624] ;
-  assign data__h10331 =
+  assign data__h10330 =
 	     (zeroize || zeroizeCommand_whas) ?
 	       128'd0 :
 	       unit_masks_written_wget[1605:1478] ;
-  assign data__h10455 =
+  assign data__h10454 =
 	     (zeroize || zeroizeCommand_whas) ?
 	       128'd0 :
 	       unit_masks_written_wget[1459:1332] ;
-  assign data__h10579 =
+  assign data__h10578 =
 	     (zeroize || zeroizeCommand_whas) ?
 	       128'd0 :
 	       unit_masks_written_wget[1313:1186] ;
-  assign data__h10703 =
+  assign data__h10702 =
 	     (zeroize || zeroizeCommand_whas) ?
 	       128'd0 :
 	       unit_masks_written_wget[1167:1040] ;
-  assign data__h10827 =
+  assign data__h10826 =
 	     (zeroize || zeroizeCommand_whas) ?
 	       128'd0 :
 	       unit_masks_written_wget[1021:894] ;
-  assign data__h10951 =
+  assign data__h10950 =
 	     (zeroize || zeroizeCommand_whas) ?
 	       128'd0 :
 	       unit_masks_written_wget[875:748] ;
-  assign data__h11075 =
+  assign data__h11074 =
 	     (zeroize || zeroizeCommand_whas) ?
 	       128'd0 :
 	       unit_masks_written_wget[729:602] ;
-  assign data__h11199 =
+  assign data__h11198 =
 	     (zeroize || zeroizeCommand_whas) ?
 	       128'd0 :
 	       unit_masks_written_wget[583:456] ;
-  assign data__h11323 =
+  assign data__h11322 =
 	     (zeroize || zeroizeCommand_whas) ?
 	       128'd0 :
 	       unit_masks_written_wget[437:310] ;
-  assign data__h11447 =
+  assign data__h11446 =
 	     (zeroize || zeroizeCommand_whas) ?
 	       128'd0 :
 	       unit_masks_written_wget[291:164] ;
-  assign data__h11571 =
+  assign data__h11570 =
 	     (zeroize || zeroizeCommand_whas) ?
 	       128'd0 :
 	       unit_masks_written_wget[145:18] ;
-  assign data__h14890 =
+  assign data__h14889 =
 	     engine_out_data ^
 	     IF_unit_inFlight_read__09_EQ_15_25_THEN_unit_m_ETC___d501 ;
-  assign data__h21706 =
+  assign data__h21705 =
 	     { s_axis_tdata[7:0],
 	       s_axis_tdata[15:8],
 	       s_axis_tdata[23:16],
@@ -1416,84 +1416,84 @@ module bluedael_aes_unrolled_axi(aclk,
 	       s_axis_tdata[111:104],
 	       s_axis_tdata[119:112],
 	       s_axis_tdata[127:120] } ;
-  assign data__h9757 =
+  assign data__h9756 =
 	     (zeroize || zeroizeCommand_whas) ?
 	       128'd0 :
 	       unit_masks_written_wget[2189:2062] ;
-  assign data__h9959 =
+  assign data__h9958 =
 	     (zeroize || zeroizeCommand_whas) ?
 	       128'd0 :
 	       unit_masks_written_wget[2043:1916] ;
-  assign forwarded__h12049 =
+  assign forwarded__h12048 =
 	     unit_current_read__98_BITS_3_TO_1_99_EQ_3_00_O_ETC___d471 ?
 	       ((unit_current[3:1] == 3'd3) ?
-		  result__h14879 ^
+		  result__h14878 ^
 		  IF_unit_inFlight_read__09_EQ_15_25_THEN_unit_m_ETC___d501 :
-		  result__h14879) :
+		  result__h14878) :
 	       unit_chaining ;
-  assign keep__h10084 =
+  assign keep__h10083 =
 	     (zeroize || zeroizeCommand_whas) ?
 	       16'd0 :
 	       unit_masks_written_wget[1769:1754] ;
-  assign keep__h10208 =
+  assign keep__h10207 =
 	     (zeroize || zeroizeCommand_whas) ?
 	       16'd0 :
 	       unit_masks_written_wget[1623:1608] ;
-  assign keep__h10332 =
+  assign keep__h10331 =
 	     (zeroize || zeroizeCommand_whas) ?
 	       16'd0 :
 	       unit_masks_written_wget[1477:1462] ;
-  assign keep__h10456 =
+  assign keep__h10455 =
 	     (zeroize || zeroizeCommand_whas) ?
 	       16'd0 :
 	       unit_masks_written_wget[1331:1316] ;
-  assign keep__h10580 =
+  assign keep__h10579 =
 	     (zeroize || zeroizeCommand_whas) ?
 	       16'd0 :
 	       unit_masks_written_wget[1185:1170] ;
-  assign keep__h10704 =
+  assign keep__h10703 =
 	     (zeroize || zeroizeCommand_whas) ?
 	       16'd0 :
 	       unit_masks_written_wget[1039:1024] ;
-  assign keep__h10828 =
+  assign keep__h10827 =
 	     (zeroize || zeroizeCommand_whas) ?
 	       16'd0 :
 	       unit_masks_written_wget[893:878] ;
-  assign keep__h10952 =
+  assign keep__h10951 =
 	     (zeroize || zeroizeCommand_whas) ?
 	       16'd0 :
 	       unit_masks_written_wget[747:732] ;
-  assign keep__h11076 =
+  assign keep__h11075 =
 	     (zeroize || zeroizeCommand_whas) ?
 	       16'd0 :
 	       unit_masks_written_wget[601:586] ;
-  assign keep__h11200 =
+  assign keep__h11199 =
 	     (zeroize || zeroizeCommand_whas) ?
 	       16'd0 :
 	       unit_masks_written_wget[455:440] ;
-  assign keep__h11324 =
+  assign keep__h11323 =
 	     (zeroize || zeroizeCommand_whas) ?
 	       16'd0 :
 	       unit_masks_written_wget[309:294] ;
-  assign keep__h11448 =
+  assign keep__h11447 =
 	     (zeroize || zeroizeCommand_whas) ?
 	       16'd0 :
 	       unit_masks_written_wget[163:148] ;
-  assign keep__h11572 =
+  assign keep__h11571 =
 	     (zeroize || zeroizeCommand_whas) ?
 	       16'd0 :
 	       unit_masks_written_wget[17:2] ;
-  assign keep__h21702 =
-	     (x__h27562 == 16'd65535 ||
+  assign keep__h21701 =
+	     (x__h27565 == 16'd65535 ||
 	      s_axis_tlast &&
 	      path_bytes_wget__00_EQ_0_03_OR_NOT_unit_curren_ETC___d712) ?
-	       x__h27562 :
+	       x__h27565 :
 	       16'd0 ;
-  assign keep__h9758 =
+  assign keep__h9757 =
 	     (zeroize || zeroizeCommand_whas) ?
 	       16'd0 :
 	       unit_masks_written_wget[2061:2046] ;
-  assign keep__h9960 =
+  assign keep__h9959 =
 	     (zeroize || zeroizeCommand_whas) ?
 	       16'd0 :
 	       unit_masks_written_wget[1915:1900] ;
@@ -1512,17 +1512,17 @@ module bluedael_aes_unrolled_axi(aclk,
 	     !path_out_offering &&
 	     !unit_arriving_whas ;
   assign path_bytes_wget__00_EQ_0_03_OR_NOT_unit_curren_ETC___d712 =
-	     x__h27562 == 16'd0 ||
+	     x__h27565 == 16'd0 ||
 	     unit_current[3:1] != 3'd0 && unit_current[3:1] != 3'd1 &&
-	     (x__h27556 & y__h27557) == 16'd0 ;
+	     (x__h27559 & y__h27560) == 16'd0 ;
   assign path_ends_wget__02_AND_NOT_unit_current_read___ETC___d772 =
 	     s_axis_tlast && unit_current[3:1] != 3'd0 &&
-	     (!chained || x__h27562 != 16'd65535 && x__h27562 != 16'd0) ;
+	     (!chained || x__h27565 != 16'd65535 && x__h27565 != 16'd0) ;
   assign path_offered_wget__89_AND_loader_open_read__90_ETC___d697 =
 	     s_axis_tvalid && loader_open == 2'd0 && loader_keyValid &&
 	     (unit_current[3:1] == 3'd0 || loader_ivValid) ;
-  assign result__h14879 =
-	     data__h14890 &
+  assign result__h14878 =
+	     data__h14889 &
 	     { {8{IF_unit_inFlight_read__09_EQ_15_25_THEN_unit_m_ETC___d468[15]}},
 	       {8{IF_unit_inFlight_read__09_EQ_15_25_THEN_unit_m_ETC___d468[14]}},
 	       {8{IF_unit_inFlight_read__09_EQ_15_25_THEN_unit_m_ETC___d468[13]}},
@@ -1555,14 +1555,14 @@ module bluedael_aes_unrolled_axi(aclk,
 		6'd0 :
 		IF_unit_leaving_whas__08_THEN_unit_inFlight_re_ETC___d411 !=
 		6'd15) ;
-  assign x__h19720 =
+  assign x__h19719 =
 	     { loader_words_0,
 	       loader_words_1,
 	       loader_words_2,
 	       bus_requested_wget[31:0] } ;
-  assign x__h27496 = irqStatus & y__h27499 ;
-  assign x__h27556 = { x__h27562[14:0], 1'd0 } ;
-  assign x__h27562 =
+  assign x__h27499 = irqStatus & y__h27502 ;
+  assign x__h27559 = { x__h27565[14:0], 1'd0 } ;
+  assign x__h27565 =
 	     { s_axis_tkeep[0],
 	       s_axis_tkeep[1],
 	       s_axis_tkeep[2],
@@ -1579,119 +1579,119 @@ module bluedael_aes_unrolled_axi(aclk,
 	       s_axis_tkeep[13],
 	       s_axis_tkeep[14],
 	       s_axis_tkeep[15] } ;
-  assign x_data__h20890 =
+  assign x_data__h20889 =
 	     (zeroize || zeroizeCommand_whas) ?
 	       128'd0 :
 	       path_out_spare_written_wget[145:18] ;
-  assign x_data__h21442 =
+  assign x_data__h21441 =
 	     (zeroize || zeroizeCommand_whas ||
 	      !path_out_sparing && !unit_blockSide_leaving_whas) ?
 	       128'd0 :
 	       (path_out_sparing ?
 		  path_out_spare[145:18] :
 		  path_out_spare_written_wget[145:18]) ;
-  assign x_data__h21703 =
-	     data__h21706 &
-	     { {8{keep__h21702[15]}},
-	       {8{keep__h21702[14]}},
-	       {8{keep__h21702[13]}},
-	       {8{keep__h21702[12]}},
-	       {8{keep__h21702[11]}},
-	       {8{keep__h21702[10]}},
-	       {8{keep__h21702[9]}},
-	       {8{keep__h21702[8]}},
-	       {8{keep__h21702[7]}},
-	       {8{keep__h21702[6]}},
-	       {8{keep__h21702[5]}},
-	       {8{keep__h21702[4]}},
-	       {8{keep__h21702[3]}},
-	       {8{keep__h21702[2]}},
-	       {8{keep__h21702[1]}},
-	       {8{keep__h21702[0]}} } ;
-  assign x_data__h28470 = bus_given_whas ? bus_given_wget[31:0] : 32'd0 ;
-  assign x_data__h4906 =
+  assign x_data__h21702 =
+	     data__h21705 &
+	     { {8{keep__h21701[15]}},
+	       {8{keep__h21701[14]}},
+	       {8{keep__h21701[13]}},
+	       {8{keep__h21701[12]}},
+	       {8{keep__h21701[11]}},
+	       {8{keep__h21701[10]}},
+	       {8{keep__h21701[9]}},
+	       {8{keep__h21701[8]}},
+	       {8{keep__h21701[7]}},
+	       {8{keep__h21701[6]}},
+	       {8{keep__h21701[5]}},
+	       {8{keep__h21701[4]}},
+	       {8{keep__h21701[3]}},
+	       {8{keep__h21701[2]}},
+	       {8{keep__h21701[1]}},
+	       {8{keep__h21701[0]}} } ;
+  assign x_data__h28473 = bus_given_whas ? bus_given_wget[31:0] : 32'd0 ;
+  assign x_data__h4905 =
 	     (zeroize || zeroizeCommand_whas) ?
 	       128'd0 :
 	       unit_entry_written_wget[145:18] ;
-  assign x_keep__h20891 =
+  assign x_keep__h20890 =
 	     (zeroize || zeroizeCommand_whas) ?
 	       16'd0 :
 	       path_out_spare_written_wget[17:2] ;
-  assign x_keep__h21443 =
+  assign x_keep__h21442 =
 	     (zeroize || zeroizeCommand_whas ||
 	      !path_out_sparing && !unit_blockSide_leaving_whas) ?
 	       16'd0 :
 	       (path_out_sparing ?
 		  path_out_spare[17:2] :
 		  path_out_spare_written_wget[17:2]) ;
-  assign x_keep__h4907 =
+  assign x_keep__h4906 =
 	     (zeroize || zeroizeCommand_whas) ?
 	       16'd0 :
 	       unit_entry_written_wget[17:2] ;
-  assign x_wget__h1070 =
+  assign x_wget__h1069 =
 	     MUX_loader_words_0_written_wset_1__SEL_1 ?
 	       bus_requested_wget[31:0] :
 	       sideload_key[255:224] ;
-  assign x_wget__h1233 =
+  assign x_wget__h1232 =
 	     MUX_loader_words_1_written_wset_1__SEL_1 ?
 	       bus_requested_wget[31:0] :
 	       sideload_key[223:192] ;
-  assign x_wget__h1386 =
+  assign x_wget__h1385 =
 	     MUX_loader_words_2_written_wset_1__SEL_1 ?
 	       bus_requested_wget[31:0] :
 	       sideload_key[191:160] ;
-  assign x_wget__h1539 =
+  assign x_wget__h1538 =
 	     MUX_loader_words_3_written_wset_1__SEL_1 ?
 	       bus_requested_wget[31:0] :
 	       sideload_key[159:128] ;
-  assign x_wget__h1692 =
+  assign x_wget__h1691 =
 	     MUX_loader_words_4_written_wset_1__SEL_1 ?
 	       bus_requested_wget[31:0] :
 	       sideload_key[127:96] ;
-  assign x_wget__h1845 =
+  assign x_wget__h1844 =
 	     MUX_loader_words_5_written_wset_1__SEL_1 ?
 	       bus_requested_wget[31:0] :
 	       sideload_key[95:64] ;
-  assign x_wget__h1998 =
+  assign x_wget__h1997 =
 	     MUX_loader_words_6_written_wset_1__SEL_1 ?
 	       bus_requested_wget[31:0] :
 	       sideload_key[63:32] ;
-  assign x_wget__h2151 =
+  assign x_wget__h2150 =
 	     MUX_loader_words_7_written_wset_1__SEL_1 ?
 	       bus_requested_wget[31:0] :
 	       sideload_key[31:0] ;
-  assign x_wget__h4588 =
+  assign x_wget__h4587 =
 	     unit_newChain_whas ?
-	       x__h19720 :
+	       x__h19719 :
 	       ((unit_masks_written_whas && unit_current[3:1] != 3'd3 &&
 		 (unit_current[0] ||
 		  unit_current[3:1] != 3'd1 && unit_current[3:1] != 3'd2) &&
 		 unit_entry[17:2] != 16'd0) ?
-		  x__h19728 :
-		  forwarded__h12049) ;
-  assign y__h27497 =
+		  x__h19727 :
+		  forwarded__h12048) ;
+  assign y__h27500 =
 	     { zeroize,
-	       unit_arriving_whas && x__h27562 != 16'd65535 &&
+	       unit_arriving_whas && x__h27565 != 16'd65535 &&
 	       (!s_axis_tlast ||
 		NOT_path_bytes_wget__00_EQ_0_03_59_AND_unit_cu_ETC___d762),
 	       path_out_offering && m_axis_tready && path_out_offered[1] } ;
-  assign y__h27499 =
+  assign y__h27502 =
 	     WILL_FIRE_RL_write_irq_status ? ~bus_requested_wget[2:0] : 3'd7 ;
-  assign y__h27557 = ~x__h27562 ;
+  assign y__h27560 = ~x__h27565 ;
   always@*
   begin
     case (unit_current[3:1])
-      3'd0: new_data__h19558 = 128'd0;
-      3'd1: new_data__h19558 = unit_current[0] ? unit_chaining : 128'd0;
-      default: new_data__h19558 = unit_entry[145:18];
+      3'd0: new_data__h19557 = 128'd0;
+      3'd1: new_data__h19557 = unit_current[0] ? unit_chaining : 128'd0;
+      default: new_data__h19557 = unit_entry[145:18];
     endcase
   end
   always@*
   begin
     case (unit_current[3:1])
-      3'd0: x__h19728 = unit_chaining;
-      3'd4: x__h19728 = unit_chaining + 128'd1;
-      default: x__h19728 = unit_entry[145:18];
+      3'd0: x__h19727 = unit_chaining;
+      3'd4: x__h19727 = unit_chaining + 128'd1;
+      default: x__h19727 = unit_entry[145:18];
     endcase
   end
   always@*
@@ -1803,22 +1803,22 @@ module bluedael_aes_unrolled_axi(aclk,
   always@*
   begin
     case (unit_current[3:1])
-      3'd0: next_data__h13707 = unit_entry[145:18];
+      3'd0: next_data__h13706 = unit_entry[145:18];
       3'd1:
-	  next_data__h13707 =
+	  next_data__h13706 =
 	      unit_current[0] ?
 		unit_entry[145:18] :
-		unit_entry[145:18] ^ forwarded__h12049;
-      default: next_data__h13707 = forwarded__h12049;
+		unit_entry[145:18] ^ forwarded__h12048;
+      default: next_data__h13706 = forwarded__h12048;
     endcase
   end
   always@*
   begin
     case (bus_requested_wget[35:34])
-      2'd0: data__h24680 = unit_chaining[127:96];
-      2'd1: data__h24680 = unit_chaining[95:64];
-      2'd2: data__h24680 = unit_chaining[63:32];
-      2'd3: data__h24680 = unit_chaining[31:0];
+      2'd0: data__h24676 = unit_chaining[127:96];
+      2'd1: data__h24676 = unit_chaining[95:64];
+      2'd2: data__h24676 = unit_chaining[63:32];
+      2'd3: data__h24676 = unit_chaining[31:0];
     endcase
   end
   always@*

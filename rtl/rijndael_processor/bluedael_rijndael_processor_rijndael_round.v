@@ -200,9 +200,9 @@ module bluedael_rijndael_processor_rijndael_round(clk,
   // remaining internal signals
   reg [255 : 0] CASE_running_BITS_6_TO_5_0_1157920892373161954_ETC__q39,
 		IF_newKey_wget__28_BITS_259_TO_258_29_EQ_0_30__ETC___d438,
-		bits__h1315,
-		bits__h2003,
-		from__h2989;
+		bits__h1316,
+		bits__h2006,
+		from__h2993;
   reg [31 : 0] CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q14,
 	       CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q33,
 	       CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q34,
@@ -215,8 +215,8 @@ module bluedael_rijndael_processor_rijndael_round(clk,
 	       IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d217,
 	       IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d224,
 	       IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d260,
-	       y__h313827,
-	       y__h315376;
+	       y__h313831,
+	       y__h315380;
   reg [21 : 0] CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q15,
 	       CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q16,
 	       CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q17,
@@ -263,23 +263,23 @@ module bluedael_rijndael_processor_rijndael_round(clk,
   reg CASE_phase_1_running_BIT_4_3_running_BIT_4_sta_ETC__q45,
       IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d85;
   wire [255 : 0] IF_running_9_BIT_4_5_THEN_data_subBytes_lane_1_ETC___d415,
-		 _theResult_____1_snd__h1292,
-		 _theResult_____1_snd__h1637,
-		 _theResult_____1_snd__h1980,
-		 _theResult_____1_snd__h2413,
-		 bits__h2448,
-		 bits__h2507,
+		 _theResult_____1_snd__h1293,
+		 _theResult_____1_snd__h1639,
+		 _theResult_____1_snd__h1983,
+		 _theResult_____1_snd__h2417,
+		 bits__h2452,
+		 bits__h2511,
 		 current_2_AND_IF_NOT_current_clearing_whas__3__ETC___d38,
 		 firstWindow_AND_IF_NOT_firstWindow_clearing_wh_ETC___d12,
-		 keyed__h316946,
+		 keyed__h316950,
 		 lastWindow_9_AND_IF_NOT_lastWindow_clearing_wh_ETC___d25,
-		 mixed__h316947,
-		 substituted__h316945;
+		 mixed__h316951,
+		 substituted__h316949;
   wire [127 : 0] IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d209,
 		 IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d211,
-		 further__h3088,
-		 made__h338854,
-		 nearer__h3087;
+		 further__h3092,
+		 made__h338858,
+		 nearer__h3091;
   wire [111 : 0] IF_running_9_BITS_6_TO_5_0_EQ_0_03_THEN_0_ELSE_ETC___d408,
 		 state_1_BITS_255_TO_248_02_CONCAT_IF_running_9_ETC___d364;
   wire [95 : 0] state_1_BITS_255_TO_248_02_CONCAT_IF_running_9_ETC___d358;
@@ -291,28 +291,28 @@ module bluedael_rijndael_processor_rijndael_round(clk,
   wire [47 : 0] state_1_BITS_127_TO_120_76_CONCAT_IF_running_9_ETC___d389;
   wire [31 : 0] IF_IF_IF_phase_port0__read__1_EQ_1_6_OR_phase__ETC___d194,
 		IF_IF_IF_phase_port0__read__1_EQ_1_6_OR_phase__ETC___d255,
-		nearFirst__h314709,
-		nearFirst__h3342,
-		nearThird__h314710,
-		nearThird__h3343,
-		new0__h314713,
-		new0__h3346,
-		new0__h338932,
-		new1__h314714,
-		new1__h3347,
-		new1__h338933,
-		new2__h314715,
-		new2__h3348,
-		new2__h338934,
-		new3__h314716,
-		new3__h3349,
-		new3__h338935,
+		nearFirst__h314713,
+		nearFirst__h3346,
+		nearThird__h314714,
+		nearThird__h3347,
+		new0__h314717,
+		new0__h3350,
+		new0__h338936,
+		new1__h314718,
+		new1__h3351,
+		new1__h338937,
+		new2__h314719,
+		new2__h3352,
+		new2__h338938,
+		new3__h314720,
+		new3__h3353,
+		new3__h338939,
 		state_1_BITS_255_TO_248_02_CONCAT_IF_running_9_ETC___d328,
-		temp__h314712,
-		temp__h3345,
-		temp__h338931,
-		x__h313824,
-		x__h315373;
+		temp__h314716,
+		temp__h3349,
+		temp__h338935,
+		x__h313828,
+		x__h315377;
   wire [7 : 0] IF_running_9_BITS_6_TO_5_0_EQ_1_86_THEN_IF_run_ETC___d381,
 	       IF_running_9_BIT_4_5_THEN_state_1_BITS_111_TO__ETC___d316,
 	       IF_running_9_BIT_4_5_THEN_state_1_BITS_143_TO__ETC___d390,
@@ -400,7 +400,7 @@ module bluedael_rijndael_processor_rijndael_round(clk,
   assign newKey_wget = { key_len, block_len, key_data } ;
   assign pins_results_shown_wget =
 	     { 1'd1,
-	       keyed__h316946 &
+	       keyed__h316950 &
 	       CASE_running_BITS_6_TO_5_0_1157920892373161954_ETC__q39 } ;
   assign taken_whas = phase == 3'd4 && out_ready ;
   assign phase_EN_port0__write =
@@ -440,13 +440,13 @@ module bluedael_rijndael_processor_rijndael_round(clk,
 
   // register current
   assign current_D_IN =
-	     _theResult_____1_snd__h1980 |
+	     _theResult_____1_snd__h1983 |
 	     current_2_AND_IF_NOT_current_clearing_whas__3__ETC___d38 ;
   assign current_EN = 1'd1 ;
 
   // register firstWindow
   assign firstWindow_D_IN =
-	     _theResult_____1_snd__h1292 |
+	     _theResult_____1_snd__h1293 |
 	     firstWindow_AND_IF_NOT_firstWindow_clearing_wh_ETC___d12 ;
   assign firstWindow_EN = 1'd1 ;
 
@@ -456,7 +456,7 @@ module bluedael_rijndael_processor_rijndael_round(clk,
 
   // register lastWindow
   assign lastWindow_D_IN =
-	     _theResult_____1_snd__h1637 |
+	     _theResult_____1_snd__h1639 |
 	     lastWindow_9_AND_IF_NOT_lastWindow_clearing_wh_ETC___d25 ;
   assign lastWindow_EN = 1'd1 ;
 
@@ -474,7 +474,7 @@ module bluedael_rijndael_processor_rijndael_round(clk,
 
   // register state
   assign state_D_IN =
-	     _theResult_____1_snd__h2413 |
+	     _theResult_____1_snd__h2417 |
 	     state &
 	     ((!wiping && !WILL_FIRE_RL_begin_block && phase != 3'd3) ?
 		256'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
@@ -520,44 +520,44 @@ module bluedael_rijndael_processor_rijndael_round(clk,
   // submodule schedule_subWord_0
   assign schedule_subWord_0_x =
 	     IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d156[20] ?
-	       nearThird__h3343 :
-	       nearFirst__h3342 ;
+	       nearThird__h3347 :
+	       nearFirst__h3346 ;
 
   // submodule schedule_subWord_1
   assign schedule_subWord_1_x =
 	     IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d156[9] ?
-	       nearThird__h314710 :
-	       nearFirst__h314709 ;
+	       nearThird__h314714 :
+	       nearFirst__h314713 ;
 
   // remaining internal signals
   assign IF_IF_IF_phase_port0__read__1_EQ_1_6_OR_phase__ETC___d194 =
 	     IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d156[20] ?
-	       temp__h3345 :
+	       temp__h3349 :
 	       (IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d85 ?
-		  new1__h3347 :
-		  y__h313827) ;
+		  new1__h3351 :
+		  y__h313831) ;
   assign IF_IF_IF_phase_port0__read__1_EQ_1_6_OR_phase__ETC___d255 =
 	     IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d156[9] ?
-	       temp__h314712 :
+	       temp__h314716 :
 	       (IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d85 ?
-		  new1__h314714 :
-		  y__h315376) ;
+		  new1__h314718 :
+		  y__h315380) ;
   assign IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d209 =
 	     IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d85 ?
-	       nearer__h3087 :
-	       from__h2989[255:128] ;
+	       nearer__h3091 :
+	       from__h2993[255:128] ;
   assign IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d211 =
 	     IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d85 ?
-	       from__h2989[127:0] :
-	       nearer__h3087 ;
+	       from__h2993[127:0] :
+	       nearer__h3091 ;
   assign IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d264 =
 	     IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d85 ?
-	       from__h2989[63:0] :
-	       { new2__h314715, new3__h314716 } ;
+	       from__h2993[63:0] :
+	       { new2__h314719, new3__h314720 } ;
   assign IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d267 =
 	     IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d85 ?
-	       { new0__h314713, new1__h314714 } :
-	       from__h2989[255:192] ;
+	       { new0__h314717, new1__h314718 } :
+	       from__h2993[255:192] ;
   assign IF_running_9_BITS_6_TO_5_0_EQ_0_03_THEN_0_ELSE_ETC___d400 =
 	     { (running[6:5] == 2'd0) ?
 		 64'd0 :
@@ -575,7 +575,7 @@ module bluedael_rijndael_processor_rijndael_round(clk,
 	       IF_running_9_BIT_4_5_THEN_state_1_BITS_175_TO__ETC___d379 :
 	       (running[4] ? state[207:200] : state[15:8]) ;
   assign IF_running_9_BIT_4_5_THEN_data_subBytes_lane_1_ETC___d415 =
-	     running[4] ? keyed__h316946 : substituted__h316945 ;
+	     running[4] ? keyed__h316950 : substituted__h316949 ;
   assign IF_running_9_BIT_4_5_THEN_state_1_BITS_111_TO__ETC___d316 =
 	     running[4] ? state[111:104] : state[175:168] ;
   assign IF_running_9_BIT_4_5_THEN_state_1_BITS_143_TO__ETC___d390 =
@@ -584,33 +584,33 @@ module bluedael_rijndael_processor_rijndael_round(clk,
 	     running[4] ? state[175:168] : state[239:232] ;
   assign IF_running_9_BIT_4_5_THEN_state_1_BITS_79_TO_7_ETC___d319 =
 	     running[4] ? state[79:72] : state[143:136] ;
-  assign _theResult_____1_snd__h1292 =
-	     bits__h1315 &
+  assign _theResult_____1_snd__h1293 =
+	     bits__h1316 &
 	     (key_valid ?
 		256'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
 		256'd0) ;
-  assign _theResult_____1_snd__h1637 =
+  assign _theResult_____1_snd__h1639 =
 	     current &
 	     ((phase == 3'd2) ?
 		256'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
 		256'd0) ;
-  assign _theResult_____1_snd__h1980 =
-	     bits__h2003 &
+  assign _theResult_____1_snd__h1983 =
+	     bits__h2006 &
 	     (current_written_0_whas ?
 		256'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
 		256'd0) ;
-  assign _theResult_____1_snd__h2413 =
-	     bits__h2448 &
+  assign _theResult_____1_snd__h2417 =
+	     bits__h2452 &
 	     (WILL_FIRE_RL_begin_block ?
 		256'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
 		256'd0) |
-	     bits__h2507 &
+	     bits__h2511 &
 	     ((phase == 3'd3) ?
 		256'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
 		256'd0) ;
-  assign bits__h2448 = newBlock_wget[255:0] ^ from__h2989 ;
-  assign bits__h2507 =
-	     running[4] ? mixed__h316947 : mixed__h316947 ^ current ;
+  assign bits__h2452 = newBlock_wget[255:0] ^ from__h2993 ;
+  assign bits__h2511 =
+	     running[4] ? mixed__h316951 : mixed__h316951 ^ current ;
   assign current_2_AND_IF_NOT_current_clearing_whas__3__ETC___d38 =
 	     current &
 	     ((!wiping && !current_written_0_whas) ?
@@ -621,84 +621,84 @@ module bluedael_rijndael_processor_rijndael_round(clk,
 	     ((!wiping && !key_valid) ?
 		256'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
 		256'd0) ;
-  assign further__h3088 =
-	     { new0__h314713, new1__h314714, new2__h314715, new3__h314716 } ;
-  assign keyed__h316946 = substituted__h316945 ^ current ;
+  assign further__h3092 =
+	     { new0__h314717, new1__h314718, new2__h314719, new3__h314720 } ;
+  assign keyed__h316950 = substituted__h316949 ^ current ;
   assign lastWindow_9_AND_IF_NOT_lastWindow_clearing_wh_ETC___d25 =
 	     lastWindow &
 	     ((!wiping && phase != 3'd2) ?
 		256'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
 		256'd0) ;
-  assign made__h338854 =
-	     { new0__h338932, new1__h338933, new2__h338934, new3__h338935 } ;
-  assign mixed__h316947 = { data_mix_lane_1_y, data_mix_lane_0_y } ;
-  assign nearFirst__h314709 =
+  assign made__h338858 =
+	     { new0__h338936, new1__h338937, new2__h338938, new3__h338939 } ;
+  assign mixed__h316951 = { data_mix_lane_1_y, data_mix_lane_0_y } ;
+  assign nearFirst__h314713 =
 	     IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d85 ?
 	       IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d209[31:0] :
 	       CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q34 ;
-  assign nearFirst__h3342 =
+  assign nearFirst__h3346 =
 	     IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d85 ?
-	       from__h2989[31:0] :
+	       from__h2993[31:0] :
 	       CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q14 ;
-  assign nearThird__h314710 =
+  assign nearThird__h314714 =
 	     IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d85 ?
-	       x__h315373 ^
+	       x__h315377 ^
 	       IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d209[31:0] :
-	       y__h315376 ;
-  assign nearThird__h3343 =
+	       y__h315380 ;
+  assign nearThird__h3347 =
 	     IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d85 ?
-	       x__h313824 ^ from__h2989[31:0] :
-	       y__h313827 ;
-  assign nearer__h3087 =
-	     { new0__h3346, new1__h3347, new2__h3348, new3__h3349 } ;
-  assign new0__h314713 =
+	       x__h313828 ^ from__h2993[31:0] :
+	       y__h313831 ;
+  assign nearer__h3091 =
+	     { new0__h3350, new1__h3351, new2__h3352, new3__h3353 } ;
+  assign new0__h314717 =
 	     IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d224 ^
 	     (IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d156[10] ?
-		temp__h314712 :
-		nearFirst__h314709) ;
-  assign new0__h3346 =
+		temp__h314716 :
+		nearFirst__h314713) ;
+  assign new0__h3350 =
 	     IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d100 ^
 	     (IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d156[21] ?
-		temp__h3345 :
-		nearFirst__h3342) ;
-  assign new0__h338932 =
+		temp__h3349 :
+		nearFirst__h3346) ;
+  assign new0__h338936 =
 	     CASE_newKeywget_BITS_259_TO_258_0_IF_newKey_w_ETC__q35 ^
-	     temp__h338931 ;
-  assign new1__h314714 =
-	     y__h315376 ^
+	     temp__h338935 ;
+  assign new1__h314718 =
+	     y__h315380 ^
 	     (IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d85 ?
-		new0__h314713 :
+		new0__h314717 :
 		IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d224) ;
-  assign new1__h3347 =
-	     y__h313827 ^
+  assign new1__h3351 =
+	     y__h313831 ^
 	     (IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d85 ?
-		new0__h3346 :
+		new0__h3350 :
 		IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d100) ;
-  assign new1__h338933 =
+  assign new1__h338937 =
 	     CASE_newKeywget_BITS_259_TO_258_0_IF_newKey_w_ETC__q36 ^
-	     new0__h338932 ;
-  assign new2__h314715 =
+	     new0__h338936 ;
+  assign new2__h314719 =
 	     IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d217 ^
 	     IF_IF_IF_phase_port0__read__1_EQ_1_6_OR_phase__ETC___d255 ;
-  assign new2__h3348 =
+  assign new2__h3352 =
 	     IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d192 ^
 	     IF_IF_IF_phase_port0__read__1_EQ_1_6_OR_phase__ETC___d194 ;
-  assign new2__h338934 =
+  assign new2__h338938 =
 	     CASE_newKeywget_BITS_259_TO_258_0_IF_newKey_w_ETC__q37 ^
-	     new1__h338933 ;
-  assign new3__h314716 =
+	     new1__h338937 ;
+  assign new3__h314720 =
 	     IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d260 ^
 	     (IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d85 ?
-		new2__h314715 :
+		new2__h314719 :
 		IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d217) ;
-  assign new3__h3349 =
+  assign new3__h3353 =
 	     CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q33 ^
 	     (IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d85 ?
-		new2__h3348 :
+		new2__h3352 :
 		IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d192) ;
-  assign new3__h338935 =
+  assign new3__h338939 =
 	     CASE_newKeywget_BITS_259_TO_258_0_IF_newKey_w_ETC__q38 ^
-	     new2__h338934 ;
+	     new2__h338938 ;
   assign running_9_BITS_3_TO_0_02_EQ_IF_running_9_BITS__ETC___d290 =
 	     running[3:0] ==
 	     ((running[8:7] == 2'd2 || running[6:5] == 2'd2) ?
@@ -744,31 +744,31 @@ module bluedael_rijndael_processor_rijndael_round(clk,
 	       (running[6:5] == 2'd0) ?
 		 (running[4] ? state[183:176] : state[247:240]) :
 		 (running[4] ? state[183:176] : state[119:112]) } ;
-  assign substituted__h316945 =
+  assign substituted__h316949 =
 	     { data_subBytes_lane_1_y, data_subBytes_lane_0_y } ;
-  assign temp__h314712 =
+  assign temp__h314716 =
 	     (IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d156[8] ?
 		{ schedule_subWord_1_y[23:0], schedule_subWord_1_y[31:24] } :
 		schedule_subWord_1_y) ^
 	     { IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d156[7:0],
 	       24'b0 } ;
-  assign temp__h3345 =
+  assign temp__h3349 =
 	     (IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d156[19] ?
 		{ schedule_subWord_0_y[23:0], schedule_subWord_0_y[31:24] } :
 		schedule_subWord_0_y) ^
 	     { IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d156[18:11],
 	       24'b0 } ;
-  assign temp__h338931 =
+  assign temp__h338935 =
 	     { schedule_loadSubWord_y[23:17],
 	       ~schedule_loadSubWord_y[16],
 	       schedule_loadSubWord_y[15:0],
 	       schedule_loadSubWord_y[31:24] } ;
-  assign x__h313824 =
+  assign x__h313828 =
 	     IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d100 ^
-	     y__h313827 ;
-  assign x__h315373 =
+	     y__h313831 ;
+  assign x__h315377 =
 	     IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d224 ^
-	     y__h315376 ;
+	     y__h315380 ;
   always@*
   begin
     case (phase)
@@ -957,8 +957,8 @@ module bluedael_rijndael_processor_rijndael_round(clk,
   always@*
   begin
     case (phase)
-      3'd1, 3'd3: from__h2989 = current;
-      default: from__h2989 =
+      3'd1, 3'd3: from__h2993 = current;
+      default: from__h2993 =
 		   IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d85 ?
 		     firstWindow :
 		     lastWindow;
@@ -968,15 +968,15 @@ module bluedael_rijndael_processor_rijndael_round(clk,
   begin
     case (IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d91)
       2'd0:
-	  y__h313827 =
+	  y__h313831 =
 	      IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d85 ?
-		from__h2989[95:64] :
-		from__h2989[223:192];
-      2'd1: y__h313827 = from__h2989[159:128];
-      default: y__h313827 =
+		from__h2993[95:64] :
+		from__h2993[223:192];
+      2'd1: y__h313831 = from__h2993[159:128];
+      default: y__h313831 =
 		   IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d85 ?
-		     from__h2989[223:192] :
-		     from__h2989[95:64];
+		     from__h2993[223:192] :
+		     from__h2993[95:64];
     endcase
   end
   always@*
@@ -984,12 +984,12 @@ module bluedael_rijndael_processor_rijndael_round(clk,
     case (IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d91)
       2'd0:
 	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q14 =
-	      from__h2989[159:128] ^ from__h2989[191:160];
+	      from__h2993[159:128] ^ from__h2993[191:160];
       2'd1:
 	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q14 =
-	      from__h2989[223:192];
+	      from__h2993[223:192];
       default: CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q14 =
-		   from__h2989[159:128];
+		   from__h2993[159:128];
     endcase
   end
   always@*
@@ -1796,15 +1796,15 @@ module bluedael_rijndael_processor_rijndael_round(clk,
       2'd0:
 	  IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d100 =
 	      IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d85 ?
-		from__h2989[127:96] :
-		from__h2989[255:224];
+		from__h2993[127:96] :
+		from__h2993[255:224];
       2'd1:
 	  IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d100 =
-	      from__h2989[191:160];
+	      from__h2993[191:160];
       default: IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d100 =
 		   IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d85 ?
-		     from__h2989[255:224] :
-		     from__h2989[127:96];
+		     from__h2993[255:224] :
+		     from__h2993[127:96];
     endcase
   end
   always@*
@@ -1813,15 +1813,15 @@ module bluedael_rijndael_processor_rijndael_round(clk,
       2'd0:
 	  IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d192 =
 	      IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d85 ?
-		from__h2989[63:32] :
-		from__h2989[191:160];
+		from__h2993[63:32] :
+		from__h2993[191:160];
       2'd1:
 	  IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d192 =
-	      from__h2989[127:96];
+	      from__h2993[127:96];
       default: IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d192 =
 		   IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d85 ?
-		     from__h2989[191:160] :
-		     from__h2989[63:32];
+		     from__h2993[191:160] :
+		     from__h2993[63:32];
     endcase
   end
   always@*
@@ -1830,29 +1830,29 @@ module bluedael_rijndael_processor_rijndael_round(clk,
       2'd0:
 	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q33 =
 	      IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d85 ?
-		from__h2989[31:0] :
-		from__h2989[159:128];
+		from__h2993[31:0] :
+		from__h2993[159:128];
       2'd1:
 	  CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q33 =
-	      from__h2989[95:64];
+	      from__h2993[95:64];
       default: CASE_IF_phase_port0__read__1_EQ_1_6_OR_phase_p_ETC__q33 =
 		   IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d85 ?
-		     from__h2989[159:128] :
-		     from__h2989[31:0];
+		     from__h2993[159:128] :
+		     from__h2993[31:0];
     endcase
   end
   always@*
   begin
     case (IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d91)
       2'd0:
-	  y__h315376 =
+	  y__h315380 =
 	      IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d85 ?
 		IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d209[95:64] :
 		IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d211[95:64];
       2'd1:
-	  y__h315376 =
+	  y__h315380 =
 	      IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d211[31:0];
-      default: y__h315376 =
+      default: y__h315380 =
 		   IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d85 ?
 		     IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d211[95:64] :
 		     IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d209[95:64];
@@ -1927,19 +1927,19 @@ module bluedael_rijndael_processor_rijndael_round(clk,
   begin
     case (IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d73)
       2'd0:
-	  bits__h2003 =
+	  bits__h2006 =
 	      IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d85 ?
-		{ from__h2989[127:0], nearer__h3087 } :
-		{ nearer__h3087, from__h2989[255:128] };
+		{ from__h2993[127:0], nearer__h3091 } :
+		{ nearer__h3091, from__h2993[255:128] };
       2'd1:
-	  bits__h2003 =
+	  bits__h2006 =
 	      { IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d264,
-		nearer__h3087,
+		nearer__h3091,
 		IF_IF_phase_port0__read__1_EQ_1_6_OR_phase_por_ETC___d267 };
-      default: bits__h2003 =
+      default: bits__h2006 =
 		   IF_phase_port0__read__1_EQ_1_6_OR_phase_port0__ETC___d85 ?
-		     { nearer__h3087, further__h3088 } :
-		     { further__h3088, nearer__h3087 };
+		     { nearer__h3091, further__h3092 } :
+		     { further__h3092, nearer__h3091 };
     endcase
   end
   always@*
@@ -2011,15 +2011,15 @@ module bluedael_rijndael_processor_rijndael_round(clk,
   begin
     case (newKey_wget[259:258])
       2'd0:
-	  bits__h1315 =
+	  bits__h1316 =
 	      { IF_newKey_wget__28_BITS_259_TO_258_29_EQ_0_30__ETC___d438[127:0],
-		made__h338854 };
+		made__h338858 };
       2'd1:
-	  bits__h1315 =
+	  bits__h1316 =
 	      { IF_newKey_wget__28_BITS_259_TO_258_29_EQ_0_30__ETC___d438[191:0],
-		new0__h338932,
-		new1__h338933 };
-      default: bits__h1315 = newKey_wget[255:0];
+		new0__h338936,
+		new1__h338937 };
+      default: bits__h1316 = newKey_wget[255:0];
     endcase
   end
   always@*
