@@ -41,7 +41,9 @@ pub fn run(job: &Job, indices: &[usize]) -> Result<Failures> {
     let answers = process::run(python.current_dir(&formal), limit)?;
 
     let mut failures = Failures::new();
-    for (index, properties) in answers.lines().filter_map(|line| line.split_once(' ')) {
+    // smtbmc's library says so when the solver has taken a minute.
+    let answers = answers.lines().filter(|line| !line.starts_with("##"));
+    for (index, properties) in answers.filter_map(|line| line.split_once(' ')) {
         let index = index.parse().map_err(|_| failed!("the sweep printed {index:?}"))?;
         failures.insert(index, properties.split(' ').map(str::to_owned).collect());
     }
