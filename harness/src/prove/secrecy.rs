@@ -7,7 +7,7 @@ use super::plan::Planner;
 use super::secrets::{Secrets, public_pattern};
 use super::template::describe;
 use super::{Job, Subject};
-use crate::catalogue::{Core, Keying};
+use crate::catalogue::{Core, Feature, Keying};
 use crate::verilog::Module;
 use crate::{Result, refused};
 
@@ -65,6 +65,10 @@ impl Planner<'_> {
                 context! { depth => 1 },
             )?
         }];
+        // An engine's own proof needs equal inputs from the reset on, and the suite's keys are cleared
+        // an edge later. So its engine's registers are proved wiped together with its own.
+        let is_suite = core.features()?.contains(&Feature::Suite);
+        let engine = engine.filter(|_| !is_suite);
         let cycles = engine.map(|_| OWN_WIPE_CYCLES).or(core.wipe_cycles);
         if let (Keying::Loaded, Some(cycles)) = (core.keying, cycles) {
             let own = |path: &&String| engine.is_none() || !path.starts_with(".engine.");
