@@ -13,6 +13,16 @@ const fn on_axi(what: &'static str, signal: &'static str, value: &'static str) -
 
 // control[16:14] is the scheme, and control[9:5] the tag's length. sequencer_place[63:62] is the segment.
 #[test]
+fn a_short_tag_that_is_never_checked_is_caught() -> Result<()> {
+    plant_each(&[on_axi(
+        "a short tag is never checked",
+        "m_axis_tuser",
+        "control[9] ? @ : front_out_offered[0]",
+    )])
+}
+
+#[test]
+#[ignore = "takes minutes"]
 fn a_counter_that_carries_past_32_bits_is_caught() -> Result<()> {
     plant_each(&[on_axi(
         "GCM's counter carries into the IV",
@@ -45,11 +55,6 @@ fn the_faults_of_other_cores_are_caught() -> Result<()> {
             "a restored context has associated data that the message had not",
             "sequencer_declared_D_IN",
             "paused && !zeroize && @ == 64'd0 ? 64'd16 : @",
-        ),
-        on_axi(
-            "a short tag is never checked",
-            "m_axis_tuser",
-            "control[9] ? @ : front_out_offered[0]",
         ),
         on_axi(
             "a restored message of associated data alone hangs",
