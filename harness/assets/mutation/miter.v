@@ -8,7 +8,7 @@ module miter (
 {%- if port.apart %} input {{ range(port) }} other_{{ port.name }},{% endif %}
 {%- endfor %}
   input not_in_reset,
-  output reg differed = 0  // a register, because ABC has no verdict on a constant
+  output reg [{{ groups | length - 1 }}:0] differed = 0  // a register, because ABC has no verdict on a constant
 );
   reg live = 0;
   always @(posedge clk) live <= 1;
@@ -27,9 +27,18 @@ module miter (
 {% endif -%}
 
 {% for register in registers %}
+{%- if register.flagged %}
+  // The same register, with a flag that lets ABC say "it is zero" in one literal.
+  reg {{ range(register) }} held_{{ register.name }};
+  reg zero_{{ register.name }};
+  always @(posedge clk) held_{{ register.name }} <= b_{{ register.name }}_D;
+  always @(posedge clk) zero_{{ register.name }} <= b_{{ register.name }}_D == 0;
+  wire {{ range(register) }} b_{{ register.name }}_Q = zero_{{ register.name }} ? 0 : held_{{ register.name }};
+{%- else %}
   reg {{ range(register) }} b_{{ register.name }}_Q;
   always @(posedge clk) b_{{ register.name }}_Q <= b_{{ register.name }}_D;
-{%- if apart %}
+{%- endif %}
+{%- if register.apart %}
   reg {{ range(register) }} later_{{ register.name }} = 0;
   always @(posedge clk) later_{{ register.name }} <= a_{{ register.name }}_D;
   wire {{ range(register) }} a_{{ register.name }}_Q = live ? later_{{ register.name }} : b_{{ register.name }}_Q;
@@ -52,8 +61,10 @@ module miter (
     .{{ select }}(16'd{{ index }}));
 {% endfor %}
   // In the first cycle, only what the reset decides is compared.
-  always @(posedge clk) differed <= 1'b0
-{%- for port in compared %}
-    || {{ "live && " if not port.reset }}a_{{ port.name }} != b_{{ port.name }}
+{%- for group in groups %}
+  always @(posedge clk) differed[{{ loop.index0 }}] <= 1'b0
+{%- for port in group %}
+    || {{ "live && " if not port.reset }}{{ "b_" ~ port.offer ~ " && " if port.offer }}a_{{ port.name }} != b_{{ port.name }}
 {%- endfor %};
+{%- endfor %}
 endmodule

@@ -192,7 +192,7 @@ impl Judge<'_> {
             Fate::Survived
         } else if mutant.region == Region::Unit {
             Fate::Harmless { because: Harmless::SameUnit }
-        } else if self.keeps_pace(mutant)? {
+        } else if self.keeps_pace(mutant)? || self.miter.proves(mutant, Compare::Pins)? {
             Fate::Harmless { because: Harmless::SamePorts }
         } else {
             Fate::Survived

@@ -134,6 +134,7 @@ mod tests {
             let proved = |compare| three.map(|mutant| miter.proves(mutant, compare).unwrap());
             assert_eq!(proved(Compare::Registers), [false, false, true]);
             assert_eq!(proved(Compare::Handshakes), [true, false, true]);
+            assert_eq!(proved(Compare::Pins), [false, false, true]);
             Ok(())
         })
     }
@@ -148,6 +149,20 @@ mod tests {
         });
         assert!(miter.proves(wrong_data, Compare::Control)?);
         assert!(!miter.proves(wrong_pready, Compare::Control)?);
+        Ok(())
+    }
+
+    #[test]
+    fn the_miter_of_the_pins_lets_only_registers_differ() -> Result<()> {
+        let (core, memo) = (catalogue::find("aes_round_apb")?, memo::Memo::new()?);
+        let netlist = mutants::Netlist::draw(core, 100, 1, &memo)?;
+        let miter = Miter::new(&netlist, &memo)?;
+        let [wrong_block, unseen_leftover, wrong_result] =
+            [38, 42, 86].map(|index| &netlist.mutants[index - 1]);
+        assert!(!miter.proves(unseen_leftover, Compare::Registers)?);
+        assert!(miter.proves(unseen_leftover, Compare::Pins)?);
+        assert!(!miter.proves(wrong_block, Compare::Pins)?);
+        assert!(!miter.proves(wrong_result, Compare::Pins)?);
         Ok(())
     }
 
