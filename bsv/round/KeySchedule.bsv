@@ -12,7 +12,7 @@ import Round :: *;
 import State :: *;
 import Unit :: *;
 
-export mkKeySchedule;
+export mkKeySchedule, wordToSubstitute;
 
 // Where, among the four new words of a step, FIPS-197 substitutes.
 typedef struct {
@@ -42,6 +42,12 @@ function Plan lookUpPlan(Size size, Direction direction, UInt#(4) done);
       return direction == Encrypt ? forward[done] : backward[done];
    endfunction
    return bySize(size, forKey(4), forKey(6), forKey(8));
+endfunction
+
+// The word that a forward step gives to SubWord, for a caller whose SubWord needs it a cycle early.
+function Word wordToSubstitute(Size size, UInt#(4) done, Bit#(256) from);
+   Vector#(8, Word) w = split(from);
+   return lookUpPlan(size, Encrypt, done).third ? w[5] ^ (w[0] ^ w[1]) : bySize(size, w[3], w[5], w[7]);
 endfunction
 
 module mkKeySchedule#(OneWay#(32) subWord)(Schedule#(Bit#(256), 128));

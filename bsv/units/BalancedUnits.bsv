@@ -13,6 +13,12 @@ module mkBalancedSbox1(Pipelined#(8, 8));
 endmodule
 
 (* synthesize, default_clock_osc = "clk", no_default_reset *)
+module [Module] mkBalancedSubWord1(Pipelined#(32, 32));
+   (* hide *) let _unit <- mkSideBySide(mkBalancedSbox1);
+   return _unit;
+endmodule
+
+(* synthesize, default_clock_osc = "clk", no_default_reset *)
 module [Module] mkBalancedSubBytes1(Pipelined#(128, 128));
    (* hide *) let _unit <- mkSideBySide(mkBalancedSbox1);
    return _unit;

@@ -2,6 +2,7 @@
 package KeyExpansion;
 
 import List :: *;
+import BalancedUnits :: *;
 import Cipher :: *;
 import Engine :: *;
 import Field :: *;
@@ -9,6 +10,7 @@ import KeySchedule :: *;
 import PipelinedRound :: *;
 import Round :: *;
 import SubUnits :: *;
+import Unit :: *;
 import UnrolledConfig :: *;
 
 export KeyPipeline(..), KeyHolder(..), Steps, mkKeyPipeline, mkKeyHolder;
@@ -74,11 +76,46 @@ module [Module] mkStandingKeys#(Unrolled core)(KeyHolder);
    method keys = _pipeline.keys;
 endmodule
 
+// The key schedule's S-boxes, which may have a register level inside.
+interface ScheduleSboxes;
+   method Action prepare(Word word);
+   interface OneWay#(32) substitution;
+endinterface
+
+module [Module] mkScheduleSboxes#(KeyStep step)(ScheduleSboxes);
+   function Action ignore(Word word) = noAction;
+   let give = ignore;
+   OneWay#(32) unit;
+   if (step == OneCycle) begin
+      let subWord <- mkSubWordSmall;
+      unit = subWord;
+   end
+   else begin
+      let subWord <- mkBalancedSubWord1;
+      Wire#(Word) substituted <- mkBypassWire;
+
+      (* fire_when_enabled *)
+      rule read_sboxes;
+         substituted <= subWord.y;
+      endrule
+
+      give = subWord.advance;
+      unit = interface OneWay;
+         method apply(prepared) = substituted;
+      endinterface;
+   end
+   return interface ScheduleSboxes;
+      method prepare = give;
+      interface substitution = unit;
+   endinterface;
+endmodule
+
 // A register for each round key, filled in turn by one step of the key schedule. The schedule
 // pauses at the rounds that a short key skips.
-module [Module] mkStoredKeys#(Unrolled core)(KeyHolder);
-   let subWord <- mkSubWordSmall;
-   let expansion <- mkKeySchedule(subWord);
+module [Module] mkStoredKeys#(Unrolled core, KeyStep step)(KeyHolder);
+   let cycles = step == OneCycle ? 1 : 2;
+   (* hide *) let _sboxes <- mkScheduleSboxes(step);
+   let expansion <- mkKeySchedule(_sboxes.substitution);
    Reg#(Bit#(256)) window <- mkRegU;
    Reg#(Size) windowSize <- mkReg(Bits128);
    Reg#(UInt#(4)) windowRound <- mkReg(0);
@@ -89,6 +126,12 @@ module [Module] mkStoredKeys#(Unrolled core)(KeyHolder);
 
    let roundKey = expansion.roundKey(window);
 
+   if (step == TwoCycles)
+      (* fire_when_enabled *)
+      rule substitute;
+         _sboxes.prepare(wordToSubstitute(windowSize, windowRound, window));
+      endrule
+
    method Action load(Key#(256) key);
       window <= expansion.start(key);
       windowSize <= key.keySize;
@@ -96,9 +139,9 @@ module [Module] mkStoredKeys#(Unrolled core)(KeyHolder);
    endmethod
 
    method Action expand(Steps done);
-      Bool pause = False;
+      Bool pause = step == TwoCycles && lsb(done) == 0;
       for (Integer r = 0; r <= rounds(core); r = r + 1)
-         if (done == fromInteger(r)) begin
+         if (done == fromInteger(cycles * (r + 1) - 1)) begin
             stored[r] <= roundKey;
             pause = r == rounds(core) || isSkipped(core, windowSize, r);
          end
@@ -109,7 +152,7 @@ module [Module] mkStoredKeys#(Unrolled core)(KeyHolder);
       end
    endmethod
 
-   method steps = rounds(core) + 1;
+   method steps = cycles * (rounds(core) + 1);
 
    method Action wipe;
       window <= 0;
@@ -124,6 +167,8 @@ module [Module] mkStoredKeys#(Unrolled core)(KeyHolder);
    method keys = RoundKeys { size: storedSize, at: map(readReg, stored) };
 endmodule
 
-function Module#(KeyHolder) mkKeyHolder(Unrolled core) = core.keySizes == AllSizes ? mkStoredKeys(core) : mkStandingKeys(core);
+function Module#(KeyHolder) mkKeyHolder(Unrolled core, KeyStep step);
+   return core.keySizes == AllSizes ? mkStoredKeys(core, step) : mkStandingKeys(core);
+endfunction
 
 endpackage

@@ -11,7 +11,7 @@ import Engine :: *;
 import KeyExpansion :: *;
 import UnrolledConfig :: *;
 
-export mkKeyedUnrolled, mkLoadedUnrolled;
+export mkKeyedUnrolled, mkLoadedUnrolled, mkSteppedUnrolled;
 export UnrolledConfig :: *;
 
 module refuseIfImpossible#(Unrolled core, Keying keying)(Empty);
@@ -43,12 +43,12 @@ endmodule
 
 typedef enum { Wiping, Absent, Expanding, Ready } KeyStatus deriving (Bits, Eq);
 
-module [Module] mkLoadedUnrolled#(Unrolled core)(LoadedEngine#(keyWidth, 128)) provisos (Add#(keyWidth, unused, 256));
+module [Module] mkSteppedUnrolled#(KeyStep step, Unrolled core)(LoadedEngine#(keyWidth, 128)) provisos (Add#(keyWidth, unused, 256));
    refuseIfImpossible(core, Loaded);
    if (valueOf(keyWidth) != (core.keySizes == AllSizes ? 256 : 128))
       errorM("the engine's key width must be 256 for AllSizes, and 128 for Only128");
 
-   (* hide *) let _holder <- mkKeyHolder(core);
+   (* hide *) let _holder <- mkKeyHolder(core, step);
    (* hide *) let _conveyor <- mkConveyor(core, _holder.keys);
    Reg#(KeyStatus) status <- mkConfigReg(Wiping);
    Reg#(Steps) done <- mkReg(0);
@@ -105,5 +105,9 @@ module [Module] mkLoadedUnrolled#(Unrolled core)(LoadedEngine#(keyWidth, 128)) p
    interface response = _conveyor.response;
    method zeroize = zeroizing.send;
 endmodule
+
+function Module#(LoadedEngine#(keyWidth, 128)) mkLoadedUnrolled(Unrolled core) provisos (Add#(keyWidth, unused, 256));
+   return mkSteppedUnrolled(OneCycle, core);
+endfunction
 
 endpackage

@@ -6,7 +6,7 @@ import Engine :: *;
 import KeyChoice :: *;
 import RoundConfig :: *;
 
-export Directions(..), KeyChoice(..), KeySizes, Keying(..), Unrolled(..);
+export Directions(..), KeyChoice(..), KeySizes, Keying(..), KeyStep(..), Unrolled(..);
 export rounds, depth, latency, isSkipped, unrolledProblem;
 export RoundConfig :: *;
 
@@ -19,6 +19,9 @@ typedef enum {
 
 typedef KeyChoice KeySizes;
 typedef enum { PerBlock, Loaded } Keying deriving (Eq);
+
+// How long each stored round key takes to make. In one cycle, that is a longer path than a pipelined round has.
+typedef enum { OneCycle, TwoCycles } KeyStep deriving (Eq);
 
 typedef struct {
    RoundConfig round;

@@ -584,8 +584,8 @@ module bluedael_aes128_staged_dec(clk,
        MUX_status_write_1__SEL_2;
 
   // remaining internal signals
-  wire [255 : 0] x_value__h83071;
-  wire [127 : 0] block_data__h30192;
+  wire [255 : 0] x_value__h83072;
+  wire [127 : 0] block_data__h30193;
   wire [7 : 0] done_30_PLUS_1___d432;
   wire NOT_occupied_level_0_read__94_44_AND_NOT_occup_ETC___d458,
        NOT_occupied_level_0_read__94_44_AND_NOT_occup_ETC___d505,
@@ -823,7 +823,7 @@ module bluedael_aes128_staged_dec(clk,
 
   // inlined wires
   assign entering_wget = { 1'd0, in_data } ;
-  assign newKey_wget = { 4'd0, x_value__h83071 } ;
+  assign newKey_wget = { 4'd0, x_value__h83072 } ;
   assign newKey_whas = status != 2'd0 && key_valid ;
   assign pins_results_shown_wget = { 1'd1, finished } ;
 
@@ -837,7 +837,7 @@ module bluedael_aes128_staged_dec(clk,
 
   // register decrypt_round_0_entry_held_0
   assign decrypt_round_0_entry_held_0_D_IN =
-	     block_data__h30192 ^ key_9_made_held_1 ;
+	     block_data__h30193 ^ key_9_made_held_1 ;
   assign decrypt_round_0_entry_held_0_EN = 1'd1 ;
 
   // register decrypt_round_0_shift_held_0
@@ -1523,12 +1523,12 @@ module bluedael_aes128_staged_dec(clk,
 	     !occupied_level_13 &&
 	     !occupied_level_14 &&
 	     !occupied_level_15 ;
-  assign block_data__h30192 =
+  assign block_data__h30193 =
 	     MUX_occupied_level_0_write_1__VAL_1 ?
 	       entering_wget[127:0] :
 	       128'd0 ;
   assign done_30_PLUS_1___d432 = done + 8'd1 ;
-  assign x_value__h83071 = { key_data, 128'd0 } ;
+  assign x_value__h83072 = { key_data, 128'd0 } ;
 
   always@(posedge clk)
   begin

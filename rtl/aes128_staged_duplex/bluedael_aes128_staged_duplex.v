@@ -875,10 +875,10 @@ module bluedael_aes128_staged_duplex(clk,
        MUX_status_write_1__SEL_2;
 
   // remaining internal signals
-  wire [255 : 0] x_value__h147973;
-  wire [127 : 0] block_data__h48892,
-		 decrypt_result__h94736,
-		 encrypt_result__h57525;
+  wire [255 : 0] x_value__h147974;
+  wire [127 : 0] block_data__h48893,
+		 decrypt_result__h94737,
+		 encrypt_result__h57526;
   wire [7 : 0] done_53_PLUS_1___d755;
   wire NOT_occupied_level_0_read__17_67_AND_NOT_occup_ETC___d781,
        NOT_occupied_level_0_read__17_67_AND_NOT_occup_ETC___d828,
@@ -1212,7 +1212,7 @@ module bluedael_aes128_staged_duplex(clk,
 
   // inlined wires
   assign entering_wget = { in_decrypt, in_data } ;
-  assign newKey_wget = { 4'd0, x_value__h147973 } ;
+  assign newKey_wget = { 4'd0, x_value__h147974 } ;
   assign newKey_whas = status != 2'd0 && key_valid ;
   assign pins_results_shown_wget = { 1'd1, finished } ;
 
@@ -1226,7 +1226,7 @@ module bluedael_aes128_staged_duplex(clk,
 
   // register decrypt_round_0_entry_held_0
   assign decrypt_round_0_entry_held_0_D_IN =
-	     block_data__h48892 ^ key_9_made_held_1 ;
+	     block_data__h48893 ^ key_9_made_held_1 ;
   assign decrypt_round_0_entry_held_0_EN = 1'd1 ;
 
   // register decrypt_round_0_shift_held_0
@@ -1611,7 +1611,7 @@ module bluedael_aes128_staged_duplex(clk,
 	     zeroize ;
 
   // register encrypt_round_0_entry_held_0
-  assign encrypt_round_0_entry_held_0_D_IN = block_data__h48892 ^ cipherKey ;
+  assign encrypt_round_0_entry_held_0_D_IN = block_data__h48893 ^ cipherKey ;
   assign encrypt_round_0_entry_held_0_EN = 1'd1 ;
 
   // register encrypt_round_0_shift_held_0
@@ -1862,8 +1862,8 @@ module bluedael_aes128_staged_duplex(clk,
   // register finished
   assign finished_D_IN =
 	     decrypting_level_29 ?
-	       decrypt_result__h94736 :
-	       encrypt_result__h57525 ;
+	       decrypt_result__h94737 :
+	       encrypt_result__h57526 ;
   assign finished_EN = 1'd1 ;
 
   // register isFinished
@@ -2352,15 +2352,15 @@ module bluedael_aes128_staged_duplex(clk,
 	     !occupied_level_13 &&
 	     !occupied_level_14 &&
 	     !occupied_level_15 ;
-  assign block_data__h48892 =
+  assign block_data__h48893 =
 	     MUX_occupied_level_0_write_1__VAL_1 ?
 	       entering_wget[127:0] :
 	       128'd0 ;
-  assign decrypt_result__h94736 = decrypt_round_9_shift_held_0 ^ cipherKey ;
+  assign decrypt_result__h94737 = decrypt_round_9_shift_held_0 ^ cipherKey ;
   assign done_53_PLUS_1___d755 = done + 8'd1 ;
-  assign encrypt_result__h57525 =
+  assign encrypt_result__h57526 =
 	     encrypt_round_9_shift_held_0 ^ key_9_made_held_1 ;
-  assign x_value__h147973 = { key_data, 128'd0 } ;
+  assign x_value__h147974 = { key_data, 128'd0 } ;
 
   always@(posedge clk)
   begin

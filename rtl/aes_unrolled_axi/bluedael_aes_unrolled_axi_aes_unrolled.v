@@ -545,43 +545,43 @@ module bluedael_aes_unrolled_axi_aes_unrolled(clk,
       SEL_ARR_0_1_0_0_1_0_0_1_0_0_1_0_0_0_0_0_36_win_ETC___d737;
   wire [127 : 0] IF_NOT_entering_whas_6_OR_NOT_entering_wget_BI_ETC___d41,
 		 IF_windowSize_99_BIT_0_20_THEN_window_36_BITS__ETC___d779,
-		 _c___result__h117705,
-		 _c___result__h118170,
-		 _c___result__h119806,
-		 _c___result__h120238,
-		 block_data__h114762,
-		 state__h101157,
-		 state__h101159,
-		 state__h14889,
-		 state__h22034,
-		 state__h29187,
-		 state__h36348,
-		 state__h43517,
-		 state__h50694,
-		 state__h57879,
-		 state__h65072,
-		 state__h72273,
-		 state__h7402,
-		 state__h79482,
-		 state__h86699,
-		 state__h93924,
-		 v__h117853,
-		 v__h119505,
-		 v__h119941,
-		 whitened__h117566;
-  wire [63 : 0] for256__h146989,
+		 _c___result__h117731,
+		 _c___result__h118196,
+		 _c___result__h119832,
+		 _c___result__h120264,
+		 block_data__h114788,
+		 state__h101183,
+		 state__h101185,
+		 state__h14915,
+		 state__h22060,
+		 state__h29213,
+		 state__h36374,
+		 state__h43543,
+		 state__h50720,
+		 state__h57905,
+		 state__h65098,
+		 state__h72299,
+		 state__h7428,
+		 state__h79508,
+		 state__h86725,
+		 state__h93950,
+		 v__h117879,
+		 v__h119531,
+		 v__h119967,
+		 whitened__h117592;
+  wire [63 : 0] for256__h147049,
 		window_36_BITS_191_TO_160_69_XOR_IF_NOT_window_ETC___d777;
-  wire [31 : 0] beforeFirst__h129651,
-		beforeThird__h129652,
-		intoFirst__h129655,
-		intoThird__h129656,
-		sum2__h129657,
-		temp__h129654,
+  wire [31 : 0] beforeFirst__h129709,
+		beforeThird__h129710,
+		intoFirst__h129713,
+		intoThird__h129714,
+		sum2__h129715,
+		temp__h129712,
 		window_36_BITS_255_TO_224_22_XOR_IF_windowSize_ETC___d765,
 		window_36_BITS_255_TO_224_22_XOR_window_36_BIT_ETC___d766,
-		x__h146967,
-		y__h132201,
-		y__h146792;
+		x__h147027,
+		y__h132261,
+		y__h146852;
   wire [7 : 0] done_38_PLUS_1___d640;
   wire NOT_occupied_level_0_read__10_55_AND_NOT_occup_ETC___d669,
        NOT_occupied_level_8_read__21_70_AND_NOT_occup_ETC___d680;
@@ -797,7 +797,7 @@ module bluedael_aes_unrolled_axi_aes_unrolled(clk,
 		 window[127:0] :
 		 IF_windowSize_99_BIT_0_20_THEN_window_36_BITS__ETC___d779,
 	       windowSize[1] ?
-		 for256__h146989 :
+		 for256__h147049 :
 		 window_36_BITS_191_TO_160_69_XOR_IF_NOT_window_ETC___d777,
 	       window_36_BITS_191_TO_160_69_XOR_IF_NOT_window_ETC___d777 } ;
   assign MUX_windowRound_write_1__VAL_1 = windowRound + 4'd1 ;
@@ -894,7 +894,7 @@ module bluedael_aes_unrolled_axi_aes_unrolled(clk,
 
   // register finished
   assign finished_D_IN =
-	     state__h101159 ^ (decrypting_level_13 ? 128'd0 : stored_14) ;
+	     state__h101185 ^ (decrypting_level_13 ? 128'd0 : stored_14) ;
   assign finished_EN = !isFinished || taken_whas ;
 
   // register isFinished
@@ -966,39 +966,39 @@ module bluedael_aes_unrolled_axi_aes_unrolled(clk,
   assign occupied_level_9_EN = WILL_FIRE_RL_move_marks || zeroize ;
 
   // register round_0_entry
-  assign round_0_entry_D_IN = whitened__h117566 ;
+  assign round_0_entry_D_IN = whitened__h117592 ;
   assign round_0_entry_EN = !isFinished || taken_whas ;
 
   // register round_10_entry
-  assign round_10_entry_D_IN = v__h119505 ;
+  assign round_10_entry_D_IN = v__h119531 ;
   assign round_10_entry_EN = !isFinished || taken_whas ;
 
   // register round_11_entry
   assign round_11_entry_D_IN =
-	     (storedSize == 2'd0) ? v__h119505 : _c___result__h119806 ;
+	     (storedSize == 2'd0) ? v__h119531 : _c___result__h119832 ;
   assign round_11_entry_EN = !isFinished || taken_whas ;
 
   // register round_12_entry
-  assign round_12_entry_D_IN = v__h119941 ;
+  assign round_12_entry_D_IN = v__h119967 ;
   assign round_12_entry_EN = !isFinished || taken_whas ;
 
   // register round_13_entry
   assign round_13_entry_D_IN =
-	     (storedSize == 2'd2) ? _c___result__h120238 : v__h119941 ;
+	     (storedSize == 2'd2) ? _c___result__h120264 : v__h119967 ;
   assign round_13_entry_EN = !isFinished || taken_whas ;
 
   // register round_1_entry
   assign round_1_entry_D_IN =
-	     (storedSize == 2'd2) ? _c___result__h117705 : whitened__h117566 ;
+	     (storedSize == 2'd2) ? _c___result__h117731 : whitened__h117592 ;
   assign round_1_entry_EN = !isFinished || taken_whas ;
 
   // register round_2_entry
-  assign round_2_entry_D_IN = v__h117853 ;
+  assign round_2_entry_D_IN = v__h117879 ;
   assign round_2_entry_EN = !isFinished || taken_whas ;
 
   // register round_3_entry
   assign round_3_entry_D_IN =
-	     (storedSize == 2'd0) ? v__h117853 : _c___result__h118170 ;
+	     (storedSize == 2'd0) ? v__h117879 : _c___result__h118196 ;
   assign round_3_entry_EN = !isFinished || taken_whas ;
 
   // register round_4_entry
@@ -1158,7 +1158,7 @@ module bluedael_aes_unrolled_axi_aes_unrolled(clk,
   // submodule round_0_mix
   assign round_0_mix_inverse = decrypting_level_0 ;
   assign round_0_mix_x =
-	     state__h7402 ^ (decrypting_level_0 ? stored_13 : 128'd0) ;
+	     state__h7428 ^ (decrypting_level_0 ? stored_13 : 128'd0) ;
 
   // submodule round_0_sub
   assign round_0_sub_inverse = decrypting_level_0 ;
@@ -1167,7 +1167,7 @@ module bluedael_aes_unrolled_axi_aes_unrolled(clk,
   // submodule round_10_mix
   assign round_10_mix_inverse = decrypting_level_10 ;
   assign round_10_mix_x =
-	     state__h79482 ^ (decrypting_level_10 ? stored_3 : 128'd0) ;
+	     state__h79508 ^ (decrypting_level_10 ? stored_3 : 128'd0) ;
 
   // submodule round_10_sub
   assign round_10_sub_inverse = decrypting_level_10 ;
@@ -1176,7 +1176,7 @@ module bluedael_aes_unrolled_axi_aes_unrolled(clk,
   // submodule round_11_mix
   assign round_11_mix_inverse = decrypting_level_11 ;
   assign round_11_mix_x =
-	     state__h86699 ^ (decrypting_level_11 ? stored_2 : 128'd0) ;
+	     state__h86725 ^ (decrypting_level_11 ? stored_2 : 128'd0) ;
 
   // submodule round_11_sub
   assign round_11_sub_inverse = decrypting_level_11 ;
@@ -1185,7 +1185,7 @@ module bluedael_aes_unrolled_axi_aes_unrolled(clk,
   // submodule round_12_mix
   assign round_12_mix_inverse = decrypting_level_12 ;
   assign round_12_mix_x =
-	     state__h93924 ^ (decrypting_level_12 ? stored_1 : 128'd0) ;
+	     state__h93950 ^ (decrypting_level_12 ? stored_1 : 128'd0) ;
 
   // submodule round_12_sub
   assign round_12_sub_inverse = decrypting_level_12 ;
@@ -1198,7 +1198,7 @@ module bluedael_aes_unrolled_axi_aes_unrolled(clk,
   // submodule round_1_mix
   assign round_1_mix_inverse = decrypting_level_1 ;
   assign round_1_mix_x =
-	     state__h14889 ^ (decrypting_level_1 ? stored_12 : 128'd0) ;
+	     state__h14915 ^ (decrypting_level_1 ? stored_12 : 128'd0) ;
 
   // submodule round_1_sub
   assign round_1_sub_inverse = decrypting_level_1 ;
@@ -1207,7 +1207,7 @@ module bluedael_aes_unrolled_axi_aes_unrolled(clk,
   // submodule round_2_mix
   assign round_2_mix_inverse = decrypting_level_2 ;
   assign round_2_mix_x =
-	     state__h22034 ^ (decrypting_level_2 ? stored_11 : 128'd0) ;
+	     state__h22060 ^ (decrypting_level_2 ? stored_11 : 128'd0) ;
 
   // submodule round_2_sub
   assign round_2_sub_inverse = decrypting_level_2 ;
@@ -1216,7 +1216,7 @@ module bluedael_aes_unrolled_axi_aes_unrolled(clk,
   // submodule round_3_mix
   assign round_3_mix_inverse = decrypting_level_3 ;
   assign round_3_mix_x =
-	     state__h29187 ^ (decrypting_level_3 ? stored_10 : 128'd0) ;
+	     state__h29213 ^ (decrypting_level_3 ? stored_10 : 128'd0) ;
 
   // submodule round_3_sub
   assign round_3_sub_inverse = decrypting_level_3 ;
@@ -1225,7 +1225,7 @@ module bluedael_aes_unrolled_axi_aes_unrolled(clk,
   // submodule round_4_mix
   assign round_4_mix_inverse = decrypting_level_4 ;
   assign round_4_mix_x =
-	     state__h36348 ^ (decrypting_level_4 ? stored_9 : 128'd0) ;
+	     state__h36374 ^ (decrypting_level_4 ? stored_9 : 128'd0) ;
 
   // submodule round_4_sub
   assign round_4_sub_inverse = decrypting_level_4 ;
@@ -1234,7 +1234,7 @@ module bluedael_aes_unrolled_axi_aes_unrolled(clk,
   // submodule round_5_mix
   assign round_5_mix_inverse = decrypting_level_5 ;
   assign round_5_mix_x =
-	     state__h43517 ^ (decrypting_level_5 ? stored_8 : 128'd0) ;
+	     state__h43543 ^ (decrypting_level_5 ? stored_8 : 128'd0) ;
 
   // submodule round_5_sub
   assign round_5_sub_inverse = decrypting_level_5 ;
@@ -1243,7 +1243,7 @@ module bluedael_aes_unrolled_axi_aes_unrolled(clk,
   // submodule round_6_mix
   assign round_6_mix_inverse = decrypting_level_6 ;
   assign round_6_mix_x =
-	     state__h50694 ^ (decrypting_level_6 ? stored_7 : 128'd0) ;
+	     state__h50720 ^ (decrypting_level_6 ? stored_7 : 128'd0) ;
 
   // submodule round_6_sub
   assign round_6_sub_inverse = decrypting_level_6 ;
@@ -1252,7 +1252,7 @@ module bluedael_aes_unrolled_axi_aes_unrolled(clk,
   // submodule round_7_mix
   assign round_7_mix_inverse = decrypting_level_7 ;
   assign round_7_mix_x =
-	     state__h57879 ^ (decrypting_level_7 ? stored_6 : 128'd0) ;
+	     state__h57905 ^ (decrypting_level_7 ? stored_6 : 128'd0) ;
 
   // submodule round_7_sub
   assign round_7_sub_inverse = decrypting_level_7 ;
@@ -1261,7 +1261,7 @@ module bluedael_aes_unrolled_axi_aes_unrolled(clk,
   // submodule round_8_mix
   assign round_8_mix_inverse = decrypting_level_8 ;
   assign round_8_mix_x =
-	     state__h65072 ^ (decrypting_level_8 ? stored_5 : 128'd0) ;
+	     state__h65098 ^ (decrypting_level_8 ? stored_5 : 128'd0) ;
 
   // submodule round_8_sub
   assign round_8_sub_inverse = decrypting_level_8 ;
@@ -1270,7 +1270,7 @@ module bluedael_aes_unrolled_axi_aes_unrolled(clk,
   // submodule round_9_mix
   assign round_9_mix_inverse = decrypting_level_9 ;
   assign round_9_mix_x =
-	     state__h72273 ^ (decrypting_level_9 ? stored_4 : 128'd0) ;
+	     state__h72299 ^ (decrypting_level_9 ? stored_4 : 128'd0) ;
 
   // submodule round_9_sub
   assign round_9_sub_inverse = decrypting_level_9 ;
@@ -1280,15 +1280,15 @@ module bluedael_aes_unrolled_axi_aes_unrolled(clk,
   assign subWord_x =
 	     (!windowSize[1] && windowSize[0] &&
 	      SEL_ARR_0_1_0_0_1_0_0_1_0_0_1_0_0_0_0_0_36_win_ETC___d737) ?
-	       beforeThird__h129652 :
-	       beforeFirst__h129651 ;
+	       beforeThird__h129710 :
+	       beforeFirst__h129709 ;
 
   // remaining internal signals
   assign IF_NOT_entering_whas_6_OR_NOT_entering_wget_BI_ETC___d41 =
 	     (!entering_whas || !entering_wget[128]) ? stored_0 : stored_14 ;
   assign IF_windowSize_99_BIT_0_20_THEN_window_36_BITS__ETC___d779 =
 	     windowSize[0] ?
-	       { window[127:64], for256__h146989 } :
+	       { window[127:64], for256__h147049 } :
 	       { window_36_BITS_255_TO_224_22_XOR_IF_windowSize_ETC___d765,
 		 window_36_BITS_255_TO_224_22_XOR_window_36_BIT_ETC___d766,
 		 window_36_BITS_191_TO_160_69_XOR_IF_NOT_window_ETC___d777 } ;
@@ -1304,36 +1304,36 @@ module bluedael_aes_unrolled_axi_aes_unrolled(clk,
 	     !occupied_level_11 &&
 	     !occupied_level_12 &&
 	     !occupied_level_13 ;
-  assign _c___result__h117705 =
+  assign _c___result__h117731 =
 	     round_0_mix_y ^ (decrypting_level_0 ? 128'd0 : stored_1) ;
-  assign _c___result__h118170 =
+  assign _c___result__h118196 =
 	     round_2_mix_y ^ (decrypting_level_2 ? 128'd0 : stored_3) ;
-  assign _c___result__h119806 =
+  assign _c___result__h119832 =
 	     round_10_mix_y ^ (decrypting_level_10 ? 128'd0 : stored_11) ;
-  assign _c___result__h120238 =
+  assign _c___result__h120264 =
 	     round_12_mix_y ^ (decrypting_level_12 ? 128'd0 : stored_13) ;
-  assign beforeFirst__h129651 =
+  assign beforeFirst__h129709 =
 	     windowSize[1] ?
 	       window[31:0] :
 	       (windowSize[0] ? window[95:64] : window[159:128]) ;
-  assign beforeThird__h129652 = window[95:64] ^ y__h132201 ;
-  assign block_data__h114762 = entering_whas ? entering_wget[127:0] : 128'd0 ;
+  assign beforeThird__h129710 = window[95:64] ^ y__h132261 ;
+  assign block_data__h114788 = entering_whas ? entering_wget[127:0] : 128'd0 ;
   assign done_38_PLUS_1___d640 = done + 8'd1 ;
-  assign for256__h146989 =
+  assign for256__h147049 =
 	     { window_36_BITS_255_TO_224_22_XOR_IF_windowSize_ETC___d765,
 	       window_36_BITS_255_TO_224_22_XOR_window_36_BIT_ETC___d766 } ;
-  assign intoFirst__h129655 =
+  assign intoFirst__h129713 =
 	     (windowSize[1] || !windowSize[0] ||
 	      CASE_windowRound_0_1_1_0_2_0_3_1_4_0_5_0_6_1_7_ETC__q6) ?
-	       temp__h129654 :
-	       beforeFirst__h129651 ;
-  assign intoThird__h129656 =
+	       temp__h129712 :
+	       beforeFirst__h129709 ;
+  assign intoThird__h129714 =
 	     (windowSize[1] || !windowSize[0] ||
 	      CASE_windowRound_0_1_1_0_2_0_3_1_4_0_5_0_6_1_7_ETC__q6 ||
 	      SEL_ARR_0_1_0_0_1_0_0_1_0_0_1_0_0_0_0_0_36_win_ETC___d737) ?
-	       temp__h129654 :
-	       beforeFirst__h129651 ;
-  assign state__h101157 =
+	       temp__h129712 :
+	       beforeFirst__h129709 ;
+  assign state__h101183 =
 	     { round_13_sub_y[127:120],
 	       decrypting_level_13 ?
 		 round_13_sub_y[23:16] :
@@ -1366,9 +1366,9 @@ module bluedael_aes_unrolled_axi_aes_unrolled(clk,
 	       decrypting_level_13 ?
 		 round_13_sub_y[103:96] :
 		 round_13_sub_y[39:32] } ;
-  assign state__h101159 =
-	     state__h101157 ^ (decrypting_level_13 ? stored_0 : 128'd0) ;
-  assign state__h14889 =
+  assign state__h101185 =
+	     state__h101183 ^ (decrypting_level_13 ? stored_0 : 128'd0) ;
+  assign state__h14915 =
 	     { round_1_sub_y[127:120],
 	       decrypting_level_1 ?
 		 round_1_sub_y[23:16] :
@@ -1397,7 +1397,7 @@ module bluedael_aes_unrolled_axi_aes_unrolled(clk,
 	       decrypting_level_1 ?
 		 round_1_sub_y[103:96] :
 		 round_1_sub_y[39:32] } ;
-  assign state__h22034 =
+  assign state__h22060 =
 	     { round_2_sub_y[127:120],
 	       decrypting_level_2 ?
 		 round_2_sub_y[23:16] :
@@ -1426,7 +1426,7 @@ module bluedael_aes_unrolled_axi_aes_unrolled(clk,
 	       decrypting_level_2 ?
 		 round_2_sub_y[103:96] :
 		 round_2_sub_y[39:32] } ;
-  assign state__h29187 =
+  assign state__h29213 =
 	     { round_3_sub_y[127:120],
 	       decrypting_level_3 ?
 		 round_3_sub_y[23:16] :
@@ -1455,7 +1455,7 @@ module bluedael_aes_unrolled_axi_aes_unrolled(clk,
 	       decrypting_level_3 ?
 		 round_3_sub_y[103:96] :
 		 round_3_sub_y[39:32] } ;
-  assign state__h36348 =
+  assign state__h36374 =
 	     { round_4_sub_y[127:120],
 	       decrypting_level_4 ?
 		 round_4_sub_y[23:16] :
@@ -1484,7 +1484,7 @@ module bluedael_aes_unrolled_axi_aes_unrolled(clk,
 	       decrypting_level_4 ?
 		 round_4_sub_y[103:96] :
 		 round_4_sub_y[39:32] } ;
-  assign state__h43517 =
+  assign state__h43543 =
 	     { round_5_sub_y[127:120],
 	       decrypting_level_5 ?
 		 round_5_sub_y[23:16] :
@@ -1513,7 +1513,7 @@ module bluedael_aes_unrolled_axi_aes_unrolled(clk,
 	       decrypting_level_5 ?
 		 round_5_sub_y[103:96] :
 		 round_5_sub_y[39:32] } ;
-  assign state__h50694 =
+  assign state__h50720 =
 	     { round_6_sub_y[127:120],
 	       decrypting_level_6 ?
 		 round_6_sub_y[23:16] :
@@ -1542,7 +1542,7 @@ module bluedael_aes_unrolled_axi_aes_unrolled(clk,
 	       decrypting_level_6 ?
 		 round_6_sub_y[103:96] :
 		 round_6_sub_y[39:32] } ;
-  assign state__h57879 =
+  assign state__h57905 =
 	     { round_7_sub_y[127:120],
 	       decrypting_level_7 ?
 		 round_7_sub_y[23:16] :
@@ -1571,7 +1571,7 @@ module bluedael_aes_unrolled_axi_aes_unrolled(clk,
 	       decrypting_level_7 ?
 		 round_7_sub_y[103:96] :
 		 round_7_sub_y[39:32] } ;
-  assign state__h65072 =
+  assign state__h65098 =
 	     { round_8_sub_y[127:120],
 	       decrypting_level_8 ?
 		 round_8_sub_y[23:16] :
@@ -1600,7 +1600,7 @@ module bluedael_aes_unrolled_axi_aes_unrolled(clk,
 	       decrypting_level_8 ?
 		 round_8_sub_y[103:96] :
 		 round_8_sub_y[39:32] } ;
-  assign state__h72273 =
+  assign state__h72299 =
 	     { round_9_sub_y[127:120],
 	       decrypting_level_9 ?
 		 round_9_sub_y[23:16] :
@@ -1629,7 +1629,7 @@ module bluedael_aes_unrolled_axi_aes_unrolled(clk,
 	       decrypting_level_9 ?
 		 round_9_sub_y[103:96] :
 		 round_9_sub_y[39:32] } ;
-  assign state__h7402 =
+  assign state__h7428 =
 	     { round_0_sub_y[127:120],
 	       decrypting_level_0 ?
 		 round_0_sub_y[23:16] :
@@ -1658,7 +1658,7 @@ module bluedael_aes_unrolled_axi_aes_unrolled(clk,
 	       decrypting_level_0 ?
 		 round_0_sub_y[103:96] :
 		 round_0_sub_y[39:32] } ;
-  assign state__h79482 =
+  assign state__h79508 =
 	     { round_10_sub_y[127:120],
 	       decrypting_level_10 ?
 		 round_10_sub_y[23:16] :
@@ -1691,7 +1691,7 @@ module bluedael_aes_unrolled_axi_aes_unrolled(clk,
 	       decrypting_level_10 ?
 		 round_10_sub_y[103:96] :
 		 round_10_sub_y[39:32] } ;
-  assign state__h86699 =
+  assign state__h86725 =
 	     { round_11_sub_y[127:120],
 	       decrypting_level_11 ?
 		 round_11_sub_y[23:16] :
@@ -1724,7 +1724,7 @@ module bluedael_aes_unrolled_axi_aes_unrolled(clk,
 	       decrypting_level_11 ?
 		 round_11_sub_y[103:96] :
 		 round_11_sub_y[39:32] } ;
-  assign state__h93924 =
+  assign state__h93950 =
 	     { round_12_sub_y[127:120],
 	       decrypting_level_12 ?
 		 round_12_sub_y[23:16] :
@@ -1757,8 +1757,8 @@ module bluedael_aes_unrolled_axi_aes_unrolled(clk,
 	       decrypting_level_12 ?
 		 round_12_sub_y[103:96] :
 		 round_12_sub_y[39:32] } ;
-  assign sum2__h129657 = window[191:160] ^ y__h146792 ;
-  assign temp__h129654 =
+  assign sum2__h129715 = window[191:160] ^ y__h146852 ;
+  assign temp__h129712 =
 	     ((windowSize[1] ?
 		 CASE_windowRound_0_1_1_0_2_1_3_0_4_1_5_0_6_1_7_ETC__q1 :
 		 !windowSize[0] ||
@@ -1771,29 +1771,29 @@ module bluedael_aes_unrolled_axi_aes_unrolled(clk,
 		    CASE_windowRound_0_1_1_2_2_0_3_4_4_8_5_0_6_16__ETC__q4 :
 		    CASE_windowRound_0_1_1_2_2_4_3_8_4_16_5_32_6_6_ETC__q5),
 	       24'b0 } ;
-  assign v__h117853 =
+  assign v__h117879 =
 	     round_1_mix_y ^ (decrypting_level_1 ? 128'd0 : stored_2) ;
-  assign v__h119505 =
+  assign v__h119531 =
 	     round_9_mix_y ^ (decrypting_level_9 ? 128'd0 : stored_10) ;
-  assign v__h119941 =
+  assign v__h119967 =
 	     round_11_mix_y ^ (decrypting_level_11 ? 128'd0 : stored_12) ;
-  assign whitened__h117566 =
-	     block_data__h114762 ^
+  assign whitened__h117592 =
+	     block_data__h114788 ^
 	     IF_NOT_entering_whas_6_OR_NOT_entering_wget_BI_ETC___d41 ;
   assign window_36_BITS_191_TO_160_69_XOR_IF_NOT_window_ETC___d777 =
-	     { sum2__h129657 ^ intoThird__h129656,
-	       x__h146967 ^ intoThird__h129656 } ;
+	     { sum2__h129715 ^ intoThird__h129714,
+	       x__h147027 ^ intoThird__h129714 } ;
   assign window_36_BITS_255_TO_224_22_XOR_IF_windowSize_ETC___d765 =
-	     window[255:224] ^ intoFirst__h129655 ;
+	     window[255:224] ^ intoFirst__h129713 ;
   assign window_36_BITS_255_TO_224_22_XOR_window_36_BIT_ETC___d766 =
-	     y__h132201 ^ intoFirst__h129655 ;
-  assign x__h146967 = sum2__h129657 ^ window[159:128] ;
-  assign y__h132201 = window[255:224] ^ window[223:192] ;
-  assign y__h146792 =
+	     y__h132261 ^ intoFirst__h129713 ;
+  assign x__h147027 = sum2__h129715 ^ window[159:128] ;
+  assign y__h132261 = window[255:224] ^ window[223:192] ;
+  assign y__h146852 =
 	     (!windowSize[1] && windowSize[0] &&
 	      SEL_ARR_0_1_0_0_1_0_0_1_0_0_1_0_0_0_0_0_36_win_ETC___d737) ?
 	       32'd0 :
-	       y__h132201 ;
+	       y__h132261 ;
   always@*
   begin
     case (windowRound)

@@ -6,7 +6,7 @@ import Unrolled :: *;
 
 export mk{{ core.bsv }}Engine, mk{{ core.bsv }};
 
-Module#({{ "LoadedEngine#(" ~ core.key_width ~ ", 128)" if loaded else "KeyedEngine" }}) mk{{ core.bsv }}Engine = mk{{ "Loaded" if loaded else "Keyed" }}Unrolled(Unrolled {
+Module#({{ "LoadedEngine#(" ~ core.key_width ~ ", 128)" if loaded else "KeyedEngine" }}) mk{{ core.bsv }}Engine = {{ "mkSteppedUnrolled(TwoCycles, " if chosen.staged_keys else "mkLoadedUnrolled(" if loaded else "mkKeyedUnrolled(" }}Unrolled {
    round: {{ round_config(chosen.round) }},
    directions: {{ constructor(chosen.directions) }}{{ "Only" if chosen.directions in ["encrypt", "decrypt"] }}, keySizes: {{ "AllSizes" if chosen.key_sizes == "all" else "Only128" }}, keying: {{ constructor(chosen.keying) }}, backpressure: {{ bool(chosen.backpressure) }} });
 

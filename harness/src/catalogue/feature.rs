@@ -24,6 +24,10 @@ pub enum Feature {
     ModeUnit,
     /// All that `ModeUnit` offers software, and GCM, GMAC, CCM, CMAC and XTS, with key slots and locks.
     Suite,
+    /// GCM and GMAC on packets that bring their own IV and direction. It has no registers.
+    Packets,
+    /// An engine whose levels all move in every cycle in which no result waits, so that others can move beside them.
+    Lockstep,
     /// Each secret port is two, whose XOR is the value.
     TwoShares,
 }

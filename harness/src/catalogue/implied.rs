@@ -68,7 +68,12 @@ impl Recipe {
         };
         match self {
             Self::Loop(chosen) => chosen.check().map(|()| loop_entry(*chosen, common)),
-            Self::Unrolled(chosen) => chosen.check().map(|()| unrolled_entry(*chosen, common)),
+            Self::Unrolled { chosen, staged_keys: true } if chosen.key_sizes != KeySizes::All => {
+                Err(refused!("only an engine for all key sizes stores keys, and so can stage them"))
+            }
+            Self::Unrolled { chosen, staged_keys } => {
+                chosen.check().map(|()| unrolled_entry(*chosen, *staged_keys, common))
+            }
             Self::Cell(chosen) => {
                 // Four stores are two for each of two keys.
                 let key_stores = if chosen.key_stores == 4 { 2 } else { chosen.key_stores };
@@ -83,6 +88,7 @@ impl Recipe {
             }
             Self::SuiteApb { engine } => peripherals::modes_apb(self, find(engine)?, common),
             Self::SuiteAxi { engine } => peripherals::suite_axi(self, find(engine)?, common),
+            Self::GcmStream { engine } => peripherals::gcm_stream(self, find(engine)?, common),
             Self::Kuo { engine } => peripherals::kuo(self, find(engine)?, common),
         }
     }
@@ -142,14 +148,14 @@ fn loop_entry(chosen: Loop, common: Core) -> Core {
     }
 }
 
-fn unrolled_entry(chosen: Unrolled, common: Core) -> Core {
+fn unrolled_entry(chosen: Unrolled, staged_keys: bool, common: Core) -> Core {
     let Unrolled { round, directions, key_sizes, keying, backpressure } = chosen;
     let (all_sizes, loaded) = (key_sizes == KeySizes::All, keying == Keying::Loaded);
     let longest_key = if all_sizes { Size::Bits256 } else { Size::Bits128 };
     let latency = |key| (rounds(key) - 1) * round.levels() + round.last_levels() + 1;
-    // Stored round keys are written one a cycle, and wiped at once. A key pipeline is flushed.
+    // Stored round keys are written in turn, and wiped at once. A key pipeline is flushed.
     let (expansion, key_wipe) = match key_sizes {
-        KeySizes::All => (rounds(longest_key) + 1, 2),
+        KeySizes::All => ((rounds(longest_key) + 1) * (1 + u64::from(staged_keys)), 2),
         KeySizes::Only128 => (latency(longest_key), latency(longest_key) + 1),
     };
     let row = |key_bits| Timing {
@@ -191,7 +197,10 @@ fn unrolled_entry(chosen: Unrolled, common: Core) -> Core {
             ("SHARED", (directions == Directions::Shared).into()),
             ("ALL_SIZES", all_sizes.into()),
             ("LOADED", loaded.into()),
-        ]),
+        ])
+        .into_iter()
+        .chain(glue([("STAGED_KEYS", 1)]).into_iter().filter(|_| staged_keys))
+        .collect(),
         ..common
     }
 }

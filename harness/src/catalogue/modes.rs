@@ -67,8 +67,13 @@ impl ValueEnum for Mode {
 impl Core {
     /// The schemes that it runs, each in both directions.
     pub(crate) fn schemes(&self) -> &'static [Scheme] {
-        let has = Recipe::of(self).is_ok_and(|recipe| recipe.features().contains(&Feature::Suite));
-        if has { &Scheme::ALL } else { &[] }
+        let has =
+            |feature| Recipe::of(self).is_ok_and(|recipe| recipe.features().contains(feature));
+        match (has(&Feature::Suite), has(&Feature::Packets)) {
+            (true, _) => &Scheme::ALL,
+            (false, true) => &[Scheme::Gcm, Scheme::Gmac],
+            (false, false) => &[],
+        }
     }
 
     /// Every word that `--mode` takes for it: its `modes`, and then its schemes.

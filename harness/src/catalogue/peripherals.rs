@@ -67,6 +67,21 @@ pub fn suite_axi(recipe: &Recipe, engine: &Core, common: Core) -> Result<Core> {
     Ok(Core { data_width: 128, ..modes_apb(recipe, engine, common)? })
 }
 
+pub fn gcm_stream(recipe: &Recipe, engine: &Core, common: Core) -> Result<Core> {
+    let suitable = engine.generator == "unrolled"
+        && engine.key_bits == Size::ALL
+        && engine.directions == [Direction::Encrypt]
+        && engine.backpressure;
+    let needs = "an unrolled engine that only encrypts, for all key sizes and with backpressure";
+    Ok(Core {
+        directions: Direction::ALL.to_vec(),
+        data_width: 128,
+        key_width: 256,
+        modes: Vec::new(),
+        ..around(recipe, engine, suitable, needs, common)?
+    })
+}
+
 pub fn kuo(recipe: &Recipe, engine: &Core, common: Core) -> Result<Core> {
     let suitable = engine.block_bits == Size::ALL;
     let core = around(recipe, engine, suitable, "an engine for every size of block", common)?;

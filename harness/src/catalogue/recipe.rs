@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::configuration::{Cell, Loop, Unrolled};
-use super::{Configuration, Core, Entry, Feature};
+use super::{Configuration, Core, Entry, Feature, Keying};
 use crate::{Result, refused};
 
 /// A [`Configuration`], or one of the generators that only the catalogue can ask for. Each has a
@@ -12,7 +12,13 @@ use crate::{Result, refused};
 #[serde(tag = "generator", rename_all = "snake_case", deny_unknown_fields)]
 pub enum Recipe {
     Loop(Loop),
-    Unrolled(Unrolled),
+    Unrolled {
+        #[serde(flatten)]
+        chosen: Unrolled,
+        /// Each stored round key takes two cycles to make, so that the key schedule does not set the clock.
+        #[serde(default)]
+        staged_keys: bool,
+    },
     /// It may also have four key stores, which hold two keys.
     Cell(Cell),
     Round {},
@@ -34,6 +40,9 @@ pub enum Recipe {
     SuiteAxi {
         engine: String,
     },
+    GcmStream {
+        engine: String,
+    },
     Kuo {
         engine: String,
     },
@@ -43,7 +52,7 @@ impl From<Configuration> for Recipe {
     fn from(configuration: Configuration) -> Self {
         match configuration {
             Configuration::Loop(chosen) => Self::Loop(chosen),
-            Configuration::Unrolled(chosen) => Self::Unrolled(chosen),
+            Configuration::Unrolled(chosen) => Self::Unrolled { chosen, staged_keys: false },
             Configuration::Cell(chosen) => Self::Cell(chosen),
         }
     }
@@ -64,7 +73,7 @@ impl Recipe {
     pub fn generator(&self) -> &'static str {
         match self {
             Self::Loop(_) => "loop",
-            Self::Unrolled(_) => "unrolled",
+            Self::Unrolled { .. } => "unrolled",
             Self::Cell(_) => "cell",
             Self::Round {} => "round",
             Self::Rijndael {} => "rijndael",
@@ -73,6 +82,7 @@ impl Recipe {
             Self::ModesAxi { .. } => "modes_axi",
             Self::SuiteApb { .. } => "suite_apb",
             Self::SuiteAxi { .. } => "suite_axi",
+            Self::GcmStream { .. } => "gcm_stream",
             Self::Kuo { .. } => "kuo",
         }
     }
@@ -80,13 +90,14 @@ impl Recipe {
     /// The name of its file in `catalogue/interfaces`.
     pub fn interface(&self) -> &'static str {
         match self {
-            Self::Loop(_) | Self::Unrolled(_) | Self::Cell(_) => "engine",
+            Self::Loop(_) | Self::Unrolled { .. } | Self::Cell(_) => "engine",
             Self::Round {} | Self::Rijndael {} => "engine",
             Self::CellApb { .. } => "small_apb",
             Self::ModesApb { .. } => "apb",
             Self::ModesAxi { .. } => "axi",
             Self::SuiteApb { .. } => "suite_apb",
             Self::SuiteAxi { .. } => "suite_axi",
+            Self::GcmStream { .. } => "gcm_stream",
             Self::Kuo { .. } => "kuo",
         }
     }
@@ -97,6 +108,12 @@ impl Recipe {
             Self::Cell(Cell { key_stores: 4, .. }) => &[Feature::Slots],
             Self::ModesApb { .. } | Self::ModesAxi { .. } => &[Feature::ModeUnit],
             Self::SuiteApb { .. } | Self::SuiteAxi { .. } => &[Feature::Suite],
+            Self::GcmStream { .. } => &[Feature::Packets],
+            Self::Unrolled { chosen, .. }
+                if chosen.keying == Keying::Loaded && chosen.backpressure =>
+            {
+                &[Feature::Lockstep]
+            }
             _ => &[],
         }
     }
@@ -109,6 +126,7 @@ impl Recipe {
             | Self::ModesAxi { engine, .. }
             | Self::SuiteApb { engine }
             | Self::SuiteAxi { engine }
+            | Self::GcmStream { engine }
             | Self::Kuo { engine } => Some(engine),
             _ => None,
         }
