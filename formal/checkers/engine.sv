@@ -14,6 +14,7 @@ module engine_checker #(
   int LATENCY = 1,            // for the trace's sizes and direction,
   int BLOCKS = 1, int CYCLES = 1,  // as is the rate: so many blocks in so many cycles
   int PATIENCE = 0,           // the most cycles that an empty core keeps a beat waiting
+  int WIPE_STEPS = 0, int KEY_STEPS = 0,  // of an engine in lockstep
 
   localparam int BEATS = DATA_WIDTH < BLOCK_BITS ? BLOCK_BITS / DATA_WIDTH : 1,
   localparam int IN_KEY_WIDTH = KEY_BITS / BEATS  // a key that comes with its block comes in as many beats
@@ -88,4 +89,7 @@ module engine_checker #(
   engine_progress #(LOADED, LATENCY, PATIENCE, BEAT_WIDTH, TIME_WIDTH) progress (.*);
   engine_rate #(DECRYPT, LOADED, BLOCKS, CYCLES, TIME_WIDTH) rate (.*);
   engine_quiet #(DATA_WIDTH, SHARES) quiet (.*);
+  if (KEY_STEPS > 0) begin : in_lockstep
+    engine_lockstep #(LATENCY, WIPE_STEPS, KEY_STEPS, TIME_WIDTH) lockstep (.*);
+  end
 endmodule

@@ -6,7 +6,8 @@ module unrolled_glue #(
   int KEY_BITS = 128, int BLOCK_BITS = 128, bit DECRYPT = 0,
   int SBOX_LEVELS = 1, bit SHIFT_STAGE = 0,
   int ADDITION_LEVELS = 1,  // 0 for Merged
-  bit TWO_WAY = 0, bit SHARED = 0, bit ALL_SIZES = 0, bit LOADED = 0
+  bit TWO_WAY = 0, bit SHARED = 0, bit ALL_SIZES = 0, bit LOADED = 0, bit STAGED_KEYS = 0,
+  int KEY_STEPS = 0  // if it is in lockstep
 );
   localparam int ENTRY = ADDITION_LEVELS > 0, MIX = ADDITION_LEVELS > 1;
   localparam int DEPTH = ENTRY + SBOX_LEVELS + SHIFT_STAGE + MIX;
@@ -100,7 +101,7 @@ module unrolled_glue #(
   claim finished (here[LEVELS] -> dut.finished == spec.state[NR]);
 
   // ---- A loaded key. settled[n] says that what step n of the expansion writes is of the trace's key.
-  localparam int STEPS = ALL_SIZES ? ROUNDS + 1 : LEVELS + 1;
+  localparam int PACE = 1 + STAGED_KEYS, STEPS = ALL_SIZES ? PACE * (ROUNDS + 1) : LEVELS + 1;
   wire [0:STEPS-1] settled;
   wire expanding_trace;
 
@@ -114,6 +115,8 @@ module unrolled_glue #(
     claim keys_change_when_empty (wiping || dut.done != 0 -> occupied == 0);
     claim wait_is_the_steps (wiping || expanding -> check.waited <= dut.done);
     claim next_block_is_welcome (check.timed -> ready);
+    if (KEY_STEPS > 0)
+      claim same_steps ({dut.status, dut.done} == {check.in_lockstep.lockstep.readiness.status, check.in_lockstep.lockstep.readiness.done});
 
     assign expanding_trace = check.key_match && expanding;
     for (genvar n = 0; n < STEPS; n++) assign settled[n] = check.tracked || check.key_match && (ready || dut.done > n);
@@ -129,9 +132,14 @@ module unrolled_glue #(
     for (genvar p = 0; p <= ROUNDS; p++) begin : place
       localparam int R = round_at(p);
       wire [255:0] window = {schedule_key(R), schedule_key(R + 1)};
-      claim stepping (expanding_trace && dut.done == p -> dut.windowSize == SIZE && dut.windowRound == R
+      claim stepping (expanding_trace && dut.done / PACE == p -> dut.windowSize == SIZE && dut.windowRound == R
                       && dut.window[255-:KEY_BITS] == window[255-:KEY_BITS]);
-      if (!skips(SIZE, p)) claim kept (settled[p] -> stored[p] == schedule_key(R));
+      if (!skips(SIZE, p)) claim kept (settled[PACE*(p+1)-1] -> stored[p] == schedule_key(R));
+
+      // The step makes four words from FIRST on, of which the first or the third may be substituted.
+      localparam int FIRST = NK + 4 * R, WORD = (FIRST + 2) % NK == 0 ? FIRST + 2 : FIRST;
+      if (STAGED_KEYS && p < ROUNDS && (WORD % NK == 0 || NK == 8))
+        claim substituted (expanding_trace && dut.done == 2 * p + 1 -> dut.subWord.model.level[1] == spec.word[WORD].substituted.s);
     end
 
     for (genvar i = NK; i < 4 * NR + NK; i += NK == 6 ? 6 : 4) begin : word

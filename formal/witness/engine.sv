@@ -4,7 +4,7 @@
 // back behind it. Once its result has left and the rate is timed, both sides stall. Near the end comes a zeroize.
 module engine_run #(
   int KEY_BITS = 128, int BLOCK_BITS = 128, bit DECRYPT = 0, bit LOADED = 1,
-  int KEY_WIDTH = 128, int DATA_WIDTH = 128, int SHARES = 1, bit BACKPRESSURE = 1, int CYCLES = 100,
+  int KEY_WIDTH = 128, int DATA_WIDTH = 128, int SHARES = 1, bit BACKPRESSURE = 1, int CYCLES = 100, int KEY_STEPS = 0,
   localparam bit IN_BEATS = DATA_WIDTH < BLOCK_BITS,
   localparam int IN_KEY_WIDTH = IN_BEATS ? KEY_BITS * DATA_WIDTH / BLOCK_BITS : KEY_BITS
 ) (
@@ -59,6 +59,8 @@ module engine_run #(
   witness progress_input_is_taken (check.in_flight == 0 && check.progress.block_offered);
   witness rate_is_exact (check.timed && check.rate.steady && check.rate.due);
   witness rate_is_counted (check.timed);
+  if (KEY_STEPS > 0) witness lockstep_is_ready_in_time (check.in_ready);
+  if (KEY_STEPS > 0) witness lockstep_stalls_every_block (check.presented && check.stall);
   witness quiet_output (!check.out_valid && check.in_flight != 0 || check.LATENCY == 1);
   if (IN_BEATS) witness whole_beats (check.in_match || check.out_beat != 0);
   if (LOADED) witness key_is_sized (check.has_key);

@@ -1,14 +1,18 @@
 {% from "verilog.sv" import connect, declare %}
 {% set inputs = dut.ports | selectattr("input") | list %}
+{% set given = inputs | rejectattr("name", "in", derived) | list %}
 {% set width = inputs | selectattr("name", "eq", affine_in) | map(attribute="width") | first %}
 {% set result = dut.ports | rejectattr("input") | first %}
 // The job's script checks, gate by gate, that `difference` is an XOR of bits of {{ affine_in }}, each times
 // something that does not depend on them, plus one more such term. So it is zero for every {{ affine_in }} if it
 // is for zero and for each single bit.
-module top (input wire clk, {{ declare(inputs) }}, output wire [{{ result.width - 1 }}:0] difference);
+module top (input wire clk, {{ declare(given) }}, output wire [{{ result.width - 1 }}:0] difference);
   logic live = 0;
   always_ff @(posedge clk) live <= 1;
 
+{% for port in inputs if port.name in derived %}
+  wire [{{ port.width - 1 }}:0] {{ port.name }} = {{ derived[port.name] }};
+{% endfor %}
   compared any ({{ connect(inputs) }}, .difference);
   for (genvar i = 0; i <= {{ width }}; i++) begin : basis
     wire [{{ result.width - 1 }}:0] differs;

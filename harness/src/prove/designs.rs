@@ -4,6 +4,7 @@ use std::fmt::{self, Display};
 
 use minijinja::{Value, context};
 
+use super::model::{Model, lockstep, patience};
 use super::netlist::Cut;
 use super::plan::Planner;
 use super::template::{Parameters, describe, joined, parameters};
@@ -105,6 +106,9 @@ impl Planner<'_> {
                 .filter(|_| has_slots)
                 .map(|slot| ("SLOT_WIDTH".into(), slot.width.to_string())),
         );
+        let lockstep = lockstep(core)?;
+        checker.extend(lockstep.clone());
+        let key_steps = lockstep.get_key_value("KEY_STEPS");
         let run = parameters([
             ("LOADED", (core.keying == Keying::Loaded).into()),
             ("KEY_WIDTH", core.key_width.max(32) as u64),
@@ -118,9 +122,9 @@ impl Planner<'_> {
             generator => core.generator,
             data_width => core.data_width,
             checker => self.parameters_for("engine_checker", case.iter().chain(&checker)),
-            run => self.parameters_for("engine_run", case.iter().chain(&run)),
-            glue => self.parameters_for(&format!("{}_glue", core.generator), case.iter().chain(&fixed_glue(core))),
-            stand_ins => self.stand_ins(cut, &Parameters::new()),
+            run => self.parameters_for("engine_run", case.iter().chain(&run).chain(key_steps)),
+            glue => self.parameters_for(&format!("{}_glue", core.generator), case.iter().chain(&fixed_glue(core)).chain(key_steps)),
+            stand_ins => self.stand_ins(cut, None),
         })
     }
 
@@ -140,15 +144,8 @@ impl Planner<'_> {
     pub fn peripheral(&self, core: &Core) -> Result<Vec<Job>> {
         let (cut, inner) = self.peripheral_cut(core)?;
 
-        // The engine's model, and the glue, may rely on the bounds that the engine's proof shows.
-        let bounds = inner.map_or_else(Parameters::new, |(engine, _)| {
-            let latency = engine.timing.iter().map(|row| row.latency).max().unwrap_or(0);
-            parameters([("LATENCY", latency), ("PATIENCE", patience(engine))])
-        });
-        let mut model = bounds.clone();
-        if core.features()?.contains(&Feature::Suite) {
-            model.extend(parameters([("TOLD", 1)]));
-        }
+        let model = inner.map(|(engine, module)| Model::of(core, engine, module)).transpose()?;
+        let bounds = model.as_ref().map_or_else(Parameters::new, |model| model.bounds.clone());
         let module = self.netlist.module(&self.prefix)?;
         require_ports(core, module)?;
         let (clock, reset) = clock_and_reset(core)?;
@@ -157,7 +154,7 @@ impl Planner<'_> {
         for (suffix, glue) in glue_cases(core) {
             let top = context! {
                 dut => describe(module), generator => core.generator, clock, reset,
-                glue => joined(glue.iter().chain(&bounds)), stand_ins => self.stand_ins(&cut, &model),
+                glue => joined(glue.iter().chain(&bounds)), stand_ins => self.stand_ins(&cut, model.as_ref()),
             };
             jobs.push(self.job(
                 format!("{}-pins{suffix}", core.name),
@@ -207,13 +204,6 @@ const PERIPHERAL_RUN_CYCLES: u64 = 300;
 pub fn run_cycles(core: &Core) -> u64 {
     let latency = core.timing.iter().map(|row| row.latency).max().unwrap_or(0);
     patience(core) + 2 * latency + 32
-}
-
-/// The most cycles for which an empty engine may refuse a beat.
-fn patience(core: &Core) -> u64 {
-    let setup = core.timing.iter().filter_map(|row| row.key_setup).max();
-    let period = core.timing.iter().map(|row| row.cycles).max();
-    setup.or(period).unwrap_or(0) + core.turnaround + core.wipe_cycles.unwrap_or(0)
 }
 
 fn fixed_glue(core: &Core) -> Parameters {

@@ -28,6 +28,10 @@ pub struct Contract {
     pub walk: bool,
     /// Proves a multiplier with one output on each single bit of this input, and checks that its gates allow that.
     pub affine_in: Option<String>,
+    /// Inputs of such a multiplier that follow from its others, as expressions. Its model must claim
+    /// as much wherever it stands in for the unit.
+    #[serde(default)]
+    pub derived: BTreeMap<String, String>,
 }
 
 pub struct Library {
@@ -157,7 +161,7 @@ impl Library {
         for path in &paths {
             let uses = |word| self.code[path].words.contains(word);
             let within = |folders: &[&str]| folders.iter().any(|folder| path.starts_with(folder));
-            if uses("assume") && !within(&["lib/", "checkers/", "units/engine_model"])
+            if uses("assume") && !within(&["lib/", "checkers/", "units/engine_model", "units/lockstep_model"])
                 || uses("lemma") && !within(&["lib/", "lemmas/"])
             {
                 return Err(failed!("formal/{path} assumes something that nothing proves"));

@@ -4,6 +4,7 @@ mod designs;
 mod equivalence;
 mod facts;
 mod library;
+mod model;
 mod netlist;
 mod passes;
 mod plan;

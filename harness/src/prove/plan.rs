@@ -9,9 +9,10 @@ use minijinja::{Value, context};
 use regex::{Captures, Regex};
 
 use super::library::{Contract, Library};
+use super::model::Model;
 use super::netlist::{Cut, Netlist};
 use super::task::{Task, Work, digest};
-use super::template::{Parameters, describe, joined, parameters, render};
+use super::template::{describe, joined, render};
 use super::{Job, Purpose, Subject};
 use crate::catalogue::Core;
 use crate::release::Edition;
@@ -107,18 +108,15 @@ impl<'a> Planner<'a> {
     }
 
     /// The models that take the places of the modules at a cut's boundary.
-    pub fn stand_ins(&self, cut: &Cut, engine_bounds: &Parameters) -> Vec<Value> {
-        let stand_in = |inner: &&Module| match self.contract(&inner.name) {
-            Some((_, unit)) => {
-                context! { model => unit.model, parameters => joined(&unit.parameters), ..describe(inner) }
-            }
-            None => {
-                let width = |port| inner.port(port).map_or(0, |port| port.width as u64);
-                let widths = [("KEY_WIDTH", width("key_data")), ("DATA_WIDTH", width("in_data"))];
-                context! { model => "engine_model", parameters => joined(parameters(widths).iter().chain(engine_bounds)), ..describe(inner) }
-            }
+    pub fn stand_ins(&self, cut: &Cut, engine: Option<&Model>) -> Vec<Value> {
+        let stand_in = |inner: &&Module| {
+            let (model, parameters) = match self.contract(&inner.name) {
+                Some((_, unit)) => (unit.model.as_str(), joined(&unit.parameters)),
+                None => engine.map(|model| (model.name, joined(&model.parameters)))?,
+            };
+            Some(context! { model, parameters, ..describe(inner) })
         };
-        cut.boundary.iter().map(stand_in).collect()
+        cut.boundary.iter().filter_map(stand_in).collect()
     }
 
     /// The options of a job that proves a design at its ports. Its witness is a run of `cycles`.

@@ -66,9 +66,11 @@ impl Planner<'_> {
             )?
         }];
         // An engine's own proof needs equal inputs from the reset on, and the suite's keys are cleared
-        // an edge later. So its engine's registers are proved wiped together with its own.
-        let is_suite = core.features()?.contains(&Feature::Suite);
-        let engine = engine.filter(|_| !is_suite);
+        // an edge later. Registers beside an engine in lockstep are flushed as slowly as its own.
+        // So those engines' registers are proved wiped together with the rest.
+        let features = core.features()?;
+        let together = [Feature::Suite, Feature::Packets].iter().any(|one| features.contains(one));
+        let engine = engine.filter(|_| !together);
         let cycles = engine.map(|_| OWN_WIPE_CYCLES).or(core.wipe_cycles);
         if let (Keying::Loaded, Some(cycles)) = (core.keying, cycles) {
             let own = |path: &&String| engine.is_none() || !path.starts_with(".engine.");

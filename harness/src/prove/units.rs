@@ -4,7 +4,7 @@ use minijinja::context;
 
 use super::library::Contract;
 use super::plan::Planner;
-use super::template::{Parameters, describe, joined};
+use super::template::{describe, joined};
 use super::{Job, Subject};
 use crate::Result;
 use crate::verilog::Module;
@@ -41,7 +41,7 @@ impl Planner<'_> {
             let enabled = module.port("en").is_some();
             let top = context! {
                 dut => describe(module), model, parameters => joined(&contract.parameters), levels, enabled,
-                affine_in, lanes, stand_ins => self.stand_ins(&cut, &Parameters::new()),
+                affine_in, derived => contract.derived, lanes, stand_ins => self.stand_ins(&cut, None),
             };
             let template = match affine_in {
                 Some(_) => "affine.sv",
