@@ -44,6 +44,6 @@ pub mod verilog;
 #[path = "../refmodel/lib.rs"]
 pub mod refmodel;
 
-pub use drivers::{engine, kuo};
+pub use drivers::{engine, kuo, packets};
 pub use error::{Context, Error, Result};
 pub use refmodel::{Direction, Mode, Size};

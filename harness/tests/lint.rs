@@ -5,10 +5,11 @@ use std::fmt::Write;
 use bluedael::catalogue::Core;
 use bluedael::cipher::{self, Message};
 use bluedael::output::{self, Scratch};
+use bluedael::packets::{Link, sample};
 use bluedael::process::{self, minutes};
 use bluedael::rtl::Rtl;
 use bluedael::sim::{self, Layout, Options};
-use bluedael::testing::{Reach, cores, each_core, each_within};
+use bluedael::testing::{Reach, cores, each_core, each_within, has};
 use bluedael::{Direction, Mode, Result, Size, failed, tools};
 
 use crate::common::Noise;
@@ -70,11 +71,20 @@ fn all_cores_compile_together() -> Result<()> {
     process::run(&mut iverilog, minutes(10)).map(drop)
 }
 
-/// Every pin in every cycle, from a reset, while a block passes each way.
+/// Every pin in every cycle, from a reset, while a block or a packet passes each way.
 fn recorded(core: &Core) -> Result<(Layout, Vec<Vec<u32>>)> {
     let mut bench = sim::open(core, &Options::default())?;
     let recording = bench.record();
     bench.reset()?;
+    if has(core, "packets") {
+        let (mut link, random) = (Link::new(bench)?, &mut fastrand::Rng::with_seed(1));
+        let key = sample::bytes(random, 16);
+        link.load_key(&key)?;
+        let packets = [Direction::Decrypt, Direction::Encrypt]
+            .map(|way| sample::of_shape(random, &key, way, [5, 21, 16]));
+        link.exchange(&packets.into_iter().collect::<Result<Vec<_>>>()?.concat())?;
+        return Ok((recording.layout.clone(), recording.take()));
+    }
     let mut cipher = cipher::attach(core, bench)?;
     let mut noise = Noise(1);
     // Decrypting first, under a short key, leaves the most registers unwritten.
@@ -95,6 +105,7 @@ fn recorded(core: &Core) -> Result<(Layout, Vec<Vec<u32>>)> {
 
 /// A four-state testbench that replays a recording. Halfway through a few cycles it makes every
 /// input of an engine unknown, which shows any path from one to `out_valid` or `out_data`.
+/// On a core that takes packets, it looks so for a path to any output.
 fn replay(core: &Core, layout: &Layout, frames: &[Vec<u32>]) -> Result<String, std::fmt::Error> {
     let clock = &layout.clock;
     let mut text = format!("module replay;\nreg {clock} = 0;\n");
@@ -112,6 +123,8 @@ fn replay(core: &Core, layout: &Layout, frames: &[Vec<u32>]) -> Result<String, s
     writeln!(text, "{} dut ({connections});\ninitial begin", core.top())?;
     let (inputs, outputs): (Vec<_>, Vec<_>) =
         layout.ports.iter().partition(|(port, _)| port.is_input);
+    let registered =
+        if has(core, "packets") { Some("") } else { core.is_engine().then_some("out_") };
     for (cycle, frame) in frames.iter().enumerate() {
         let expect = |text: &mut String, prefix: &str, complaint: &str| {
             outputs
@@ -125,12 +138,14 @@ fn replay(core: &Core, layout: &Layout, frames: &[Vec<u32>]) -> Result<String, s
                     writeln!(text, "if ({name} !== {}'h{value}) {report};", pin.width)
                 })
         };
-        if core.is_engine() && (cycle < 4 || cycle + 4 > frames.len()) {
+        if let Some(prefix) = registered
+            && (cycle < 4 || cycle + 4 > frames.len())
+        {
             inputs
                 .iter()
                 .try_for_each(|(port, _)| writeln!(text, "{} = {}'bx;", port.name, port.width))?;
             writeln!(text, "#1;")?;
-            expect(&mut text, "out_", "depends on an input")?;
+            expect(&mut text, prefix, "depends on an input")?;
         }
         inputs.iter().try_for_each(|(port, pin)| {
             writeln!(text, "{} = {}'h{};", port.name, pin.width, pin.hex(frame))

@@ -30,6 +30,7 @@ mod results;
 mod rijndael;
 mod secrecy;
 mod specification;
+mod stream;
 mod structure;
 mod suite;
 mod timescale;

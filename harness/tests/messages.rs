@@ -55,7 +55,7 @@ fn cases(core: &Core) -> impl Strategy<Value = Case> {
 fn every_mode_matches_the_model() {
     each_within(
         Reach::Sampled,
-        |_| true,
+        |core| !core.modes.is_empty(),
         |core| {
             let mut cipher = cipher::open(core, &Options::default())?;
             check(

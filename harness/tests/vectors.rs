@@ -31,7 +31,7 @@ fn nists_known_answers_pass_on_every_core() {
     let Some(folder) = testing::shared("vectors/cavp") else { return };
     testing::each_within(
         testing::Reach::Sampled,
-        |_| true,
+        |core| !core.modes.is_empty(),
         |core| {
             let mut sheets = Vec::new();
             for &mode in core.modes.iter().filter(|&&mode| mode != Mode::Ctr) {

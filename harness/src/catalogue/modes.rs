@@ -82,6 +82,11 @@ impl Core {
         self.modes.iter().map(|mode| mode.name()).chain(schemes).collect()
     }
 
+    /// Whether its messages are packets that bring their own IV and direction.
+    pub(crate) fn takes_packets(&self) -> bool {
+        Recipe::of(self).is_ok_and(|recipe| recipe.features().contains(&Feature::Packets))
+    }
+
     /// Refuses, by name, a scheme that it lacks.
     pub(crate) fn supports_scheme(&self, scheme: Scheme) -> Result<()> {
         if self.schemes().contains(&scheme) {

@@ -4,7 +4,7 @@ use std::io::{self, Read, Write};
 
 use super::input::{Input, Spool};
 use super::stream::Totals;
-use super::{Header, Suite};
+use super::{Header, Sealer};
 use crate::catalogue::Core;
 use crate::refmodel::Scheme;
 use crate::{Context, Direction, Result, failed, refused};
@@ -55,7 +55,7 @@ impl Job<'_> {
     /// Transforms all of `input`. No plaintext reaches `output` unless its tag is right.
     pub fn run(
         &self,
-        suite: &mut Suite,
+        sealer: &mut dyn Sealer,
         mut aad: Input,
         mut input: Input,
         output: &mut dyn Write,
@@ -65,12 +65,12 @@ impl Job<'_> {
         let most = *header.scheme.text_bytes(header.nonce.len() as u64).end();
         let too_many = most.min(u32::MAX.into()) + 1 + self.trailer() as u64;
         let totals = match header.scheme {
-            Scheme::Xts => self.units(suite, input, too_many, output)?,
+            Scheme::Xts => self.units(sealer, input, too_many, output)?,
             Scheme::Ccm => {
                 let (aad, input) = (aad.measured(1 << 32)?, input.measured(too_many)?);
-                self.authenticated(suite, aad, input, output)?
+                self.authenticated(sealer, aad, input, output)?
             }
-            _ => self.authenticated(suite, aad, input, output)?,
+            _ => self.authenticated(sealer, aad, input, output)?,
         };
         output.flush().context("cannot write the output")?;
         Ok(totals)
@@ -78,24 +78,24 @@ impl Job<'_> {
 
     fn authenticated(
         &self,
-        suite: &mut Suite,
+        sealer: &mut dyn Sealer,
         aad: Input,
         input: Input,
         output: &mut dyn Write,
     ) -> Result<Totals> {
         let header = &self.header;
         let declared = input.length.map_or(Ok(0), |length| self.text_bytes(length))?;
-        suite.begin(header, aad.length.unwrap_or(0), declared)?;
-        self.in_parts(aad, 0, |part, last| suite.absorb(part, last))?;
+        sealer.begin(header, aad.length.unwrap_or(0), declared)?;
+        self.in_parts(aad, 0, |part, last| sealer.absorb(part, last))?;
         if header.direction == Direction::Encrypt {
-            let (text, _) = self.text(suite, input, output)?;
-            let tag = suite.end(header, &[])?.unwrap_or_default();
+            let (text, _) = self.text(sealer, input, output)?;
+            let tag = sealer.end(header, &[])?.unwrap_or_default();
             output.write_all(&tag).context("cannot write the output")?;
             return Ok(Totals { read: text, written: text + tag.len() as u64 });
         }
         let mut held = Spool::new();
-        let (text, tag) = self.text(suite, input, &mut held)?;
-        suite.end(header, &tag)?.ok_or_else(|| {
+        let (text, tag) = self.text(sealer, input, &mut held)?;
+        sealer.end(header, &tag)?.ok_or_else(|| {
             failed!(
                 "the tag is wrong: the input is damaged, or the key, IV or associated data differs"
             )
@@ -107,7 +107,7 @@ impl Job<'_> {
     /// The data units of XTS, whose tweak counts up as a little-endian number.
     fn units(
         &self,
-        suite: &mut Suite,
+        sealer: &mut dyn Sealer,
         mut input: Input,
         too_many: u64,
         output: &mut dyn Write,
@@ -123,37 +123,42 @@ impl Job<'_> {
             }
             self.check(None, Some(total + length))?;
             let header = Header { nonce: &first.wrapping_add(index).to_le_bytes(), ..self.header };
-            suite.begin(&header, 0, length)?;
-            total += self.text(suite, unit, output)?.0;
-            suite.end(&header, &[])?;
+            sealer.begin(&header, 0, length)?;
+            total += self.text(sealer, unit, output)?.0;
+            sealer.end(&header, &[])?;
         }
         Ok(Totals { read: total, written: total })
     }
 
     /// Runs the text segment. It gives the length of the text, and the tag that followed it.
-    fn text(&self, suite: &mut Suite, input: Input, to: &mut dyn Write) -> Result<(u64, Vec<u8>)> {
+    fn text(
+        &self,
+        sealer: &mut dyn Sealer,
+        input: Input,
+        to: &mut dyn Write,
+    ) -> Result<(u64, Vec<u8>)> {
         let mut sent = 0;
         self.in_parts(input, self.trailer(), |part, last| {
             sent += part.len() as u64;
             self.header.check(self.core, 0, sent)?;
-            suite.transform(part, last)?;
+            sealer.transform(part, last)?;
             to.write_all(part).context("cannot write the output")
         })
     }
 
-    /// Makes the tag of a MAC, or checks `tag`, as [`Suite::end`] does. It also gives the input's length.
+    /// Makes the tag of a MAC, or checks `tag`, as [`Sealer::end`] does. It also gives the input's length.
     pub fn mac(
         &self,
-        suite: &mut Suite,
+        sealer: &mut dyn Sealer,
         input: Input,
         tag: &[u8],
     ) -> Result<(u64, Option<Vec<u8>>)> {
-        suite.begin(&self.header, 0, 0)?;
-        let (length, _) = self.in_parts(input, 0, |part, last| suite.absorb(part, last))?;
-        Ok((length, suite.end(&self.header, tag)?))
+        sealer.begin(&self.header, 0, 0)?;
+        let (length, _) = self.in_parts(input, 0, |part, last| sealer.absorb(part, last))?;
+        Ok((length, sealer.end(&self.header, tag)?))
     }
 
-    /// Hands on all but the last `trailer` bytes of an input, in the parts that a [`Suite`] takes.
+    /// Hands on all but the last `trailer` bytes of an input, in the parts that a [`Sealer`] takes.
     /// It gives how many that was, and the trailer.
     fn in_parts(
         &self,

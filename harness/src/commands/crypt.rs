@@ -10,7 +10,7 @@ use crate::catalogue::{AnyMode, Core};
 use crate::cipher::input::Input;
 use crate::cipher::sealed::Job;
 use crate::cipher::stream::{self, Padding, Totals};
-use crate::cipher::{self, Header, Message, Suite};
+use crate::cipher::{self, Header, Message};
 use crate::output::{self, AtomicFile};
 use crate::paths::named;
 use crate::refmodel::Scheme;
@@ -143,9 +143,9 @@ impl Call {
         };
         job.check(aad.length, input.length)?;
         self.transform(header.key_size()?, |options, sink| {
-            let mut suite = Suite::open(core, options)?;
-            let totals = job.run(&mut suite, aad, self.watched(input), sink)?;
-            Ok((totals, suite.cycles()))
+            let mut sealer = cipher::open_sealer(core, options)?;
+            let totals = job.run(&mut *sealer, aad, self.watched(input), sink)?;
+            Ok((totals, sealer.cycles()))
         })
     }
 

@@ -5,11 +5,11 @@ use serde_json::json;
 
 use super::keyed::{self, Keyed, decode};
 use crate::cipher::sealed::Job;
-use crate::cipher::{Header, Suite};
+use crate::cipher::{self, Header};
 use crate::refmodel::Scheme;
 use crate::{Direction, Result, catalogue, failed, output, refused};
 
-/// Make or check the tag of a file on a simulated suite peripheral
+/// Make or check the tag of a file on a simulated core
 ///
 /// It prints the tag in hex. With --verify the hardware checks that tag instead: the command prints
 /// OK if it is right, and exits with 1 if it is wrong.
@@ -22,7 +22,8 @@ pub struct Args {
     #[arg(long, ignore_case = true)]
     mode: Mac,
 
-    /// The IV in hex, of any whole number of bytes. gmac needs it, and cmac takes none
+    /// The IV in hex: any whole number of bytes, or 12 on a core that takes packets. gmac needs it,
+    /// and cmac takes none
     #[arg(long, value_name = "HEX")]
     iv: Option<String>,
 
@@ -62,8 +63,8 @@ pub fn run(args: Args, json: bool) -> Result<()> {
     args.keyed.keep_apart(None, None, true)?;
     let input = args.keyed.input()?;
 
-    let mut suite = Suite::open(core, &args.keyed.simulation()?)?;
-    let (bytes, tag) = job.mac(&mut suite, keyed::watched(input, "authenticating"), &given)?;
+    let mut sealer = cipher::open_sealer(core, &args.keyed.simulation()?)?;
+    let (bytes, tag) = job.mac(&mut *sealer, keyed::watched(input, "authenticating"), &given)?;
     let made = tag.as_ref().filter(|_| args.verify.is_none()).map(hex::encode);
     if json {
         output::json(&json!({
@@ -73,7 +74,7 @@ pub fn run(args: Args, json: bool) -> Result<()> {
             "bytes_in": bytes,
             "tag": made,
             "verified": args.verify.map(|_| tag.is_some()),
-            "cycles": suite.cycles(),
+            "cycles": sealer.cycles(),
         }))?;
     } else if tag.is_some() {
         output::line(made.as_deref().unwrap_or("OK"))?;

@@ -14,11 +14,12 @@ use crate::{Result, Size, failed, output, parallel, progress, refused};
 ///
 /// A .rsp file is checked. A .req file gets its .rsp, and an ACVP prompt gets its response, in the
 /// envelope that it came in. The modes are ECB, CBC, CFB128, OFB and CTR, with Monte Carlo and
-/// counter tests, and on the suite peripherals GCM, GMAC, CCM, CMAC and XTS, in whole bytes. The
+/// counter tests, and on the cores that have them GCM, GMAC, CCM, CMAC and XTS, in whole bytes. The
 /// report says which were used. A file may have up to 64 MiB.
 ///
 /// A file that needs a mode, direction or key size that the core lacks is refused, except that a
-/// one-way core checks the half of a .rsp file that it can, and reports the other as skipped.
+/// one-way core checks the half of a .rsp file that it can, and reports the other as skipped. A
+/// core that takes only 96-bit IVs likewise skips and counts the cases with other IVs.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {

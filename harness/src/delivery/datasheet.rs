@@ -7,7 +7,7 @@ use minijinja::context;
 use super::manifest::Additions;
 use super::{Manifest, Trace, wave};
 use crate::catalogue::{Core, Interface};
-use crate::measure::{bits_a_cycle, rate};
+use crate::measure::{PacketTable, bits_a_cycle, rate};
 use crate::rtl::Rtl;
 use crate::{Result, template};
 
@@ -62,6 +62,7 @@ pub(super) fn with_additions(
         .collect();
     let Additions { checks, cycles: measured, .. } = additions;
     let schemes = context! { names => core.schemes(), rates => measured.rate_rows(), messages => measured.message_rows() };
-    let values = context! { core, manifest, checks, schemes, initialized, ports, paths, diagrams, cycles, mappings, example, base_rate, interface => Interface::of(core)?, modes => figures.mode_rows(), clock => trace.layout.clock };
+    let packets = core.takes_packets().then(|| PacketTable::new(figures, measured));
+    let values = context! { core, manifest, checks, schemes, packets, initialized, ports, paths, diagrams, cycles, mappings, example, base_rate, interface => Interface::of(core)?, modes => figures.mode_rows(), clock => trace.layout.clock };
     template::render("delivery/datasheet.html", values)
 }

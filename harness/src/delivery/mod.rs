@@ -9,6 +9,7 @@ mod folder;
 mod manifest;
 mod origin;
 mod package;
+mod packet_scenes;
 mod record;
 mod scheme_scenes;
 pub mod testbench;

@@ -8,6 +8,7 @@ use super::evidence::Evidence;
 use super::manifest::{self, Manifest};
 use super::{datasheet, testbench};
 use crate::catalogue::{Core, Interface};
+use crate::drivers::iv_bytes;
 use crate::measure::Flow;
 use crate::prove::{Job, Task};
 use crate::release::{Edition, VERSION};
@@ -58,7 +59,7 @@ pub fn rendered(
     let (bench, bench_data) = (testbench::source_path(top), testbench::vectors_path(top));
     let copies = copy_hashes(edition, core)?;
     let manuals: Vec<_> = copies.keys().filter(|path| path.starts_with("docs/")).collect();
-    let values = context! { core, schemes => core.schemes(), top, sources, bench, vectors => bench_data, release => edition.version(), manuals };
+    let values = context! { core, schemes => core.schemes(), iv_bytes => iv_bytes(core), packets => core.takes_packets(), top, sources, bench, vectors => bench_data, release => edition.version(), manuals };
     let filled = |name: &str| render(edition, &format!("delivery/{name}"), &values);
     let bench_values =
         testbench::template_values(&rtl.top, &layout(edition, rtl)?, bench_vectors, false);

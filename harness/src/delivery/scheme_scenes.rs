@@ -1,8 +1,8 @@
-//! The scenes of a trace in which a suite peripheral runs GCM, GMAC, CCM, CMAC and XTS.
+//! The scenes of a trace in which a core runs those that it has of GCM, GMAC, CCM, CMAC and XTS.
 
 use super::trace::Scene;
 use crate::catalogue::Core;
-use crate::cipher::Suite;
+use crate::drivers::{Sealer, iv_bytes};
 use crate::refmodel::Scheme;
 use crate::sim::Recording;
 use crate::vectors::SchemeCase;
@@ -19,10 +19,16 @@ fn shape(scheme: Scheme) -> [usize; 4] {
     }
 }
 
-fn play(what: &str, case: &SchemeCase, suite: &mut Suite, recording: &Recording) -> Result<Scene> {
+/// One message, whose verdict is held to the reference model's.
+pub fn play(
+    what: &str,
+    case: &SchemeCase,
+    sealer: &mut dyn Sealer,
+    recording: &Recording,
+) -> Result<Scene> {
     let (name, bits) = (case.scheme.name().to_uppercase(), 8 * case.key.len() / case.scheme.keys());
     let title = format!("{what}: {name} {}, {bits}-bit key", case.direction);
-    let verdict = case.run(suite)?;
+    let verdict = case.run(sealer)?;
     if verdict != case.reference()? {
         return Err(failed!("the core disagrees with the reference model ({title})"));
     }
@@ -42,18 +48,24 @@ fn play(what: &str, case: &SchemeCase, suite: &mut Suite, recording: &Recording)
 }
 
 /// Each scheme in both directions, and with a wrong tag. The first is drawn.
-pub fn scheme_scenes(core: &Core, suite: &mut Suite, recording: &Recording) -> Result<Vec<Scene>> {
+pub fn scheme_scenes(
+    core: &Core,
+    sealer: &mut dyn Sealer,
+    recording: &Recording,
+) -> Result<Vec<Scene>> {
     let mut scenes = Vec::new();
     for (&scheme, &key) in core.schemes().iter().zip(core.key_bits.iter().cycle()) {
         let key = if scheme.allows_key(key) { key } else { Size::Bits256 };
-        let case = SchemeCase::random(scheme, key, 0, shape(scheme));
+        let mut shape = shape(scheme);
+        shape[0] = iv_bytes(core).unwrap_or(shape[0]);
+        let case = SchemeCase::random(scheme, key, 0, shape);
         let drawn = scenes.is_empty();
-        scenes.push(Scene { drawn, ..play("A message", &case, suite, recording)? });
+        scenes.push(Scene { drawn, ..play("A message", &case, sealer, recording)? });
         let mut undone = case.undone()?;
-        scenes.push(play("A message", &undone, suite, recording)?);
+        scenes.push(play("A message", &undone, sealer, recording)?);
         if let Some(last) = undone.tag.last_mut() {
             *last ^= 1;
-            scenes.push(play("A wrong tag", &undone, suite, recording)?);
+            scenes.push(play("A wrong tag", &undone, sealer, recording)?);
         }
     }
     Ok(scenes)

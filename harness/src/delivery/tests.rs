@@ -1,4 +1,4 @@
-//! What a delivery of a suite peripheral has beyond the others, with no proof or synthesis run.
+//! What a delivery of a core with schemes has beyond the others, with no proof or synthesis run.
 
 use serde_json::json;
 
@@ -8,11 +8,12 @@ use super::{Files, Manifest, Trace, claims, datasheet, evidence};
 use crate::catalogue::{Bus, Core};
 use crate::output::{self, Scratch};
 use crate::rtl::Rtl;
+use crate::testing::Reach;
 use crate::timing::SchemeCycles;
 use crate::{Result, Size, measure, sim, testing, vectors};
 
 fn is_suite(core: &Core) -> bool {
-    !core.schemes().is_empty()
+    testing::has(core, "suite")
 }
 
 #[test]
@@ -59,31 +60,30 @@ fn the_vectors_of_every_scheme_pass_and_are_checked_again() {
     );
 }
 
-#[test]
-fn the_manifest_and_the_datasheet_have_the_schemes() {
-    testing::each_core(is_suite, |core| -> Result<()> {
-        let (rtl, simulation) = (Rtl::shipped(core)?, sim::Options::default());
-        let mut figures = json!(measure::simulate(core, &simulation)?);
-        figures["asic"] = json!({ "area": { "ge": 1 } });
-        let manifest: Manifest = serde_json::from_value(json!({
+/// The datasheet, once the measured cycles have come back whole from a manifest.
+fn page_of(core: &Core) -> Result<String> {
+    let (rtl, simulation) = (Rtl::shipped(core)?, sim::Options::default());
+    let mut figures = json!(measure::simulate(core, &simulation)?);
+    figures["asic"] = json!({ "area": { "ge": 1, "period_ps": 1000 } });
+    let manifest: Manifest = serde_json::from_value(json!({
             "format": manifest::FORMAT, "version": manifest::VERSION, "core": core.name, "top": core.top(),
             "bluedael": "", "rtl_edited": false, "tools": {}, "files": {},
             "results": { "proofs": [], "vectors": [], "simulations": [], "figures": figures },
         }))
         .unwrap();
-        let additions = Additions::new(core, Vec::new(), SchemeCycles::measure(core, &simulation)?);
-        let folder = Scratch::new()?;
-        output::write(folder.path().join(manifest::FILE), manifest::text(&manifest, &additions))?;
-        assert_eq!(manifest::read_whole(folder.path())?.1, additions);
+    let additions = Additions::new(core, Vec::new(), SchemeCycles::measure(core, &simulation)?);
+    let folder = Scratch::new()?;
+    output::write(folder.path().join(manifest::FILE), manifest::text(&manifest, &additions))?;
+    assert_eq!(manifest::read_whole(folder.path())?.1, additions);
 
-        let trace = Trace::record(core, &rtl)?;
-        let page = datasheet::with_additions(
-            core,
-            &rtl,
-            (&manifest, &additions),
-            &trace,
-            &Default::default(),
-        )?;
+    let trace = Trace::record(core, &rtl)?;
+    datasheet::with_additions(core, &rtl, (&manifest, &additions), &trace, &Default::default())
+}
+
+#[test]
+fn the_manifest_and_the_datasheet_have_the_schemes() {
+    testing::each_core(is_suite, |core| -> Result<()> {
+        let page = page_of(core)?;
         for words in [
             "CTR, GCM, GMAC, CCM, CMAC, XTS",
             "<strong>GCM and CCM release plaintext before its tag is checked.",
@@ -94,5 +94,41 @@ fn the_manifest_and_the_datasheet_have_the_schemes() {
         }
         assert!(!page.contains("Nothing here authenticates"));
         Ok(())
+    });
+}
+
+#[test]
+fn the_datasheet_of_a_packet_core_warns_first_and_gives_the_rate_of_each_size() {
+    testing::each_within(Reach::Generators, Core::takes_packets, |core| {
+        let page = page_of(core)?;
+        let (_, first) = page.split_once("</h1>").unwrap();
+        assert!(first.starts_with("\n<p><strong>Plaintext leaves before its tag is checked."));
+        for words in [
+            "<dd>GCM, GMAC</dd>",
+            "<td>64</td><td>6</td><td>85.3</td><td>167</td>",
+            "<td>1,518</td><td>97</td>",
+            "<h3>Two 64-byte packets",
+            "An IV has 96 bits",
+        ] {
+            assert!(page.contains(words), "{words}");
+        }
+        for words in ["CCM", "ECB", "FIPS-197", "saved context", "one-word registers"] {
+            assert!(!page.contains(words), "{words}");
+        }
+        Ok(())
+    });
+}
+
+#[test]
+fn the_vectors_of_a_packet_core_pass_with_none_skipped_and_are_checked_again() {
+    testing::each_within(Reach::Generators, Core::takes_packets, |core| {
+        let core = &Core { key_bits: vec![Size::Bits192], ..core.clone() };
+        let simulation = sim::Options::default();
+        let (reports, texts) =
+            evidence::run_sheets(core, &evidence::sheets(core)?, &simulation, 1)?;
+        assert_eq!(reports.len(), 4);
+        let files = texts.into_iter().map(|(name, text)| (format!("vectors/{name}"), text.into()));
+        let contents = Contents { files: files.collect(), unlisted: Vec::new() };
+        claims::check_vectors(&reports, core, &contents, &simulation)
     });
 }

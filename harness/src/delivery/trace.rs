@@ -1,9 +1,11 @@
 //! Records a core's pins while it runs known answers, for the testbench and the timing diagrams.
 
+use super::packet_scenes::packet_scenes;
 use super::scheme_scenes::scheme_scenes;
 use crate::catalogue::Core;
-use crate::cipher::{self, BlockCipher, Cipher, Message, Suite};
+use crate::cipher::{self, BlockCipher, Cipher, Message};
 use crate::drivers::engine::{Driver, PATIENCE, Ports};
+use crate::drivers::host::Suite;
 use crate::rtl::Rtl;
 use crate::sim::{self, Bench, Layout, Recording};
 use crate::vectors::nist_name;
@@ -29,7 +31,7 @@ pub struct Scene {
 pub struct Trace {
     pub layout: Layout,
     pub scenes: Vec<Scene>,
-    /// How many of the first scenes are single blocks, one for each size and direction.
+    /// How many of the first scenes are single blocks or packets, one for each size and direction.
     pub known_answers: usize,
 }
 
@@ -164,6 +166,10 @@ impl Trace {
             sim::open(core, &sim::Options { rtl: Some(rtl.clone()), ..Default::default() })?;
         let recording = bench.record();
         bench.reset()?;
+        if core.takes_packets() {
+            let (scenes, known_answers) = packet_scenes(core, bench, &recording)?;
+            return Ok(Self { layout: recording.layout, scenes, known_answers });
+        }
         let mut known = Vec::new();
         for &block in &core.block_bits {
             for &key in &core.key_bits {

@@ -1,9 +1,15 @@
-//! What a suite peripheral is told before a message.
+//! What a core is told before a message of a scheme.
 
+use super::packets::IV_BYTES;
 use crate::catalogue::Core;
 use crate::refmodel::SchemeError::{AadLength, KeyLength, NonceLength, TagLength, TextLength};
 use crate::refmodel::{Lengths, Scheme};
 use crate::{Direction, Error, Result, Size, refused};
+
+/// The length of every IV, on a core that takes only one.
+pub(crate) fn iv_bytes(core: &Core) -> Option<usize> {
+    core.takes_packets().then_some(IV_BYTES)
+}
 
 /// How a message of a [`Scheme`] is to be transformed. It has no `Debug`, which keeps keys out of logs.
 #[derive(Clone, Copy)]
@@ -33,6 +39,25 @@ impl Header<'_> {
 
     /// Refuses a message of these lengths if its standard forbids it, or the core cannot run it.
     pub fn check(&self, core: &Core, aad: u64, text: u64) -> Result<()> {
+        self.check_core(core)?;
+        self.check_lengths(core, aad, text)
+    }
+
+    /// Refuses a scheme, or a length of IV, that the core lacks.
+    pub fn check_core(&self, core: &Core) -> Result<()> {
+        core.supports_scheme(self.scheme)?;
+        let name = &core.name;
+        match (iv_bytes(core).map(|bytes| 8 * bytes), 8 * self.nonce.len()) {
+            (Some(only), 0) => Err(refused!("there is no IV, but {name} needs one of {only} bits")),
+            (Some(only), bits) if bits != only => {
+                Err(refused!("{name} takes IVs of {only} bits, not {bits}"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// As [`check`](Self::check), but any IV will do that the standard allows.
+    pub fn check_lengths(&self, core: &Core, aad: u64, text: u64) -> Result<()> {
         let (scheme, nonce, tag) = (self.scheme, self.nonce.len() as u64, self.tag_bytes);
         core.supports_scheme(scheme)?;
         let explain = |rule| -> Error {

@@ -1,11 +1,16 @@
-//! The pin drivers: one for engines, one for APB and AXI, and one for Kuo's handshakes.
+//! The pin drivers: for engines, for APB and AXI, for a stream of packets, and for Kuo's handshakes.
 
+mod channel;
 pub mod engine;
 mod header;
 pub mod host;
 pub mod kuo;
+mod noise;
+pub mod packets;
+mod sealer;
 
-pub(crate) use header::Header;
+pub(crate) use header::{Header, iv_bytes};
+pub(crate) use sealer::{Answer, Sealer};
 
 use crate::catalogue::Core;
 use crate::{Direction, Mode, Result, Size, refused};

@@ -14,6 +14,8 @@ pub fn simulate(core: &Core, options: &sim::Options) -> Result<Figures> {
         name: core.name.clone(),
         cycles: if core.is_engine() {
             timing::measure(core, options)?
+        } else if core.takes_packets() {
+            timing::packets::beats(core, options)?
         } else {
             through_bus(core, options)?
         },

@@ -6,6 +6,7 @@ mod cycles;
 mod design;
 mod fpga;
 mod library;
+mod packets;
 mod text;
 pub(crate) mod yosys;
 
@@ -19,6 +20,7 @@ pub use cycles::simulate;
 pub use design::Design;
 pub use fpga::{ROUTER, Resources};
 pub use library::Library;
+pub(crate) use packets::PacketTable;
 use serde::{Deserialize, Serialize};
 pub(crate) use text::describe_with;
 pub use text::{describe, rate};

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use super::{Figures, Flow, Step};
+use super::{Figures, Flow, PacketTable, Step};
 use crate::Direction;
 use crate::catalogue::{Timing, joined};
 use crate::output::table;
@@ -33,7 +33,7 @@ pub fn describe(figures: &Figures, every_gate: bool) -> String {
     describe_with(figures, &SchemeCycles::default(), every_gate)
 }
 
-/// As [`describe`], with the cycles of a suite peripheral's other modes.
+/// As [`describe`], with the cycles of a core's schemes.
 pub(crate) fn describe_with(figures: &Figures, schemes: &SchemeCycles, every_gate: bool) -> String {
     let cycles = figures.cycles.iter().filter(|row| row.latency > 0).map(|row| {
         vec![
@@ -74,6 +74,7 @@ pub(crate) fn describe_with(figures: &Figures, schemes: &SchemeCycles, every_gat
         titled(&["mode", "cycles a block, by key size"], modes),
         titled(&["message", "bytes", "cycles, by key size"], messages),
         titled(&["mapping", "GE", "period, ps", "Gbit/s", "Gbit/s per kGE", "critical path"], asic),
+        packets(&PacketTable::new(figures, schemes)),
         untimed.then(|| "The period was not measured: OpenSTA's `sta` is not on PATH.".to_owned()),
         breakdown(figures),
         titled(&["FPGA", "LUTs", "flops", "block RAMs", "MHz", "Mbit/s", "Mbit/s per LUT"], fpga),
@@ -84,6 +85,19 @@ pub(crate) fn describe_with(figures: &Figures, schemes: &SchemeCycles, every_gat
         .filter(|_| every_gate)
         .map(|(&flow, mapping)| path(flow, &mapping.critical_path));
     sections.into_iter().chain(paths).flatten().collect::<Vec<_>>().join("\n\n")
+}
+
+fn packets(PacketTable { clocks, rows }: &PacketTable) -> Option<String> {
+    let speeds = clocks
+        .iter()
+        .flat_map(|(flow, _)| ["Gbit/s", "Mpacket/s"].map(|unit| format!("{unit}, {flow}")));
+    let speeds: Vec<_> = speeds.collect();
+    let titles = ["packet, bytes", "cycles"].into_iter().chain(speeds.iter().map(String::as_str));
+    let rows = rows.iter().map(|row| {
+        let speeds = row.speeds.iter().flat_map(|speed| [speed.gbit_s, speed.mpacket_s]);
+        [row.bytes as u64, row.cycles].map(grouped).into_iter().chain(speeds.map(figure)).collect()
+    });
+    titled(&titles.collect::<Vec<_>>(), rows)
 }
 
 fn mode_row((mode, direction, cycles): (impl Display, Direction, Vec<f64>)) -> Vec<String> {

@@ -202,10 +202,10 @@ impl Judge<'_> {
     /// Whether a mutant does everything in the same cycle as the original. The proofs then fix its data.
     fn keeps_pace(&self, mutant: &Mutant) -> Result<bool> {
         match self.core.bus {
-            None => self.miter.proves(mutant, Compare::Handshakes),
+            None if self.core.is_engine() => self.miter.proves(mutant, Compare::Handshakes),
             Some(Bus::Apb) => self.miter.proves(mutant, Compare::Control),
-            // That the proofs fix every data pin has not been argued for the other buses.
-            Some(_) => Ok(false),
+            // That the proofs fix every data pin has not been argued for the other interfaces.
+            _ => Ok(false),
         }
     }
 

@@ -11,11 +11,13 @@ use super::memo::Memo;
 use super::mutants::{Mutant, Netlist, SELECT};
 use super::traffic;
 use crate::catalogue::Core;
-use crate::cipher::{self, Cipher, Message, Suite};
+use crate::cipher::{self, Cipher, Message};
+use crate::drivers::packets::IV_BYTES;
+use crate::refmodel::Scheme;
 use crate::sim::{self, Bench, Layout, Simulator};
 use crate::vectors::suites::{self, Reference, noise};
-use crate::vectors::{self, Sheet};
-use crate::{Context, Mode, Result, cache, failed, refused};
+use crate::vectors::{self, Reading, SchemeCase, Sheet};
+use crate::{Context, Mode, Result, Size, cache, failed, refused};
 
 /// NIST's vectors: the examples of FIPS-197 and SP 800-38A, then any files.
 pub struct Vectors {
@@ -29,7 +31,9 @@ impl Vectors {
     pub fn read(core: &Core, paths: &[PathBuf]) -> Result<Self> {
         let (mut files, mut parts) = (Vec::new(), Vec::new());
         for path in paths {
-            let mut sheet = Sheet::read(path, None, None)?;
+            let reading = Reading { mode: None, block: Size::Bits128, core: Some(core) };
+            let mut sheet = Sheet::read_as(reading, path, None)?;
+            sheet.check_algorithms()?;
             if sheet.is_request() {
                 return Err(refused!("{} has no answers; give .rsp files", path.display()));
             }
@@ -167,9 +171,9 @@ impl<'a> Simulation<'a> {
     /// an error is the driver's complaint about the core.
     fn answer(&self, index: usize, sheets: &[Sheet]) -> Result<Result<usize, String>> {
         let open = || cipher::attach(self.core, self.bench(index)?);
-        let open_suite = || Suite::attach(self.core, self.bench(index)?);
+        let open_sealer = || cipher::attach_sealer(self.core, self.bench(index)?);
         self.start(index)?;
-        let answers = match vectors::run_on(self.core, sheets, 1, open, open_suite) {
+        let answers = match vectors::run_on(self.core, sheets, 1, open, open_sealer) {
             Ok(answers) => answers,
             Err(complaint) => return Ok(Err(complaint.to_string())),
         };
@@ -179,6 +183,9 @@ impl<'a> Simulation<'a> {
     }
 
     fn wrong_case(&self, index: usize) -> Result<Option<String>> {
+        if self.core.takes_packets() {
+            return self.wrong_packet(index);
+        }
         let mut cipher = cipher::attach(self.core, self.bench(index)?);
         for &key_bits in &self.core.key_bits {
             for &block in &self.core.block_bits {
@@ -198,6 +205,23 @@ impl<'a> Simulation<'a> {
                         {
                             return Ok(Some(case));
                         }
+                    }
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    /// As [`wrong_case`](Self::wrong_case), for a core that has no ECB but GCM.
+    fn wrong_packet(&self, index: usize) -> Result<Option<String>> {
+        let mut sealer = cipher::attach_sealer(self.core, self.bench(index)?)?;
+        for &key_bits in &self.core.key_bits {
+            for trial in 0..8 {
+                let lengths = [IV_BYTES, 5 * trial, 64 - 7 * trial, 16];
+                let case = SchemeCase::random(Scheme::Gcm, key_bits, trial, lengths);
+                for case in [&case, &case.undone()?] {
+                    if case.run(sealer.as_mut()) != Ok(case.reference()?) {
+                        return Ok(Some(format!("key{key_bits}-block128-{}", case.direction)));
                     }
                 }
             }

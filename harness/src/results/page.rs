@@ -8,7 +8,7 @@ use serde::Deserialize;
 use super::plot::{self, Point};
 use super::store::{Record, Store, Stored, read_toml};
 use crate::catalogue::{self, Core};
-use crate::measure::{Figures, Flow, bits_a_cycle, rate};
+use crate::measure::{Figures, Flow, PacketTable, bits_a_cycle, rate};
 use crate::{Result, template};
 
 pub const PAGE: &str = "docs/results.md";
@@ -113,6 +113,7 @@ fn describe(core: &Core, Stored { record, schemes }: &Stored, mangard: &Mangard)
         modes => figures.mode_rows(),
         schemes => schemes.rate_rows(),
         messages => schemes.message_rows(),
+        packets => PacketTable::new(figures, schemes),
         components => mangard.shares(figures),
     }
 }

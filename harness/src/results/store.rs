@@ -99,7 +99,7 @@ impl Store {
         Ok(self.stored(core)?.map(|stored| stored.record))
     }
 
-    /// The cycles that are recorded beside that, of a suite peripheral's other modes.
+    /// The cycles that are recorded beside that, of a core's schemes.
     pub(crate) fn scheme_cycles(&self, core: &Core) -> Result<SchemeCycles> {
         Ok(self.stored(core)?.map(|stored| stored.schemes).unwrap_or_default())
     }

@@ -1,5 +1,6 @@
 //! Measures an engine's cycle counts in simulation, with neither side stalling.
 
+pub(crate) mod packets;
 pub(crate) mod peripheral;
 mod schemes;
 

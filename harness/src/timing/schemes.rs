@@ -1,12 +1,14 @@
-//! Measures the cycles that GCM, GMAC, CCM, CMAC and XTS take on a suite peripheral.
+//! Measures the cycles that GCM, GMAC, CCM, CMAC and XTS take on a core that has them.
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::packets::{self, PacketRate};
 use crate::catalogue::Core;
-use crate::cipher::{Header, Suite};
-use crate::drivers::host::{Beat, Host};
+use crate::drivers::host::{Beat, Host, Suite};
+use crate::drivers::packets::Framer;
+use crate::drivers::{Header, Sealer};
 use crate::refmodel::Scheme;
 use crate::{Direction, Result, Size, failed, sim};
 
@@ -22,9 +24,12 @@ const MESSAGES: [(Scheme, usize); 2] = [(Scheme::Gcm, 64), (Scheme::Xts, 512)];
 pub(crate) struct SchemeCycles {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub schemes: Vec<SchemeRate>,
-    /// Only of a peripheral with streams.
+    /// Only of a suite peripheral with streams.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub messages: Vec<MessageTime>,
+    /// Only of a core that takes packets.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub packets: Vec<PacketRate>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -51,34 +56,15 @@ impl SchemeCycles {
     /// Measures every scheme, direction and key size that a core has.
     pub fn measure(core: &Core, options: &sim::Options) -> Result<Self> {
         let mut measured = Self::default();
-        if core.schemes().is_empty() {
-            return Ok(measured);
-        }
-        let mut suite = Suite::open(core, options)?;
-        let keys = Vec::from_iter(0..64);
-        for &key_bits in &core.key_bits {
-            for &mode in core.schemes().iter().filter(|mode| mode.allows_key(key_bits)) {
-                for direction in Direction::ALL {
-                    let header = header(mode, direction, key_bits, &keys);
-                    let cycles_per_block = cycles_per_block(&mut suite, &header)?;
-                    measured.schemes.push(SchemeRate {
-                        mode,
-                        direction,
-                        key_bits,
-                        cycles_per_block,
-                    });
-                    let message = MESSAGES.into_iter().find(|&(scheme, _)| scheme == mode);
-                    if let Some((_, bytes)) = message.filter(|_| suite.host.streams.is_some()) {
-                        let cycles = message_cycles(&mut suite, &header, bytes)?;
-                        measured.messages.push(MessageTime {
-                            mode,
-                            direction,
-                            key_bits,
-                            bytes,
-                            cycles,
-                        });
-                    }
-                }
+        if core.takes_packets() {
+            let mut framer = Framer::attach(core, sim::open(core, options)?)?;
+            measured.schemes = rates(core, &mut framer)?;
+            measured.packets = packets::rates(core, &mut framer.link)?;
+        } else if !core.schemes().is_empty() {
+            let mut suite = Suite::attach(core, sim::open(core, options)?)?;
+            measured.schemes = rates(core, &mut suite)?;
+            if suite.host.streams.is_some() {
+                measured.messages = messages(core, &mut suite)?;
             }
         }
         Ok(measured)
@@ -102,6 +88,47 @@ impl SchemeCycles {
         }
         rows.into_iter().map(|((mode, way, bytes), cycles)| (mode, way, bytes, cycles)).collect()
     }
+
+    /// The cycles that a packet of each length takes, under the slowest key size.
+    pub fn packet_rows(&self) -> Vec<(usize, u64)> {
+        let mut rows = BTreeMap::new();
+        for rate in &self.packets {
+            let cycles = rows.entry(rate.bytes).or_default();
+            *cycles = rate.cycles.max(*cycles);
+        }
+        rows.into_iter().collect()
+    }
+}
+
+/// Each key size, scheme and direction that a core has.
+fn cases(core: &Core) -> impl Iterator<Item = (Size, Scheme, Direction)> {
+    core.key_bits.iter().flat_map(|&key| {
+        let schemes = core.schemes().iter().filter(move |scheme| scheme.allows_key(key));
+        schemes.flat_map(move |&scheme| Direction::ALL.map(|direction| (key, scheme, direction)))
+    })
+}
+
+fn rates(core: &Core, sealer: &mut dyn Sealer) -> Result<Vec<SchemeRate>> {
+    let keys = Vec::from_iter(0..64);
+    let rate = |(key_bits, mode, direction)| {
+        let cycles_per_block = cycles_per_block(sealer, &header(mode, direction, key_bits, &keys))?;
+        Ok(SchemeRate { mode, direction, key_bits, cycles_per_block })
+    };
+    cases(core).map(rate).collect()
+}
+
+fn messages(core: &Core, suite: &mut Suite) -> Result<Vec<MessageTime>> {
+    let (keys, mut times) = (Vec::from_iter(0..64), Vec::new());
+    for (key_bits, mode, direction) in cases(core) {
+        if let Some((_, bytes)) = MESSAGES.into_iter().find(|&(scheme, _)| scheme == mode) {
+            let header = header(mode, direction, key_bits, &keys);
+            // An earlier message uses the keys.
+            suite.run(&header, &[], &[0; BLOCK], &[0; BLOCK][..header.tag_bytes])?;
+            let cycles = message_cycles(suite, &header, bytes)?;
+            times.push(MessageTime { mode, direction, key_bits, bytes, cycles });
+        }
+    }
+    Ok(times)
 }
 
 fn header(scheme: Scheme, direction: Direction, key: Size, keys: &[u8]) -> Header<'_> {
@@ -114,14 +141,14 @@ fn header(scheme: Scheme, direction: Direction, key: Size, keys: &[u8]) -> Heade
     Header { scheme, direction, key, nonce: &[0; BLOCK][..nonce_bytes], tag_bytes }
 }
 
-fn cycles_per_block(suite: &mut Suite, header: &Header) -> Result<f64> {
+fn cycles_per_block(sealer: &mut dyn Sealer, header: &Header) -> Result<f64> {
     const BLOCKS: usize = 36;
     let mut time = |blocks: usize| -> Result<u64> {
-        let (start, body) = (suite.cycles(), vec![0; blocks * BLOCK]);
+        let (start, body) = (sealer.cycles(), vec![0; blocks * BLOCK]);
         let (aad, text): (&[u8], &[u8]) =
             if header.scheme.has_text() { (&[], &body) } else { (&body, &[]) };
-        suite.run(header, aad, text, &[0; BLOCK][..header.tag_bytes])?;
-        Ok(suite.cycles() - start)
+        sealer.run(header, aad, text, &[0; BLOCK][..header.tag_bytes])?;
+        Ok(sealer.cycles() - start)
     };
     // The first message also waits for its keys.
     time(1)?;
@@ -162,7 +189,7 @@ mod tests {
     #[test]
     fn a_block_takes_one_call_of_the_engine_or_two_in_ccm_unless_apb_is_slower() {
         testing::each_core(
-            |core| !core.schemes().is_empty(),
+            |core| testing::has(core, "suite"),
             |core| {
                 let measured = SchemeCycles::measure(core, &sim::Options::default())?;
                 println!("{}: {:?} {:?}", core.name, measured.rate_rows(), measured.message_rows());

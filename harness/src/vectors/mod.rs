@@ -143,18 +143,23 @@ impl Sheet {
     }
 
     /// Refuses a sheet that needs something which the core lacks. NIST's `.rsp` files all have both
-    /// directions, so there a one-way core may leave out a section.
+    /// directions, so there a one-way core may leave out a section. Its GCM files have several
+    /// lengths of IV, so a core that takes only one leaves out the others.
     pub fn check(&self, core: &Core) -> Result<()> {
         self.check_algorithms()?;
         let cases = self.cases();
         let is_rsp = matches!(&self.tests, Tests::Cavp(file, _) if !file.is_request());
-        let runs_some = is_rsp && self.suits(core);
-        (cases.into_iter().filter(|case| !(runs_some && case.goes_the_other_way(core))))
+        let runs_some = self.suits(core);
+        let is_left_out = |case: &AnyCase| {
+            runs_some && (is_rsp && case.goes_the_other_way(core) || case.has_another_iv(core))
+        };
+        (cases.into_iter().filter(|case| !is_left_out(case)))
             .try_for_each(|case| case.check(core))
             .map_err(|error| error.within(&self.name))
     }
 
-    fn check_algorithms(&self) -> Result<()> {
+    /// Refuses a sheet with tests that no core can run.
+    pub(crate) fn check_algorithms(&self) -> Result<()> {
         self.unsupported
             .keys()
             .next()

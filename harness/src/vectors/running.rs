@@ -2,7 +2,7 @@
 
 use super::{Answers, Case, Row, SchemeCase, Sheet};
 use crate::catalogue::{AnyMode, Core};
-use crate::cipher::{self, Cipher, Suite};
+use crate::cipher::{self, Cipher, Sealer};
 use crate::{Result, Size, parallel, progress, sim};
 
 /// A case in any mode.
@@ -24,7 +24,7 @@ impl AnyCase<'_> {
     pub fn check(self, core: &Core) -> Result<()> {
         match self {
             Self::Chained(case, block) => case.check_as(block, core),
-            Self::Scheme(case) => core.supports_scheme(case.scheme),
+            Self::Scheme(case) => case.check(core),
         }
     }
 
@@ -32,6 +32,12 @@ impl AnyCase<'_> {
     pub fn goes_the_other_way(self, core: &Core) -> bool {
         matches!(self, Self::Chained(case, _)
             if !core.directions.contains(&case.mode.cipher_direction(case.direction)))
+    }
+
+    /// Whether the core has its scheme, but takes no IV of its length.
+    pub fn has_another_iv(self, core: &Core) -> bool {
+        matches!(self, Self::Scheme(case)
+            if core.schemes().contains(&case.scheme) && case.check(core).is_err())
     }
 
     pub fn blocks(self) -> u64 {
@@ -49,7 +55,7 @@ pub fn run(
     jobs: usize,
     open: impl Fn() -> Result<Box<dyn Cipher>> + Sync,
 ) -> Result<Vec<Answers>> {
-    run_on(core, sheets, jobs, open, || Suite::open(core, &sim::Options::default()))
+    run_on(core, sheets, jobs, open, || cipher::open_sealer(core, &sim::Options::default()))
 }
 
 /// As [`run`], on simulations of the core.
@@ -59,16 +65,22 @@ pub(crate) fn simulate(
     jobs: usize,
     options: &sim::Options,
 ) -> Result<Vec<Answers>> {
-    run_on(core, sheets, jobs, || cipher::open(core, options), || Suite::open(core, options))
+    run_on(
+        core,
+        sheets,
+        jobs,
+        || cipher::open(core, options),
+        || cipher::open_sealer(core, options),
+    )
 }
 
-/// A job opens a cipher, and a suite for the schemes, only when it first needs one.
+/// A job opens a cipher, and a sealer for the schemes, only when it first needs one.
 pub(crate) fn run_on(
     core: &Core,
     sheets: &[Sheet],
     jobs: usize,
     open_cipher: impl Fn() -> Result<Box<dyn Cipher>> + Sync,
-    open_suite: impl Fn() -> Result<Suite> + Sync,
+    open_sealer: impl Fn() -> Result<Box<dyn Sealer>> + Sync,
 ) -> Result<Vec<Answers>> {
     let mut answers = Vec::new();
     let mut work = Vec::new();
@@ -80,20 +92,21 @@ pub(crate) fn run_on(
     work.sort_by_key(|(.., case)| std::cmp::Reverse(case.blocks()));
     let blocks = work.iter().map(|(.., case)| case.blocks()).sum();
     let bar = progress::bar(format_args!("{} blocks", core.name), blocks);
-    let answer = |(cipher, suite): &mut _, &(sheet, _, case): &(usize, _, _)| -> Result<Vec<Row>> {
-        let rows = match case {
-            AnyCase::Chained(case, block) => {
-                let cipher = opened(cipher, &open_cipher)?.as_mut();
-                case.run_as(block, cipher, &|blocks| bar.inc(blocks))
-            }
-            AnyCase::Scheme(case) => {
-                let verdict = case.run(opened(suite, &open_suite)?);
-                bar.inc(case.blocks());
-                verdict.map(|verdict| case.rows(verdict))
-            }
+    let answer =
+        |(cipher, sealer): &mut _, &(sheet, _, case): &(usize, _, _)| -> Result<Vec<Row>> {
+            let rows = match case {
+                AnyCase::Chained(case, block) => {
+                    let cipher = opened(cipher, &open_cipher)?.as_mut();
+                    case.run_as(block, cipher, &|blocks| bar.inc(blocks))
+                }
+                AnyCase::Scheme(case) => {
+                    let verdict = case.run(opened(sealer, &open_sealer)?.as_mut());
+                    bar.inc(case.blocks());
+                    verdict.map(|verdict| case.rows(verdict))
+                }
+            };
+            rows.map_err(|error| error.within(&sheets[sheet].name))
         };
-        rows.map_err(|error| error.within(&sheets[sheet].name))
-    };
     let results = parallel::try_map_with(jobs, &work, || Ok((None, None)), answer)?;
     for ((sheet, index, _), rows) in work.into_iter().zip(results) {
         answers[sheet][index] = Some(rows);

@@ -134,7 +134,8 @@ fn the_registration_lists_what_the_core_can_do() {
     let engine = vectors::registration(full_core());
     let ecb = json!({ "algorithm": "ACVP-AES-ECB", "revision": "1.0", "direction": ["encrypt", "decrypt"], "keyLen": [128, 192, 256] });
     assert_eq!(engine[1], json!({ "isSample": false, "algorithms": [ecb] }));
-    for core in catalogue::all().unwrap().iter().filter(|core| !testing::has(core, "suite")) {
+    let has_schemes = |core| testing::has(core, "suite") || testing::has(core, "packets");
+    for core in catalogue::all().unwrap().iter().filter(|core| !has_schemes(core)) {
         let delivered =
             template::render("delivery/acvp-registration.json", json!({ "core": core }));
         assert_eq!(delivered.unwrap(), format!("{:#}\n", vectors::registration(core)));

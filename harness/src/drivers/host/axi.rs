@@ -1,59 +1,9 @@
 //! An AXI4-Lite manager, and both ends of an AXI4-Stream.
 
-use std::collections::VecDeque;
-
 use super::{Access, Noise, Port, Reply};
-use crate::sim::{Bench, Pin};
-use crate::{Result, failed};
-
-/// One valid/ready channel, with `N` payload signals, and the beats to send on it or taken from it.
-struct Channel<const N: usize> {
-    name: &'static str,
-    valid: Pin,
-    ready: Pin,
-    payload: [Pin; N],
-    beats: VecDeque<[u128; N]>,
-    /// The beat that was offered at the last edge and not taken.
-    held: Option<[u128; N]>,
-}
-
-impl<const N: usize> Channel<N> {
-    fn new(bench: &Bench, name: &'static str, signals: [&str; N]) -> Result<Self> {
-        let pin = |signal| bench.pin(&format!("{name}{signal}"));
-        let (valid, ready) = (pin("valid")?, pin("ready")?);
-        let mut payload = [valid; N];
-        for (place, signal) in payload.iter_mut().zip(signals) {
-            *place = pin(signal)?;
-        }
-        Ok(Self { name, valid, ready, payload, beats: VecDeque::new(), held: None })
-    }
-
-    fn offer(&mut self, bench: &mut Bench, noise: &mut Noise) {
-        if self.held.is_some() {
-            return;
-        }
-        self.held = if noise.stalls() { None } else { self.beats.pop_front() };
-        bench.set(self.valid, self.held.is_some());
-        match self.held {
-            Some(beat) => (0..N).for_each(|i| bench.set(self.payload[i], beat[i])),
-            None => noise.scramble(bench, &self.payload),
-        }
-    }
-
-    fn sample_offer(&mut self, bench: &Bench) {
-        self.held.take_if(|_| bench.is_high(self.ready));
-    }
-
-    fn sample_take(&mut self, bench: &Bench) -> Result<()> {
-        let offered = bench.is_high(self.valid).then(|| self.payload.map(|pin| bench.get(pin)));
-        if self.held.is_some() && self.held != offered {
-            return Err(failed!("{}* changed before its beat was taken", self.name));
-        }
-        self.held = offered;
-        self.beats.extend(self.held.take_if(|_| bench.is_high(self.ready)));
-        Ok(())
-    }
-}
+use crate::Result;
+use crate::drivers::channel::Channel;
+use crate::sim::Bench;
 
 pub struct AxiLite {
     aw: Channel<2>,
@@ -108,7 +58,7 @@ impl Port for AxiLite {
         self.w.sample_offer(bench);
         self.ar.sample_offer(bench);
         self.b.sample_take(bench)?;
-        self.r.sample_take(bench)
+        self.r.sample_take(bench).map(drop)
     }
 }
 
@@ -158,7 +108,7 @@ impl Streams {
 
     /// How many beats the peripheral has yet to take.
     pub fn unsent(&self) -> usize {
-        self.input.beats.len() + usize::from(self.input.held.is_some())
+        self.input.unsent()
     }
 
     /// The oldest beat that has come out.
@@ -174,6 +124,6 @@ impl Streams {
 
     pub(super) fn sample(&mut self, bench: &Bench) -> Result<()> {
         self.input.sample_offer(bench);
-        self.output.sample_take(bench)
+        self.output.sample_take(bench).map(drop)
     }
 }

@@ -4,14 +4,13 @@ mod apb;
 mod axi;
 mod beats;
 mod message;
-mod noise;
 pub mod registers;
 mod suite;
 
 pub use axi::{Beat, Streams};
-pub use noise::Noise;
 pub(crate) use suite::Suite;
 
+pub use super::noise::Noise;
 use crate::catalogue::{Bus, Core};
 use crate::sim::Bench;
 use crate::{Result, failed, refused};

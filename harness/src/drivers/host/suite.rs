@@ -4,25 +4,12 @@ use super::Host;
 use super::beats::Mark;
 use super::registers::{self, map};
 use crate::catalogue::Core;
-use crate::drivers::Header;
+use crate::drivers::{Header, Sealer};
 use crate::refmodel::Scheme;
-use crate::sim::{self, Bench};
+use crate::sim::Bench;
 use crate::{Direction, Result, failed};
 
-/// What the hardware made of a whole message. It has no `Debug`, which keeps text out of logs.
-pub(crate) struct Answer {
-    /// Empty if the tag was wrong.
-    pub text: Vec<u8>,
-    /// The tag that was made. Empty if one was checked, and in XTS.
-    pub tag: Vec<u8>,
-    /// False only if a tag was checked, and was wrong.
-    pub passed: bool,
-}
-
 /// A simulated suite peripheral that runs one message after another, with no reset between them.
-///
-/// A message is [`run`](Self::run) whole, or else in parts: [`begin`](Self::begin), then the
-/// segments that its scheme has, then [`end`](Self::end).
 pub(crate) struct Suite {
     pub host: Host,
     /// What the slots hold. Not writing it again keeps GCM's hash subkey.
@@ -30,35 +17,20 @@ pub(crate) struct Suite {
 }
 
 impl Suite {
-    /// Starts a simulation of a core.
-    pub fn open(core: &Core, options: &sim::Options) -> Result<Self> {
-        Self::attach(core, sim::open(core, options)?)
-    }
-
     /// Drives a simulation that has just been reset.
     pub fn attach(core: &Core, bench: Bench) -> Result<Self> {
         Ok(Self { host: Host::new(core, bench)?, keys: Vec::new() })
     }
 
-    /// Runs a whole message. `aad` is the associated data, or the message of a MAC.
-    pub fn run(&mut self, header: &Header, aad: &[u8], text: &[u8], tag: &[u8]) -> Result<Answer> {
-        let mut text = text.to_vec();
-        self.begin(header, aad.len() as u64, text.len() as u64)?;
-        if header.scheme.has_tag() {
-            self.absorb(aad, true)?;
-        }
-        if header.scheme.has_text() {
-            self.transform(&mut text, true)?;
-        }
-        Ok(match self.end(header, tag)? {
-            Some(tag) => Answer { text, tag, passed: true },
-            None => Answer { text: Vec::new(), tag: Vec::new(), passed: false },
-        })
+    /// Reads OUTCOME, and clears it for the next message.
+    pub fn take_outcome(&mut self) -> Result<u32> {
+        let outcome = self.host.read(map::OUTCOME)?;
+        self.host.write(map::OUTCOME, outcome).map(|()| outcome)
     }
+}
 
-    /// Refuses a message that is malformed, or else sets the registers and sends the nonce. Only CCM
-    /// and XTS are held to the two lengths; for the others, any that the scheme allows will do.
-    pub fn begin(&mut self, header: &Header, aad_bytes: u64, text_bytes: u64) -> Result<()> {
+impl Sealer for Suite {
+    fn begin(&mut self, header: &Header, aad_bytes: u64, text_bytes: u64) -> Result<()> {
         header.check(&self.host.core, aad_bytes, text_bytes)?;
         self.host.learn_depth()?;
         let (scheme, keys) = (header.scheme, header.keys());
@@ -79,21 +51,15 @@ impl Suite {
         if scheme.has_nonce() { self.host.feed(header.nonce, Mark::Last) } else { Ok(()) }
     }
 
-    /// Sends more associated data, or more of a MAC's message. Each part but the `last` is whole
-    /// blocks, and the last is empty only if it is the first.
-    pub fn absorb(&mut self, part: &[u8], last: bool) -> Result<()> {
+    fn absorb(&mut self, part: &[u8], last: bool) -> Result<()> {
         self.host.feed(part, if last { Mark::Last } else { Mark::None })
     }
 
-    /// Transforms more text in place, in parts as for [`absorb`](Self::absorb). In XTS, the last part
-    /// has at least one whole block. Plaintext comes out before its tag is checked.
-    pub fn transform(&mut self, part: &mut [u8], last: bool) -> Result<()> {
+    fn transform(&mut self, part: &mut [u8], last: bool) -> Result<()> {
         self.host.exchange(part, if last { Mark::Last } else { Mark::None })
     }
 
-    /// Ends the message. Encrypting, it gives the tag; decrypting, it gives an empty one if `tag`
-    /// is right, and `None` if it is wrong.
-    pub fn end(&mut self, header: &Header, tag: &[u8]) -> Result<Option<Vec<u8>>> {
+    fn end(&mut self, header: &Header, tag: &[u8]) -> Result<Option<Vec<u8>>> {
         let (mut made, mut flagged) = (Vec::new(), false);
         let checks = header.scheme.has_tag() && header.direction == Direction::Decrypt;
         if checks {
@@ -114,14 +80,7 @@ impl Suite {
         }
     }
 
-    /// Reads OUTCOME, and clears it for the next message.
-    pub fn take_outcome(&mut self) -> Result<u32> {
-        let outcome = self.host.read(map::OUTCOME)?;
-        self.host.write(map::OUTCOME, outcome).map(|()| outcome)
-    }
-
-    /// Clock cycles simulated so far.
-    pub fn cycles(&self) -> u64 {
+    fn cycles(&self) -> u64 {
         self.host.bench.cycles()
     }
 }

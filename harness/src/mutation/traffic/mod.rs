@@ -5,6 +5,7 @@ mod apb;
 mod axi;
 mod engine;
 mod kuo;
+mod packets;
 mod plan;
 mod suite;
 
@@ -76,6 +77,7 @@ pub fn record(core: &Core, mut bench: Bench) -> Result<Vec<Vec<u32>>> {
     let recording = bench.record();
     let pins = Pins { bench, dice: Dice(fastrand::Rng::with_seed(197)) };
     match core.bus {
+        None if core.takes_packets() => packets::run(pins)?,
         None => engine::run(core, pins)?,
         Some(_) if !core.schemes().is_empty() => suite::run(core, pins)?,
         Some(Bus::Apb) => apb::run(pins)?,

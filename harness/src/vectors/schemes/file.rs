@@ -17,8 +17,8 @@ pub struct Record {
     pub case: SchemeCase,
     /// `None` in a request.
     answer: Option<Verdict>,
-    /// The index of the line after its last.
-    end: usize,
+    /// The indices of its lines.
+    lines: Range<usize>,
 }
 
 pub struct File {
@@ -114,7 +114,7 @@ impl File {
                 Err(Fault::Malformed(problem)) => return Err(at(problem)),
                 Err(Fault::Unsupported(reason)) => {
                     file.unsupported.push(reason);
-                    file.leave_out(paragraph.lines.clone());
+                    leave_out(&mut file.lines, &paragraph.lines);
                 }
                 Ok(mut case) => {
                     let is_gmac =
@@ -128,19 +128,16 @@ impl File {
                     for field in &paragraph.own {
                         file.lines[field.index].1 = !format.answers(case.direction, field.name);
                     }
-                    file.records.push(Record { place, case, answer, end: paragraph.lines.end });
+                    file.records.push(Record {
+                        place,
+                        case,
+                        answer,
+                        lines: paragraph.lines.clone(),
+                    });
                 }
             }
         }
         Ok(file)
-    }
-
-    /// Keeps a record out of the response, with the blank lines after it.
-    fn leave_out(&mut self, record: Range<usize>) {
-        let lines = self.lines.iter_mut().enumerate().skip(record.start);
-        let lines =
-            lines.take_while(|(index, line)| record.contains(index) || line.0.trim().is_empty());
-        lines.for_each(|(_, line)| line.1 = false);
     }
 
     pub fn is_request(&self) -> bool {
@@ -170,15 +167,28 @@ impl File {
     /// The `.rsp` text, which is the file's own with the core's answers.
     pub fn response(&self, answers: &[Option<Vec<Row>>]) -> String {
         let mut answered = self.records.iter().zip(answers).peekable();
-        let mut lines = Vec::new();
-        for (index, (line, is_repeated)) in self.lines.iter().enumerate() {
-            lines.extend(is_repeated.then(|| line.clone()));
-            if let Some((record, Some(rows))) = answered.next_if(|(one, _)| one.end == index + 1) {
+        let (mut own, mut lines) = (self.lines.clone(), Vec::new());
+        for (skipped, _) in answered.clone().filter(|(_, rows)| rows.is_none()) {
+            leave_out(&mut own, &skipped.lines);
+        }
+        for (index, (line, is_repeated)) in own.into_iter().enumerate() {
+            lines.extend(is_repeated.then_some(line));
+            if let Some((record, Some(rows))) =
+                answered.next_if(|(one, _)| one.lines.end == index + 1)
+            {
                 lines.extend(answer_lines(&record.case, output(rows)));
             }
         }
         lines.join(self.line_end) + self.line_end
     }
+}
+
+/// Keeps a record out of the response, with the blank lines after it.
+fn leave_out(lines: &mut [(String, bool)], record: &Range<usize>) {
+    let lines = lines.iter_mut().enumerate().skip(record.start);
+    let lines =
+        lines.take_while(|(index, line)| record.contains(index) || line.0.trim().is_empty());
+    lines.for_each(|(_, line)| line.1 = false);
 }
 
 /// Warns of an XTS file that has lost a section which its header announces.

@@ -13,7 +13,7 @@ pub(crate) use suites::for_core;
 use super::suites::noise;
 use super::{BLOCK, Fault, Row, describe_mismatch};
 use crate::catalogue::Core;
-use crate::cipher::{Header, Suite};
+use crate::cipher::{Header, Sealer};
 use crate::refmodel::{Envelope, Scheme, SchemeError};
 use crate::{Context, Direction, Result, Size};
 
@@ -62,7 +62,12 @@ impl SchemeCase {
     /// Refuses a key or a length that the standard forbids.
     pub fn validate(&self, core: &Core) -> Result<(), String> {
         let (aad, text) = (self.aad.len() as u64, self.text.len() as u64);
-        self.header().check(core, aad, text).map_err(|error| error.to_string())
+        self.header().check_lengths(core, aad, text).map_err(|error| error.to_string())
+    }
+
+    /// Refuses, by name, what the core lacks.
+    pub fn check(&self, core: &Core) -> Result<()> {
+        self.header().check_core(core)
     }
 
     /// The blocks of associated data and of text.
@@ -70,8 +75,8 @@ impl SchemeCase {
         (self.aad.len().div_ceil(BLOCK) + self.text.len().div_ceil(BLOCK)) as u64
     }
 
-    pub fn run(&self, suite: &mut Suite) -> Result<Verdict> {
-        let answer = suite.run(&self.header(), &self.aad, &self.text, &self.tag)?;
+    pub fn run(&self, sealer: &mut dyn Sealer) -> Result<Verdict> {
+        let answer = sealer.run(&self.header(), &self.aad, &self.text, &self.tag)?;
         Ok(answer.passed.then(|| [answer.text, answer.tag].concat()))
     }
 

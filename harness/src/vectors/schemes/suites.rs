@@ -4,6 +4,7 @@ use super::format::{COUNT, Format};
 use super::record::answer_lines;
 use super::{File, SchemeCase};
 use crate::catalogue::Core;
+use crate::drivers::iv_bytes;
 use crate::refmodel::Scheme;
 use crate::vectors::{BLOCK, Sheet};
 use crate::{Direction, Result, Size, failed};
@@ -97,7 +98,8 @@ fn record(count: usize, case: &SchemeCase) -> Result<String> {
 
 fn sheet(core: &Core, scheme: Scheme, key: Size, direction: Direction) -> Result<Sheet> {
     let mut cases = Vec::new();
-    for (count, shape) in shapes(scheme).into_iter().enumerate() {
+    for (count, mut shape) in shapes(scheme).into_iter().enumerate() {
+        shape[0] = iv_bytes(core).unwrap_or(shape[0]);
         let case = SchemeCase::random(scheme, key, count, shape);
         match direction {
             Direction::Encrypt => cases.push(case),

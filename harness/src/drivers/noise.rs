@@ -25,11 +25,16 @@ impl Noise {
         Some(drawn)
     }
 
-    pub(super) fn stalls(&mut self) -> bool {
+    pub(crate) fn stalls(&mut self) -> bool {
         self.draw(|random| random.u64(..100)).is_some_and(|roll| roll < self.stall_percent)
     }
 
-    pub(super) fn scramble(&mut self, bench: &mut Bench, pins: &[Pin]) {
+    /// The default leaves the bytes alone.
+    pub(crate) fn fill(&mut self, bytes: &mut [u8]) {
+        self.draw(|random| random.fill(bytes));
+    }
+
+    pub(crate) fn scramble(&mut self, bench: &mut Bench, pins: &[Pin]) {
         for &pin in pins {
             self.draw(|random| bench.set(pin, random.u128(..)));
         }

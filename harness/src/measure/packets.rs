@@ -1,0 +1,48 @@
+//! What the cycles of a packet come to at a design's measured clocks.
+
+use serde::Serialize;
+
+use super::{Figures, Flow};
+use crate::timing::SchemeCycles;
+
+/// Packets of one length, back to back.
+#[derive(Serialize)]
+pub(crate) struct PacketRow {
+    /// Of text.
+    pub bytes: usize,
+    pub cycles: u64,
+    /// One for each of [`PacketTable::clocks`].
+    pub speeds: Vec<PacketSpeed>,
+}
+
+#[derive(Serialize)]
+pub(crate) struct PacketSpeed {
+    /// Of text alone.
+    pub gbit_s: f64,
+    /// Millions of packets a second.
+    pub mpacket_s: f64,
+}
+
+/// The rate against the size of a packet. It has no rows unless the core takes packets.
+#[derive(Serialize)]
+pub(crate) struct PacketTable {
+    /// In MHz: of the mapping with the most throughput per gate, and of each routed FPGA.
+    pub clocks: Vec<(Flow, f64)>,
+    pub rows: Vec<PacketRow>,
+}
+
+impl PacketTable {
+    pub fn new(figures: &Figures, measured: &SchemeCycles) -> Self {
+        let asic = figures.best().map(|best| (best.flow, 1e6 / best.period_ps as f64));
+        let routed = figures.fpga.iter().filter_map(|(&flow, used)| Some((flow, used.mhz?)));
+        let clocks: Vec<_> = asic.into_iter().chain(routed).collect();
+        let row = |(bytes, cycles)| {
+            let speed = |&(_, mhz): &(Flow, f64)| {
+                let mpacket_s = mhz / cycles as f64;
+                PacketSpeed { gbit_s: mpacket_s * (8 * bytes) as f64 / 1000.0, mpacket_s }
+            };
+            PacketRow { bytes, cycles, speeds: clocks.iter().map(speed).collect() }
+        };
+        Self { rows: measured.packet_rows().into_iter().map(row).collect(), clocks }
+    }
+}
