@@ -7,18 +7,30 @@ use bluedael::output::Scratch;
 use bluedael::process::{self, minutes};
 use bluedael::refmodel::Scheme;
 use bluedael::rtl::Rtl;
-use bluedael::{Context, testing, tools};
-use serde_json::json;
+use bluedael::{Context, Result, testing, tools};
+use serde_json::{Value, json};
 
 use super::{Job, on_a_bus, pattern, same};
 use crate::suite::is_suite;
 use crate::suite::message::Message;
 
+/// Runs the modules of `masters/` that the plan names, which must hold that many tests.
+pub fn passes(rtl: &Rtl, plan: &Value, tests: usize) -> Result<()> {
+    let scratch = Scratch::new()?;
+    rtl.write(scratch.path())?;
+    fs::write(scratch.path().join("plan.json"), plan.to_string()).context("plan.json")?;
+
+    let mut python = tools::command("python3")?;
+    python.arg(testing::root().join("harness/tests/peripherals/masters/run.py"));
+    python.arg(scratch.path()).env("PYTHONDONTWRITEBYTECODE", "1");
+    let said = process::run(&mut python, minutes(10))?;
+    same(said.lines().last(), Some(format!("{tests} of {tests} passed").as_str()))
+}
+
 #[test]
 fn the_hardware_follows_the_rdl_under_other_peoples_masters() {
     testing::each_core(on_a_bus, |core| {
-        let (root, scratch, rtl) = (testing::root(), Scratch::new()?, Rtl::shipped(core)?);
-        rtl.write(scratch.path())?;
+        let (root, rtl) = (testing::root(), Rtl::shipped(core)?);
         let top = rtl.top_module()?;
         let ports = |inputs: bool| {
             let ports = top.ports.iter().filter(|port| port.is_input == inputs);
@@ -59,14 +71,6 @@ fn the_hardware_follows_the_rdl_under_other_peoples_masters() {
             "rdl": root.join("regs/bluedael.rdl"), "registers": core.registers,
             "jobs": jobs.collect::<Vec<_>>(), "messages": messages.collect::<Vec<_>>(),
         });
-        fs::write(scratch.path().join("plan.json"), plan.to_string()).context("plan.json")?;
-
-        let mut python = tools::command("python3")?;
-        python.arg(root.join("harness/tests/peripherals/masters/run.py")).arg(scratch.path());
-        let said = process::run(python.env("PYTHONDONTWRITEBYTECODE", "1"), minutes(10))?;
-        same(
-            said.lines().last(),
-            Some(if is_suite(core) { "4 of 4 passed" } else { "2 of 2 passed" }),
-        )
+        passes(&rtl, &plan, if is_suite(core) { 4 } else { 2 })
     });
 }

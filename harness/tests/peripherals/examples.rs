@@ -5,19 +5,19 @@ use std::path::Path;
 
 use bluedael::output::Scratch;
 use bluedael::process::{self, minutes};
-use bluedael::{Context, Result, assets, failed, testing, tools};
+use bluedael::{Result, assets, failed, testing, tools};
 
-fn passes(example: &str) -> Result<()> {
+/// Runs `make` in a folder of `examples/`.
+pub fn passes(example: &str) -> Result<()> {
     let scratch = Scratch::new()?;
-    assets::extract(example, scratch.path())?;
-    let folders = [Path::new(env!("CARGO_BIN_EXE_bluedael")), &tools::find("iverilog")?]
-        .map(|program| program.with_file_name(""));
-    let own = env::var_os("PATH").unwrap_or_default();
-    let path =
-        env::join_paths(folders.into_iter().chain(env::split_paths(&own))).context("PATH")?;
+    assets::extract("examples", scratch.path())?;
+    let mut folders = vec![Path::new(env!("CARGO_BIN_EXE_bluedael")).with_file_name("")];
+    folders.extend(env::split_paths(&env::var_os("PATH").unwrap_or_default()));
+    let path = tools::joined_path(&folders)?;
 
     let mut make = tools::command("make")?;
-    make.current_dir(scratch.path()).env("PATH", path).env("LIBRARY", testing::root().join("bsv"));
+    make.current_dir(scratch.path().join(example));
+    make.env("PATH", path).env("LIBRARY", testing::root().join("bsv"));
     let said = process::run(&mut make, minutes(20))?;
     if said.lines().any(|line| line == "PASS") {
         Ok(())
@@ -28,10 +28,10 @@ fn passes(example: &str) -> Result<()> {
 
 #[test]
 fn the_verilog_example_passes() -> Result<()> {
-    passes("examples/verilog")
+    passes("verilog")
 }
 
 #[test]
 fn the_bluespec_example_passes() -> Result<()> {
-    if testing::have("bsc") { passes("examples/bluespec") } else { Ok(()) }
+    if testing::have("bsc") { passes("bluespec") } else { Ok(()) }
 }

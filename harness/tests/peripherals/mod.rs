@@ -1,8 +1,8 @@
 //! The APB and AXI peripherals, as software and a bus see them.
 
-mod cocotb;
+pub mod cocotb;
 mod driver;
-mod examples;
+pub mod examples;
 pub mod manual;
 mod model;
 mod monitor;

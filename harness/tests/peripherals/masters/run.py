@@ -1,4 +1,4 @@
-"""Runs peripheral.py, and suite.py if it applies, on one peripheral in Icarus.
+"""Runs the test modules that a plan names on one peripheral in Icarus.
 
 Usage: run.py FOLDER, where FOLDER holds the Verilog and a plan.json from cocotb.rs.
 """
