@@ -7,6 +7,7 @@ use bluedael::output::{self, Scratch};
 use bluedael::results::{self, Record, Store};
 use bluedael::rtl::Rtl;
 use bluedael::{Result, assets, catalogue, testing};
+use serde_json::{Value, json};
 
 #[test]
 fn figures_count_only_for_the_verilog_that_was_measured() -> Result<()> {
@@ -32,6 +33,31 @@ fn figures_count_only_for_the_verilog_that_was_measured() -> Result<()> {
     rtl.write(&root.join("rtl/aes_round"))?;
     assert_eq!(store.missing(core, &[Flow::Area])?, [Flow::Area]);
     assert!(!results::render(&store)?[0].1.contains(row));
+    Ok(())
+}
+
+#[test]
+fn the_rate_of_each_size_of_packet_follows_from_its_cycles_and_each_clock() -> Result<()> {
+    let (checkout, core) = (Scratch::new()?, catalogue::find("aes_gcm_stream")?);
+    let root = checkout.path();
+    output::write(root.join("results/published.toml"), assets::bytes("results/published.toml")?)?;
+    Rtl::shipped(core)?.write(&root.join("rtl").join(&core.name))?;
+    let store = Store::open(root.to_owned())?;
+    store.record(core, &[], 1)?;
+
+    let path = root.join("results/aes_gcm_stream.json");
+    let mut record: Value = serde_json::from_slice(&fs::read(&path).unwrap()).unwrap();
+    record["asic"] = json!({ "speed": { "ge": 200_000, "period_ps": 1000 } });
+    record["fpga"] = json!({ "ecp5-routed": { "luts": 1, "flops": 1, "block_rams": 0, "mhz": 90.0, "cells": {} } });
+    output::write(path, record.to_string())?;
+    let [(_, page), _] = results::render(&store)?;
+    for row in [
+        "| 200,000 | 1,000 | 128 | 0.640 |",
+        "| 64 | 6 | 85.3 | 167 | 7.68 | 15.0 |",
+        "| 1,518 | 97 | 125 | 10.3 | 11.3 | 0.928 |",
+    ] {
+        assert!(page.contains(row), "{row}\n{page}");
+    }
     Ok(())
 }
 

@@ -161,7 +161,8 @@ impl Library {
         for path in &paths {
             let uses = |word| self.code[path].words.contains(word);
             let within = |folders: &[&str]| folders.iter().any(|folder| path.starts_with(folder));
-            if uses("assume") && !within(&["lib/", "checkers/", "units/engine_model", "units/lockstep_model"])
+            if uses("assume")
+                && !within(&["lib/", "checkers/", "units/engine_model", "units/lockstep_model"])
                 || uses("lemma") && !within(&["lib/", "lemmas/"])
             {
                 return Err(failed!("formal/{path} assumes something that nothing proves"));

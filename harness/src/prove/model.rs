@@ -22,14 +22,17 @@ impl Model {
 
         if features.contains(&Feature::Packets) {
             let shorter = latencies.filter(|(key, _)| Some(*key) != longest);
-            bounds.extend(shorter.map(|(key, cycles)| (format!("LATENCY_{key}"), cycles.to_string())));
+            bounds.extend(
+                shorter.map(|(key, cycles)| (format!("LATENCY_{key}"), cycles.to_string())),
+            );
             bounds.extend(lockstep(engine)?);
             return Ok(Self { name: "lockstep_model", parameters: bounds.clone(), bounds });
         }
 
         bounds.extend(parameters([("PATIENCE", patience(engine))]));
         let width = |port| module.port(port).map_or(0, |port| port.width as u64);
-        let mut all = parameters([("KEY_WIDTH", width("key_data")), ("DATA_WIDTH", width("in_data"))]);
+        let mut all =
+            parameters([("KEY_WIDTH", width("key_data")), ("DATA_WIDTH", width("in_data"))]);
         all.extend(bounds.clone());
         if features.contains(&Feature::Suite) {
             all.extend(parameters([("TOLD", 1)]));
@@ -48,7 +51,9 @@ pub fn patience(core: &Core) -> u64 {
 /// Another engine has none.
 pub fn lockstep(core: &Core) -> Result<Parameters> {
     Ok(match (core.features()?.contains(&Feature::Lockstep), core.wipe_cycles, key_setup(core)) {
-        (true, Some(wipe), Some(key)) => parameters([("WIPE_STEPS", wipe - 1), ("KEY_STEPS", key - 1)]),
+        (true, Some(wipe), Some(key)) => {
+            parameters([("WIPE_STEPS", wipe - 1), ("KEY_STEPS", key - 1)])
+        }
         _ => Parameters::new(),
     })
 }
