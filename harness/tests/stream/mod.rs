@@ -17,7 +17,9 @@ macro_rules! co_simulate {
     };
 }
 
+mod cocotb;
 mod commands;
+mod examples;
 mod keys;
 mod malformed;
 mod random;
