@@ -1,7 +1,7 @@
 {% from "verilog.sv" import connect, declare %}
 {% set inputs = dut.ports | selectattr("input") | list %}
 {% set given = inputs | rejectattr("name", "in", derived) | list %}
-{% set width = inputs | selectattr("name", "eq", affine_in) | map(attribute="width") | first %}
+{% set width = affine_bits %}
 {% set result = dut.ports | rejectattr("input") | first %}
 // The job's script checks, gate by gate, that `difference` is an XOR of bits of {{ affine_in }}, each times
 // something that does not depend on them, plus one more such term. So it is zero for every {{ affine_in }} if it
@@ -14,13 +14,15 @@ module top (input wire clk, {{ declare(given) }}, output wire [{{ result.width -
   wire [{{ port.width - 1 }}:0] {{ port.name }} = {{ derived[port.name] }};
 {% endfor %}
   compared any ({{ connect(inputs) }}, .difference);
-  for (genvar i = 0; i <= {{ width }}; i++) begin : basis
-    wire [{{ result.width - 1 }}:0] differs;
-    compared one ({{ connect(inputs | rejectattr("name", "eq", affine_in) | list) }}, .{{ affine_in }}({{ width }}'(1) << i), .difference(differs));
-    claim {{ result.name }}_equals_model (differs == 0);
-  end
+
+  // From the first cycle in which claims count, this is each single bit in turn, and then zero.
+  logic [{{ width - 1 }}:0] single = 1;
+  always_ff @(posedge clk) if (live) single <= single << 1;
+  wire [{{ result.width - 1 }}:0] differs;
+  compared one ({{ connect(inputs | rejectattr("name", "eq", affine_in) | list) }}, .{{ affine_in }}(single), .difference(differs));
+  claim {{ result.name }}_equals_model (differs == 0);
 {% if witness %}
-  witness is_compared (basis[0].one.{{ result.name }} != 0);
+  witness is_compared (one.{{ result.name }} != 0);
 {% endif %}
 endmodule
 

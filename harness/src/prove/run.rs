@@ -154,8 +154,11 @@ pub(super) fn solve(task: &Task, options: &Options) -> Result<Outcome> {
     let scratch = Scratch::new()?;
     let formal = scratch.path().join("formal");
     let mut task = task.clone();
-    let engine = format!("\nsmtbmc {}", options.solver.name());
-    task.job.script = task.job.script.replacen("\nsmtbmc boolector", &engine, 1);
+    for setting in ["\nsmtbmc", "\naigsmt"] {
+        let [usual, chosen] = [Solver::Boolector, options.solver].map(Solver::name);
+        let (usual, chosen) = (format!("{setting} {usual}"), format!("{setting} {chosen}"));
+        task.job.script = task.job.script.replacen(&usual, &chosen, 1);
+    }
     task.write_alone(scratch.path())?;
     let job = &task.job;
 

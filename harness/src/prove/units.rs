@@ -39,9 +39,10 @@ impl Planner<'_> {
             });
 
             let enabled = module.port("en").is_some();
+            let affine_bits = affine_in.as_ref().and_then(|name| Some(module.port(name)?.width));
             let top = context! {
                 dut => describe(module), model, parameters => joined(&contract.parameters), levels, enabled,
-                affine_in, derived => contract.derived, lanes, stand_ins => self.stand_ins(&cut, None),
+                affine_in, affine_bits, derived => contract.derived, lanes, stand_ins => self.stand_ins(&cut, None),
             };
             let template = match affine_in {
                 Some(_) => "affine.sv",
@@ -54,7 +55,7 @@ impl Planner<'_> {
                 Subject::Unit,
                 (&module.name, &cut.files),
                 self.render(template, top)?,
-                context! { depth => levels.max(&1), abstract => layered, unit => true, levels, enabled, affine_in },
+                context! { depth => levels.max(&1), abstract => layered, unit => true, levels, enabled, affine_in, affine_bits },
             )?);
             jobs.extend(self.unit_jobs(&cut.boundary)?);
         }
