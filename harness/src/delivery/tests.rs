@@ -102,9 +102,11 @@ fn the_datasheet_of_a_packet_core_warns_first_and_gives_the_rate_of_each_size() 
     testing::each_within(Reach::Generators, Core::takes_packets, |core| {
         let page = page_of(core)?;
         let (_, first) = page.split_once("</h1>").unwrap();
-        assert!(first.starts_with("\n<p><strong>Plaintext leaves before its tag is checked."));
+        assert!(
+            first.starts_with("\n<p class=\"warning\"><strong>Plaintext leaves before its tag")
+        );
         for words in [
-            "<dd>GCM, GMAC</dd>",
+            "hardware: GCM, GMAC</li>",
             "<td>64</td><td>6</td><td>85.3</td><td>167</td>",
             "<td>1,518</td><td>97</td>",
             "<h3>Two 64-byte packets",

@@ -58,7 +58,9 @@ pub fn strips(module: &Module, layout: &Layout, scene: &Scene, first_cycle: usiz
         _ => run.iter().map(|&cycle| (cycle, true)).collect(),
     };
     let columns: Vec<_> = cycles.chunk_by(is_same).flat_map(shorten).collect();
-    let mut strips: Vec<_> = columns.chunks(COLUMNS).collect();
+    // Strips of even length, so that the last is no stub.
+    let length = columns.len().div_ceil(columns.len().div_ceil(COLUMNS).max(1));
+    let mut strips: Vec<_> = columns.chunks(length.max(1)).collect();
     if strips.len() > STRIPS {
         strips.drain(1..strips.len() + 1 - STRIPS);
     }

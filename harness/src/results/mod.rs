@@ -7,4 +7,5 @@ mod store;
 
 pub use need::{Choice, Need, Offer};
 pub use page::{PAGE, PLOT, render};
+pub(crate) use store::figures_of;
 pub use store::{Record, Store, verilog_sha256};

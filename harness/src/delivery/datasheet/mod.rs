@@ -1,12 +1,20 @@
 //! The datasheet: one HTML page that needs no other file.
 
+mod diagram;
+mod fpga;
+mod outline;
+#[cfg(test)]
+mod tests;
+
 use std::collections::BTreeMap;
 
-use minijinja::context;
+use diagram::Diagram;
+use minijinja::{Value, context};
+use outline::Outline;
 
 use super::manifest::Additions;
 use super::{Manifest, Trace, wave};
-use crate::catalogue::{Core, Interface};
+use crate::catalogue::{Core, Interface, Role};
 use crate::measure::{PacketTable, bits_a_cycle, rate};
 use crate::rtl::Rtl;
 use crate::{Result, template};
@@ -33,8 +41,9 @@ pub(super) fn with_additions(
     trace: &Trace,
     paths: &BTreeMap<String, Vec<String>>,
 ) -> Result<String> {
-    let (module, meanings, figures) =
-        (rtl.top_module()?, port_meanings(core)?, &manifest.results.figures);
+    let (module, meanings) = (rtl.top_module()?, port_meanings(core)?);
+    let figures = &fpga::with_stored(core, rtl, &manifest.results.figures)?;
+    let fpgas = fpga::rows(figures, &manifest.results.figures);
     let ports: Vec<_> = (module.ports.iter())
         .map(|port| context! { name => port.name, input => port.is_input, width => port.width, meaning => meanings.get(&port.name) })
         .collect();
@@ -63,6 +72,25 @@ pub(super) fn with_additions(
     let Additions { checks, cycles: measured, .. } = additions;
     let schemes = context! { names => core.schemes(), rates => measured.rate_rows(), messages => measured.message_rows() };
     let packets = core.takes_packets().then(|| PacketTable::new(figures, measured));
-    let values = context! { core, manifest, checks, schemes, packets, initialized, ports, paths, diagrams, cycles, mappings, example, base_rate, interface => Interface::of(core)?, modes => figures.mode_rows(), clock => trace.layout.clock };
+    let values = context! { core, manifest, checks, schemes, packets, initialized, ports, paths, diagrams, cycles, mappings, example, base_rate, fpgas, modes => figures.mode_rows(), ..described(core)? };
     template::render("delivery/datasheet.html", values)
+}
+
+/// What follows from the catalogue alone.
+fn described(core: &Core) -> Result<Value> {
+    let (interface, outline) = (Interface::of(core)?, Outline::of(core)?);
+    let engine = outline::engine_of(core)?;
+    let inner = engine.map(Outline::of).transpose()?;
+    let mut credits = outline.credits()?;
+    credits.extend(inner.as_ref().map(Outline::credits).transpose()?.into_iter().flatten());
+    let diagram = Diagram::new(&outline.diagram, &interface)
+        .map_err(|error| error.within(format_args!("the outline of {}", core.generator)))?;
+    let [clock, reset, zeroize] =
+        [Role::Clock, Role::Reset, Role::Zeroize].map(|role| interface.with_role(role));
+    // A peripheral wipes its own registers no later than its engine does.
+    let wipe = core.wipe_cycles.or(engine.and_then(|engine| engine.wipe_cycles));
+    Ok(context! {
+        interface, outline, inner, credits, diagram, clock, reset, zeroize, wipe,
+        features => core.features()?,
+    })
 }
