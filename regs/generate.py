@@ -1,7 +1,7 @@
 """Writes everything that is made from bluedael.rdl.
 
 That is the C header; the offsets for the Bluespec, the proofs and the harness; and for each kind of
-peripheral a manual, an IP-XACT file, and the SystemRDL that its deliveries carry.
+peripheral a manual, a memory map in IP-XACT, CMSIS-SVD, and the SystemRDL of its deliveries.
 
 Usage: python3 regs/generate.py [ROOT], where ROOT is the project unless another folder is given.
 """
@@ -16,6 +16,7 @@ from peakrdl_cheader.c_standards import CStandard
 from peakrdl_cheader.exporter import CHeaderExporter
 from peakrdl_ipxact import IPXACTExporter
 from peakrdl_markdown.exporter import MarkdownExporter
+from svd import write_svd
 from systemrdl.compiler import RDLCompiler
 from systemrdl.node import AddrmapNode, RegNode
 
@@ -121,6 +122,7 @@ def generate(root: Path) -> None:
         top, stem = compiler.elaborate(name).top, root / "regs" / name
         MarkdownExporter().export(top, f"{stem}.md", input_files=[SOURCE.name])
         IPXACTExporter(vendor="bluedael", library="aes").export(top, f"{stem}.xml")
+        write_svd(top, stem.with_suffix(".svd"))
         stem.with_suffix(".rdl").write_text(with_default_top(name))
 
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use encoding_rs::UTF_8;
 
-use crate::catalogue::Core;
+use crate::catalogue::{Bridge, Core};
 use crate::verilog::{self, Module};
 use crate::{Context, Result, assets, cache, elaborate, output, refused};
 
@@ -24,9 +24,18 @@ impl Rtl {
         Ok(Self { top: core.top(), files: shipped_files(&core.name)? })
     }
 
+    pub(crate) fn of_bridge(bridge: &Bridge) -> Result<Self> {
+        Ok(Self { top: bridge.top(), files: shipped_files(bridge.name())? })
+    }
+
     /// Every `*.v` file of a folder, which must define the core's top module. A byte-order mark is
     /// dropped, and a byte that is not UTF-8, which only a comment can hold, becomes U+FFFD.
     pub fn from_folder(core: &Core, folder: &Path) -> Result<Self> {
+        Self::read(core.top(), folder)
+    }
+
+    /// Likewise, for any top module.
+    pub(crate) fn read(top: String, folder: &Path) -> Result<Self> {
         let mut files = BTreeMap::new();
         for entry in fs::read_dir(folder).cannot("read", folder)? {
             let entry = entry.cannot("read", folder)?;
@@ -36,7 +45,7 @@ impl Rtl {
                 files.insert(name, text_of(&bytes));
             }
         }
-        let rtl = Self { top: core.top(), files };
+        let rtl = Self { top, files };
         rtl.require_top().map_err(|error| error.within(folder.display()))?;
         Ok(rtl)
     }

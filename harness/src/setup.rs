@@ -17,6 +17,8 @@ use crate::{Context, Result, cache, failed, process, programs, progress, refused
 
 const CONDA: &str = include_str!("../assets/tools/conda.txt");
 const PIP: &str = include_str!("../assets/tools/pip.txt");
+/// What the source packages among the next need in order to build.
+const PIP_BUILD: &str = include_str!("../assets/tools/pip-build.txt");
 const PIP_DEV: &str = include_str!("../assets/tools/pip-dev.txt");
 const SCRIPTS: [(&str, &str); 5] = [
     ("bitwuzla", include_str!("../assets/tools/bitwuzla.sh")),
@@ -53,7 +55,7 @@ impl Group {
         let main = cache::key([CONDA, PIP, LIBERTY_SHA256].into_iter().chain(scripts));
         match self {
             Self::Main => format!("tools/{main}"),
-            Self::Dev => format!("tools/dev-{}", cache::key([&main, PIP_DEV])),
+            Self::Dev => format!("tools/dev-{}", cache::key([&main, PIP_BUILD, PIP_DEV])),
         }
     }
 
@@ -227,6 +229,7 @@ fn install_dev(main: &Path, prefix: &Path) -> Result<()> {
         python(main, "venv").args(["--system-site-packages", "--without-pip"]).arg(prefix),
         LIMIT,
     )?;
+    pip_install("what builds the test tools", prefix, PIP_BUILD, None)?;
     pip_install("the test tools and linters", prefix, PIP_DEV, None)
 }
 
@@ -260,6 +263,7 @@ mod tests {
         let locks = [
             ("conda", CONDA),
             ("pip", PIP),
+            ("pip-build", PIP_BUILD),
             ("pip-dev", PIP_DEV),
             ("cell-library", LIBERTY_PACKAGE),
         ];

@@ -1,4 +1,4 @@
-//! Fills in the Jinja templates of `harness/assets`. Values are escaped in `.html` and `.svg` ones.
+//! Fills in the Jinja templates of `harness/assets`. Values are escaped in `.html`, `.svg` and `.xml` ones.
 
 use minijinja::{AutoEscape, Environment, UndefinedBehavior};
 use serde::Serialize;
@@ -23,7 +23,7 @@ pub(crate) fn render_from(
     templates.set_keep_trailing_newline(true);
     templates.set_undefined_behavior(UndefinedBehavior::SemiStrict);
     templates.set_auto_escape_callback(|name| match name.rsplit('.').next() {
-        Some("html" | "svg") => AutoEscape::Html,
+        Some("html" | "svg" | "xml") => AutoEscape::Html,
         _ => AutoEscape::None,
     });
     templates.add_filter("grouped", grouped);

@@ -19,6 +19,7 @@ const OWN: &[(&str, &str)] = &[
     ("c++", "install a C++ compiler"),
     ("cc", "install a C compiler"),
     ("riscv64-unknown-elf-gcc", "install GCC for RISC-V (Debian's gcc-riscv64-unknown-elf)"),
+    ("svd2rust", "install it with `cargo install --locked svd2rust`"),
     ("make", "install make"),
     ("git", "install git"),
 ];

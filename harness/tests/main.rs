@@ -3,6 +3,7 @@
 //! `STRICT=1` turns a skipped test into a failure.
 
 mod bluespec;
+mod bridges;
 mod cell;
 mod checker;
 mod cli;
@@ -23,6 +24,7 @@ mod mode_unit;
 mod mutation;
 mod need;
 mod netlists;
+mod packaging;
 mod peripherals;
 mod proofs;
 mod released;

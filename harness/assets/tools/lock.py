@@ -50,6 +50,9 @@ def main() -> None:
         locked = pip_packages(prefix, wanted("pip"))
         write("pip", locked)
         write("cell-library", pip_packages(prefix, ["--no-deps", *wanted("cell-library")]))
+        write("pip-build", pip_packages(prefix, ["--no-deps", *wanted("pip-build")]))
+        install = ["-I", "-m", "pip", "install", "--quiet", "--no-deps", "--requirement"]
+        subprocess.run([prefix / "bin/python", *install, HERE / "pip-build.txt"], check=True)
         main_pins = [line.split()[0] for line in locked]
         write("pip-dev", pip_packages(prefix, main_pins + wanted("pip-dev")) - locked)
 

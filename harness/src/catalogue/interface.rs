@@ -1,12 +1,13 @@
 //! Each kind of interface, from `catalogue/interfaces/*.toml`: its ports, checker and manuals.
 
 use std::collections::BTreeSet;
+use std::path::Path;
 use std::sync::LazyLock;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::{Bus, Core, Feature, Recipe};
+use super::{Bus, Core, Feature, ReadFile, Recipe};
 use crate::{Context, Result, assets, refused};
 
 const FOLDER: &str = "catalogue/interfaces";
@@ -148,6 +149,35 @@ impl Interface {
         Ok(Self::named(Recipe::of(core)?.interface())?.fitted(core, &core.features()?))
     }
 
+    /// As [`Self::of`], from the files of some release.
+    pub fn as_read(read_file: ReadFile, core: &Core) -> Result<Self> {
+        let path = format!("{FOLDER}/{}.toml", Recipe::of(core)?.interface());
+        Ok(Self::read(read_file, &path)?.fitted(core, &core.features()?))
+    }
+
+    /// The interface that a file describes, with the ports of its groups.
+    pub(super) fn read(read_file: ReadFile, path: &str) -> Result<Self> {
+        #[derive(Deserialize)]
+        #[serde(deny_unknown_fields)]
+        struct Group {
+            ports: Vec<Port>,
+        }
+
+        let name = Path::new(path).file_stem().unwrap_or_default().display().to_string();
+        let mut interface = Self { name, ..parse(read_file, path)? };
+        let mut own = std::mem::take(&mut interface.ports);
+        for group in std::mem::take(&mut interface.groups) {
+            for shared in parse::<Group>(read_file, &format!("{FOLDER}/groups/{group}.toml"))?.ports
+            {
+                let place = own.iter().position(|port| port.name == shared.name);
+                interface.ports.push(place.map_or(shared, |place| own.remove(place)));
+            }
+        }
+        interface.ports.append(&mut own);
+        interface.check().map_err(|error| error.within(path))?;
+        Ok(interface)
+    }
+
     fn fitted(&self, core: &Core, features: &BTreeSet<Feature>) -> Self {
         let mut ports = Vec::new();
         for port in &self.ports {
@@ -228,30 +258,14 @@ impl Port {
     }
 }
 
-fn read<T: DeserializeOwned>(path: &str) -> Result<T> {
-    toml::from_str(&assets::text(path)?).context(path)
+fn parse<T: DeserializeOwned>(read_file: ReadFile, path: &str) -> Result<T> {
+    toml::from_str(&read_file(path)?).context(path)
 }
 
 fn load() -> Result<Vec<Interface>> {
-    #[derive(Deserialize)]
-    #[serde(deny_unknown_fields)]
-    struct Group {
-        ports: Vec<Port>,
-    }
-
     let mut interfaces = Vec::new();
-    for (path, name) in super::files_in(FOLDER)? {
-        let mut interface = Interface { name, ..read(&path)? };
-        let mut own = std::mem::take(&mut interface.ports);
-        for group in std::mem::take(&mut interface.groups) {
-            for shared in read::<Group>(&format!("{FOLDER}/groups/{group}.toml"))?.ports {
-                let place = own.iter().position(|port| port.name == shared.name);
-                interface.ports.push(place.map_or(shared, |place| own.remove(place)));
-            }
-        }
-        interface.ports.append(&mut own);
-        interface.check().map_err(|error| error.within(&path))?;
-        interfaces.push(interface);
+    for (path, _) in super::files_in(FOLDER)? {
+        interfaces.push(Interface::read(&assets::text, &path)?);
     }
     interfaces.sort_by_key(|interface| interface.bus.is_some());
     Ok(interfaces)

@@ -1,5 +1,6 @@
 //! The list of cores, from `catalogue/*.toml`. Builds, proofs, tests and docs all read it.
 
+mod bridge;
 mod command;
 pub(crate) mod configuration;
 mod entry;
@@ -15,6 +16,7 @@ mod recipe;
 use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 
+pub(crate) use bridge::Bridge;
 pub(crate) use configuration::Configuration;
 pub(crate) use entry::Entry;
 pub(crate) use feature::Feature;
@@ -26,6 +28,9 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::refmodel::Scheme;
 use crate::{Direction, Mode, Result, Size, assets, refused};
+
+/// Gives the text of a project's file by its path: today's, or an earlier release's.
+pub(crate) type ReadFile<'a> = &'a dyn Fn(&str) -> Result<String>;
 
 /// All that is known of a core. It follows from a catalogue entry, or from a [`Configuration`].
 #[derive(Clone, Debug, Deserialize, Serialize)]

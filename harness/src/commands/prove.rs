@@ -2,7 +2,7 @@ use std::path::{Path, PathBuf};
 
 use super::running::{Owned, Running};
 use crate::bluespec::Design;
-use crate::catalogue::{self, Core};
+use crate::catalogue::{self, Bridge, Core};
 use crate::paths::{self, Role};
 use crate::prove::{self, Purpose, Solver, Task};
 use crate::release::Edition;
@@ -17,7 +17,7 @@ use crate::{Result, delivery, parallel, progress, refused};
 /// waveform and a log.
 #[derive(clap::Args)]
 pub struct Args {
-    /// Names from `bluedael cores`, or `units` for the library of units; all if none is given
+    /// Names from `bluedael cores`, a bridge such as ahb_to_apb, or `units` for the library of units; all if none is given
     cores: Vec<String>,
 
     /// Prove the Verilog in a folder that `bluedael rtl` wrote, or a delivery's `rtl`, edited or not
@@ -31,7 +31,17 @@ pub struct Args {
     netlist: super::prove_netlist::Args,
 }
 
-fn designs(args: &Args) -> Result<Vec<Design>> {
+/// Those that are named; or, if nothing is, all of those whose Verilog is there.
+fn bridges(args: &Args) -> Result<Vec<&'static Bridge>> {
+    let is_chosen = |bridge: &&Bridge| match (args.cores.as_slice(), &args.rtl) {
+        ([], None) => true,
+        ([], Some(folder)) => Rtl::read(bridge.top(), folder).is_ok(),
+        (names, _) => names.iter().any(|name| name == bridge.name()),
+    };
+    Ok(Bridge::all()?.iter().filter(is_chosen).collect())
+}
+
+fn designs(args: &Args, bridges: &[&Bridge]) -> Result<Vec<Design>> {
     if let Some(folder) = &args.rtl
         && let Some(core) = delivery::generated_core(folder)?
         && args.cores.iter().all(|name| *name == core.name)
@@ -44,12 +54,15 @@ fn designs(args: &Args) -> Result<Vec<Design>> {
             let cores = catalogue::all()?.iter();
             let present = cores.filter(|core| Rtl::is_in(core, folder));
             let designs: Vec<_> = present.map(Design::Core).collect();
-            match designs.is_empty() {
+            match designs.is_empty() && bridges.is_empty() {
                 true => Err(refused!("{} holds no core's Verilog", folder.display())),
                 false => Ok(designs),
             }
         }
-        (names, _) => names.iter().map(|name| Design::find(name)).collect(),
+        (names, _) => {
+            let is_bridge = |name: &str| bridges.iter().any(|bridge| bridge.name() == name);
+            names.iter().filter(|name| !is_bridge(name)).map(|name| Design::find(name)).collect()
+        }
     }
 }
 
@@ -68,12 +81,16 @@ fn plan_folder(core: &Core, folder: &Path) -> Result<Vec<Task>> {
 }
 
 pub fn run(args: Args, json: bool) -> Result<()> {
-    let designs = designs(&args)?;
+    let bridges = bridges(&args)?;
+    let designs = designs(&args, &bridges)?;
     let verilog =
         args.rtl.as_deref().map(|folder| paths::files_in(folder, "v")).unwrap_or_default();
     let junit = args.running.junit.as_deref().map(|path| Role("--junit", path));
     paths::keep_apart(verilog.iter().map(|path| Role("the Verilog", path)), junit)?;
     if args.netlist.is_given() {
+        if !args.cores.is_empty() && !bridges.is_empty() {
+            return Err(refused!("--netlist takes a core, not a bridge"));
+        }
         let Running { timeout, junit, .. } = args.running;
         return args.netlist.run(&designs, args.rtl.as_deref(), timeout, junit.as_deref(), json);
     }
@@ -90,6 +107,14 @@ pub fn run(args: Args, json: bool) -> Result<()> {
         };
         Ok(tasks?.into_iter().map(|task| (design.name().to_owned(), task)).collect::<Vec<Owned>>())
     };
-    let planned = parallel::try_map(parallel::default_jobs(), &designs, plan)?;
-    args.running.run(planned.concat(), Solver::Boolector, json)
+    let mut planned = parallel::try_map(parallel::default_jobs(), &designs, plan)?.concat();
+    for bridge in bridges {
+        let rtl = match &args.rtl {
+            Some(folder) => Rtl::read(bridge.top(), folder)?,
+            None => Rtl::of_bridge(bridge)?,
+        };
+        let tasks = prove::bridge(Edition::Today, bridge, (prove::RTL, &rtl), &Purpose::BOTH)?;
+        planned.extend(tasks.into_iter().map(|task| (bridge.name().to_owned(), task)));
+    }
+    args.running.run(planned, Solver::Boolector, json)
 }

@@ -2,7 +2,7 @@ use std::fs;
 
 use serde_json::json;
 
-use crate::bluespec::{Design, Packages, source};
+use crate::bluespec::{Folder, Packages, source};
 use crate::{Context, Result, output, parallel, progress, refused, tools};
 
 /// Regenerate bsv/cores/ from the catalogue, and rtl/ from bsv/, in a checkout (needs bsc)
@@ -10,7 +10,7 @@ use crate::{Context, Result, output, parallel, progress, refused, tools};
 /// `make rtl` runs this on the checkout; $BLUEDAEL_ROOT names it otherwise.
 #[derive(clap::Args)]
 pub struct Args {
-    /// Names from the catalogue, or `units` for the library of units; all if none is given
+    /// Cores, bridges, or `units` for the library of units; all if none is given
     cores: Vec<String>,
 }
 
@@ -19,8 +19,8 @@ pub fn run(args: Args, json: bool) -> Result<()> {
         refused!("set BLUEDAEL_ROOT to the checkout to rebuild, or run `make rtl`")
     })?;
     let designs = match args.cores.as_slice() {
-        [] => Design::all()?,
-        names => names.iter().map(|name| Design::find(name)).collect::<Result<_>>()?,
+        [] => Folder::all()?,
+        names => names.iter().map(|name| Folder::find(name)).collect::<Result<_>>()?,
     };
     tools::find("bsc")?;
     for (path, text) in source::of_catalogue()? {
@@ -41,14 +41,14 @@ pub fn run(args: Args, json: bool) -> Result<()> {
         if before == files {
             continue;
         }
-        let folder = root.join("rtl").join(design.name());
+        let folder = root.join("rtl").join(design.name);
         for (name, text) in &files {
             output::write(folder.join(name), text)?;
         }
         for name in before.keys().filter(|name| !files.contains_key(*name)) {
             fs::remove_file(folder.join(name)).cannot("remove", folder.join(name))?;
         }
-        changed.push(design.name());
+        changed.push(design.name);
     }
     match (json, changed.as_slice()) {
         (true, _) => output::json(&json!({ "changed": changed })),

@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::contents::{Contents, none_of};
 use super::manifest::Additions;
 use super::origin::Origin;
-use super::{Manifest, Proof, Simulation, claims, evidence, manifest, testbench};
+use super::{Manifest, Proof, Simulation, bridges, claims, evidence, manifest, testbench};
 use crate::catalogue::{Configuration, Core};
 use crate::prove::{self, Purpose, Task};
 use crate::release::Edition;
@@ -79,7 +79,8 @@ impl Examination {
         let record = origin.edition.record();
         let has_todays_insides = record.map_or(Ok(true), |one| one.has_todays_insides(core))?;
         let insides = if has_todays_insides { Edition::Today } else { origin.edition };
-        let newest = prove::suite(insides, core, &rtl, &Purpose::BOTH).map_err(as_failure)?;
+        let mut newest = prove::suite(insides, core, &rtl, &Purpose::BOTH).map_err(as_failure)?;
+        newest.extend(bridges::tasks(origin.edition, core, &Purpose::BOTH)?);
         claims::check_on_paper((&manifest, &additions), (core, &rtl), &origin, &newest)?;
 
         let mut tasks = origin.proofs.clone();

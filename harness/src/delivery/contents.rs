@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use super::{Files, Manifest, folder};
+use super::{Files, Manifest, bridges, folder};
 use crate::catalogue::{Core, joined};
 use crate::output::{self, Scratch};
 use crate::rtl::Rtl;
@@ -14,7 +14,7 @@ const MAX_NAMED: usize = 10;
 /// No file of a delivery comes near this.
 const MAX_FILE_MIB: u64 = 256;
 
-/// What a tool would compile if it were given all of `rtl/`.
+/// What a tool would compile if it were given all of `rtl/`, or of `bridges/`.
 const HDL_EXTENSIONS: [&str; 6] = ["v", "sv", "vh", "svh", "vhd", "vhdl"];
 
 pub struct Contents {
@@ -96,7 +96,7 @@ impl Contents {
 
 fn is_stray_source(name: &str) -> bool {
     let extension = Path::new(name).extension().unwrap_or_default();
-    name.starts_with("rtl/")
+    ["rtl", bridges::FOLDER].iter().any(|folder| Path::new(name).starts_with(folder))
         && !name.contains("/.")
         && HDL_EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known))
 }

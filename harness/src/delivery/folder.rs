@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{self, Path, PathBuf};
 
-use super::{Files, Manifest, contents};
+use super::{Files, Manifest, bridges, contents};
 use crate::output::Scratch;
 use crate::rtl::{self, Rtl};
 use crate::{Context, Result, cleanup, paths, refused};
@@ -70,7 +70,7 @@ impl<'a> Destination<'a> {
 
     /// Whether a file is Verilog that is neither what was delivered nor what is about to be.
     fn has_edits(&self, file: &str, manifest: &Manifest) -> Result<bool> {
-        let Some(name) = file.strip_prefix("rtl/") else { return Ok(false) };
+        let Some(("rtl" | bridges::FOLDER, name)) = file.split_once('/') else { return Ok(false) };
         if contents::read_listed(&self.path, file, &manifest.files[file])?.is_ok() {
             return Ok(false);
         }

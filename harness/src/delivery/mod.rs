@@ -1,11 +1,13 @@
 //! A core's IP package with its evidence: making one, and checking one.
 
+mod bridges;
 mod check;
 mod claims;
 mod contents;
 pub mod datasheet;
 mod evidence;
 mod folder;
+mod ipxact;
 mod manifest;
 mod origin;
 mod package;
@@ -65,7 +67,8 @@ pub fn generated_core(rtl_folder: &Path) -> Result<Option<&'static Core>> {
 /// Proves, simulates and measures `rtl`, and only if all of that passes, replaces `destination`.
 pub fn deliver(core: &Core, rtl: &Rtl, destination: &Path, options: &Options) -> Result<Manifest> {
     let destination = folder::Destination::claim(destination, Some(rtl))?;
-    let (rtl, tasks) = planned(core, rtl)?;
+    let (rtl, mut tasks) = planned(core, rtl)?;
+    tasks.extend(bridges::tasks(Edition::Today, core, &Purpose::BOTH)?);
     let evidence = evidence::gather(core, &rtl, tasks, options)?;
     let (files, manifest) = package::assemble(core, &rtl, evidence)?;
     destination.replace(&files)?;

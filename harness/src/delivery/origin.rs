@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::contents::none_of;
-use super::{Manifest, Proof, evidence, package};
+use super::{Manifest, Proof, bridges, evidence, package};
 use crate::catalogue::Core;
-use crate::prove::{self, Job, Task, Verdict};
+use crate::prove::{self, Job, Purpose, Task, Verdict};
 use crate::release::Edition;
 use crate::rtl::Rtl;
 use crate::{Result, cache, failed};
@@ -68,6 +68,8 @@ impl Origin {
         let recorded = &manifest.results.proofs;
         let mut proofs = prove::delivered(edition, core, rtl)?;
         evidence::require_covered(rtl, &proofs)?;
+        let of_bridges = bridges::tasks(edition, core, &[Purpose::Proof])?;
+        proofs.extend(of_bridges.into_iter().filter(Task::is_scripted_proof));
         // Jobs were added while that release's version stood still. All are run in any case.
         if edition.is_outlined() {
             proofs.retain(|Task { job, .. }| {

@@ -6,8 +6,8 @@ use minijinja::{Value, context};
 
 use super::evidence::Evidence;
 use super::manifest::{self, Manifest};
-use super::{datasheet, testbench};
-use crate::catalogue::{Core, Interface};
+use super::{bridges, datasheet, ipxact, testbench};
+use crate::catalogue::{Bridge, Core, Interface};
 use crate::drivers::iv_bytes;
 use crate::measure::Flow;
 use crate::prove::{Job, Task};
@@ -24,7 +24,7 @@ const DRIVER: [&str; 3] = ["bluedael.c", "bluedael.h", "bluedael_regs.h"];
 const SUITE_DRIVER: [&str; 3] = ["bluedael_schemes.c", "bluedael_slots.c", "bluedael_suite.h"];
 const TOOLS: [&str; 5] = ["yosys", "sby", "boolector", "iverilog", "verilator"];
 
-fn render(edition: Edition, name: &str, values: &Value) -> Result<String> {
+pub fn render(edition: Edition, name: &str, values: &Value) -> Result<String> {
     template::render_from(move |path| edition.text(path), name, values)
 }
 
@@ -59,7 +59,9 @@ pub fn rendered(
     let (bench, bench_data) = (testbench::source_path(top), testbench::vectors_path(top));
     let copies = copy_hashes(edition, core)?;
     let manuals: Vec<_> = copies.keys().filter(|path| path.starts_with("docs/")).collect();
-    let values = context! { core, schemes => core.schemes(), iv_bytes => iv_bytes(core), packets => core.takes_packets(), top, sources, bench, vectors => bench_data, release => edition.version(), manuals };
+    let bridges = bridges::of(edition, core)?;
+    let bridge_sources: Vec<_> = bridges.iter().flat_map(|(_, rtl)| bridges::paths(rtl)).collect();
+    let values = context! { core, bridges => bridge_sources, schemes => core.schemes(), iv_bytes => iv_bytes(core), packets => core.takes_packets(), top, sources, bench, vectors => bench_data, release => edition.version(), manuals };
     let filled = |name: &str| render(edition, &format!("delivery/{name}"), &values);
     let bench_values =
         testbench::template_values(&rtl.top, &layout(edition, rtl)?, bench_vectors, false);
@@ -73,6 +75,10 @@ pub fn rendered(
         (bench_data, bench_vectors.into()),
         ("vectors/acvp-registration.json".into(), filled("acvp-registration.json")?),
     ]);
+    for (_, rtl) in bridges {
+        texts.extend(bridges::paths(&rtl).into_iter().zip(rtl.files.into_values()));
+    }
+    texts.extend(ipxact::files(edition, core, rtl)?);
     for path in edition.list("harness/assets/delivery")? {
         if let Some(name) = path.rsplit('/').next().filter(|name| name.ends_with(".sh")) {
             texts.push((name.into(), filled(name)?));
@@ -87,11 +93,13 @@ pub fn rendered(
 fn copies(core: &Core) -> Result<Files> {
     let mut paths = vec!["LICENSE".to_owned()];
     paths.extend(Interface::of(core)?.manuals);
+    let bridges = Bridge::all()?.iter().filter(|_| Bridge::suits(core));
+    paths.extend(bridges.flat_map(|bridge| bridge.interface.manuals.clone()));
     let mut files = Files::new();
     if let Some(map) = &core.registers {
         let more = if core.schemes().is_empty() { &[][..] } else { &SUITE_DRIVER };
         paths.extend(DRIVER.iter().chain(more).map(|name| format!("driver/{name}")));
-        paths.extend(["md", "xml"].map(|kind| format!("regs/{map}.{kind}")));
+        paths.extend(["md", "svd", "xml"].map(|kind| format!("regs/{map}.{kind}")));
         files.insert("regs/bluedael.rdl".into(), assets::bytes(&format!("regs/{map}.rdl"))?);
     }
     for path in paths {

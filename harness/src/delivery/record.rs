@@ -1,13 +1,20 @@
 //! Makes the record by which later releases will know this one's deliveries.
 
 use super::package;
-use crate::catalogue::{self, Core};
+use crate::catalogue::{self, Bridge, Core};
 use crate::release::{Edition, Insides, Record, Shipped, VERSION};
 use crate::rtl::Rtl;
 use crate::{Result, assets, cache, refused};
 
-/// All that the planner and a delivery's templates read.
-const FOLDERS: [&str; 3] = ["formal", "harness/assets/delivery", "harness/assets/prove"];
+/// All that the planner and a delivery's templates read, but for the bridges' Verilog and the memory maps.
+const FOLDERS: [&str; 6] = [
+    Bridge::FOLDER,
+    "catalogue/interfaces",
+    "catalogue/ipxact",
+    "formal",
+    "harness/assets/delivery",
+    "harness/assets/prove",
+];
 
 /// Of the checkout's commit.
 pub(crate) fn record_of_today() -> Result<Record> {
@@ -22,10 +29,14 @@ pub(crate) fn record_of_today() -> Result<Record> {
         cores,
         files: Default::default(),
     };
-    for folder in FOLDERS {
-        for path in assets::list(folder)? {
-            record.files.insert(path.clone(), assets::text(&path)?);
-        }
+    let mut paths = assets::list("regs")?;
+    paths.retain(|path| path.ends_with(".xml"));
+    let bridges = Bridge::all()?.iter().map(|bridge| format!("rtl/{}", bridge.name()));
+    for folder in bridges.chain(FOLDERS.map(String::from)) {
+        paths.extend(assets::list(&folder)?);
+    }
+    for path in paths {
+        record.files.insert(path.clone(), assets::text(&path)?);
     }
     Ok(record)
 }

@@ -1,4 +1,4 @@
-//! What a delivery of a core with schemes has beyond the others, with no proof or synthesis run.
+//! What only some cores' deliveries have, with no core proved or synthesized.
 
 use serde_json::json;
 
@@ -14,6 +14,32 @@ use crate::{Result, Size, measure, sim, testing, vectors};
 
 fn is_suite(core: &Core) -> bool {
     testing::has(core, "suite")
+}
+
+#[test]
+fn the_bridges_are_proved_as_they_are_delivered_and_an_earlier_release_has_none() -> Result<()> {
+    use crate::prove::{self, Purpose};
+    use crate::release::{Edition, records};
+
+    let core = crate::catalogue::find("aes128_cell4_apb")?;
+    let tasks = super::bridges::tasks(Edition::Today, core, &[Purpose::Proof])?;
+    let files = super::package::rendered(Edition::Today, core, &Rtl::shipped(core)?, &tasks, "00")?;
+    for bridge in ["ahb_to_apb", "wishbone_to_apb"] {
+        let name = format!("{}_{bridge}.v", core.top());
+        let task = tasks.iter().find(|task| task.job.name == format!("{bridge}-pins")).unwrap();
+        assert_eq!(task.job.rtl[&name].as_bytes(), files[&format!("bridges/{name}")]);
+        let script = String::from_utf8_lossy(&files[&format!("formal/{bridge}-pins.sby")]);
+        assert!(script.contains(&format!("\n../bridges/{name}\n")), "{script}");
+    }
+    let failures = Scratch::new()?;
+    let options =
+        prove::Options { failures: failures.path().into(), quiet: true, ..Default::default() };
+    for ran in prove::run_tasks(&tasks, &options, None)? {
+        assert!(ran.outcome.passed(), "{ran}");
+    }
+    let first = Edition::Released(records()?.last().unwrap());
+    assert!(super::bridges::tasks(first, core, &Purpose::BOTH)?.is_empty());
+    Ok(())
 }
 
 #[test]

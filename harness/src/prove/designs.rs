@@ -1,4 +1,4 @@
-//! The jobs that prove an engine or a peripheral at its ports.
+//! The jobs that prove an engine, a peripheral or a bridge at its ports.
 
 use std::fmt::{self, Display};
 
@@ -11,7 +11,7 @@ use super::template::{Parameters, describe, joined, parameters};
 use super::{Job, Subject};
 use crate::bluespec::snake_case;
 use crate::catalogue::interface::{Port, Way, Width};
-use crate::catalogue::{Core, Feature, Interface, Keying, Role};
+use crate::catalogue::{Bridge, Core, Feature, Interface, Keying, Role};
 use crate::verilog::Module;
 use crate::{Direction, Result, Size, refused};
 
@@ -80,7 +80,7 @@ impl Planner<'_> {
     /// An engine's top module, and its hierarchy down to the units.
     pub fn engine_cut(&self, core: &Core, top: &str) -> Result<(&Module, Cut<'_>)> {
         let module = self.netlist.module(top)?;
-        require_ports(core, module)?;
+        require_ports(&Interface::of(core)?, module)?;
         Ok((module, self.netlist.cut(top, |module| self.contract(module).is_some())?))
     }
 
@@ -147,7 +147,7 @@ impl Planner<'_> {
         let model = inner.map(|(engine, module)| Model::of(core, engine, module)).transpose()?;
         let bounds = model.as_ref().map_or_else(Parameters::new, |model| model.bounds.clone());
         let module = self.netlist.module(&self.prefix)?;
-        require_ports(core, module)?;
+        require_ports(&Interface::of(core)?, module)?;
         let (clock, reset) = clock_and_reset(core)?;
 
         let mut jobs = Vec::new();
@@ -172,11 +172,30 @@ impl Planner<'_> {
         jobs.extend(self.unit_jobs(&cut.boundary)?);
         Ok(jobs)
     }
+
+    /// A bridge has a bench, as a peripheral does, and nothing in it is abstracted.
+    pub fn bridge(&self, bridge: &Bridge) -> Result<Job> {
+        let (name, interface) = (bridge.name(), &bridge.interface);
+        let module = self.netlist.module(&self.prefix)?;
+        require_ports(interface, module)?;
+        let top = context! {
+            dut => describe(module), generator => name, stand_ins => Vec::<Value>::new(), glue => "",
+            clock => interface.with_role(Role::Clock), reset => interface.with_role(Role::Reset),
+        };
+        self.job(
+            format!("{name}-pins"),
+            format!("the bridge {name} keeps both protocols, and passes on each transfer and its answer once"),
+            Subject::Peripheral,
+            (&module.name, &self.netlist.cut(&self.prefix, |_| false)?.files),
+            self.render("peripheral.sv", top)?,
+            self.at_ports(None, PERIPHERAL_RUN_CYCLES),
+        )
+    }
 }
 
 /// A checker would read a missing port as idle, and a port of another width only in part.
-fn require_ports(core: &Core, module: &Module) -> Result<()> {
-    let (interface, top) = (Interface::of(core)?, &module.name);
+fn require_ports(interface: &Interface, module: &Module) -> Result<()> {
+    let top = &module.name;
     for Port { name, way, width, .. } in &interface.ports {
         let found = module.port(name).ok_or_else(|| refused!("{top} has no port {name}"))?;
         if Width::Bits(found.width) != *width || found.is_input != (*way == Way::In) {

@@ -28,8 +28,8 @@ pub(crate) use passes::Passes;
 pub use run::{Options, Outcome, Solver, Verdict};
 pub(crate) use schedule::{Ran, run_tasks, run_until};
 use serde::Serialize;
-pub(crate) use suite::{delivered, library_of_units, suite};
-pub(crate) use task::Task;
+pub(crate) use suite::{bridge, delivered, library_of_units, suite};
+pub(crate) use task::{RTL, Task};
 pub(crate) use witness::look_from_reset;
 
 use crate::catalogue::Core;

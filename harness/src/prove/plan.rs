@@ -11,7 +11,7 @@ use regex::{Captures, Regex};
 use super::library::{Contract, Library};
 use super::model::Model;
 use super::netlist::{Cut, Netlist};
-use super::task::{Task, Work, digest};
+use super::task::{RTL, Task, Work, digest};
 use super::template::{describe, joined, render};
 use super::{Job, Purpose, Subject};
 use crate::catalogue::Core;
@@ -43,6 +43,8 @@ pub struct Planner<'a> {
     /// Matches a word that starts with the prefix.
     prefixed: Regex,
     pub purpose: Purpose,
+    /// Where the scripts find the Verilog.
+    pub folder: &'static str,
 }
 
 impl<'a> Planner<'a> {
@@ -50,7 +52,7 @@ impl<'a> Planner<'a> {
         let library = Library::load(basis.edition, basis.insides)?;
         let prefixed = format!(r"(?-u)\b{}(\w*)", regex::escape(&prefix));
         let prefixed = Regex::new(&prefixed).context(&prefix)?;
-        Ok(Self { basis, library, netlist, prefix, prefixed, purpose: Purpose::Proof })
+        Ok(Self { basis, library, netlist, prefix, prefixed, purpose: Purpose::Proof, folder: RTL })
     }
 
     /// The jobs of a plan for each purpose in turn, with the sources that they read.
@@ -69,7 +71,7 @@ impl<'a> Planner<'a> {
 
     pub fn task(&self, job: Job) -> Task {
         let texts = job.sources.iter().map(|path| (path.clone(), self.library.texts[path].clone()));
-        Task { work: Work::Solve { sources: texts.collect() }, job }
+        Task { work: Work::Solve { sources: texts.collect() }, job, folder: self.folder }
     }
 
     /// As a Verilog list for `module`. A release is given only those that it knew.
@@ -163,7 +165,8 @@ impl<'a> Planner<'a> {
             }
         };
         let files: Vec<_> = rtl.keys().collect();
-        let values = context! { statement, sources, files, top, ..options.clone() };
+        let values =
+            context! { statement, sources, files, folder => self.folder, top, ..options.clone() };
         let script = self.render("job.sby", values)?;
 
         // Two jobs that differ only in the prefix of their modules' names are one problem.

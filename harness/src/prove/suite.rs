@@ -2,10 +2,10 @@
 
 use super::netlist::Netlist;
 use super::plan::{Basis, Planner};
-use super::{Purpose, Task};
+use super::{Purpose, Subject, Task};
 use crate::Result;
 use crate::bluespec::{Design, RECORD};
-use crate::catalogue::Core;
+use crate::catalogue::{Bridge, Core};
 use crate::release::Edition;
 use crate::rtl::Rtl;
 
@@ -40,6 +40,21 @@ pub(crate) fn delivered(edition: Edition, core: &Core, rtl: &Rtl) -> Result<Vec<
     };
     let mut planner = Planner::new(edition.into(), core.top(), netlist)?;
     planner.tasks(&[Purpose::Proof], |planner| planner.core(core))
+}
+
+/// The jobs of a bridge whose Verilog is in `folder`, and last its structural job.
+pub(crate) fn bridge(
+    edition: Edition,
+    bridge: &Bridge,
+    (folder, rtl): (&'static str, &Rtl),
+    purposes: &[Purpose],
+) -> Result<Vec<Task>> {
+    let netlist = Netlist::under(&rtl.top, &rtl.files)?;
+    let mut planner = Planner::new(edition.into(), rtl.top.clone(), netlist)?;
+    planner.folder = folder;
+    let mut tasks = planner.tasks(purposes, |planner| Ok(vec![planner.bridge(bridge)?]))?;
+    tasks.push(Task::structure_of(bridge.name(), Subject::Peripheral, &bridge.interface, rtl));
+    Ok(tasks)
 }
 
 /// A job for each unit of the library in `rtl/units`.

@@ -3,16 +3,20 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::designs::clock_and_reset;
 use super::{Job, Purpose, Subject};
-use crate::catalogue::Core;
+use crate::catalogue::{Core, Interface, Role};
 use crate::rtl::Rtl;
 use crate::{Result, assets, cache, output};
+
+/// The folder, beside `formal/`, in which a script finds a core's Verilog.
+pub(crate) const RTL: &str = "rtl";
 
 #[derive(Clone, Debug)]
 pub(crate) struct Task {
     pub job: Job,
     pub work: Work,
+    /// Where its script finds the Verilog.
+    pub folder: &'static str,
 }
 
 #[derive(Clone, Debug)]
@@ -33,20 +37,25 @@ impl Task {
     pub fn of_today(job: &Job) -> Result<Self> {
         let read = |path: &String| Ok((path.clone(), assets::text(&format!("formal/{path}"))?));
         let sources = job.sources.iter().map(read).collect::<Result<_>>()?;
-        Ok(Self { job: job.clone(), work: Work::Solve { sources } })
+        Ok(Self { job: job.clone(), work: Work::Solve { sources }, folder: RTL })
     }
 
     /// The structural job of a whole core, which every other job of it relies on.
     pub fn structure(core: &Core, rtl: &Rtl) -> Result<Self> {
-        let clock = clock_and_reset(core)?.0;
+        let subject = if core.is_engine() { Subject::Engine } else { Subject::Peripheral };
+        Ok(Self::structure_of(&core.name, subject, &Interface::of(core)?, rtl))
+    }
+
+    /// Likewise, of any design.
+    pub fn structure_of(name: &str, subject: Subject, interface: &Interface, rtl: &Rtl) -> Self {
+        let clock = interface.with_role(Role::Clock).unwrap_or_default().to_owned();
         let files = rtl.files.iter().flat_map(|(name, text)| [name, text]);
         let job = Job {
-            name: format!("{}-structure", core.name),
+            name: format!("{name}-structure"),
             statement: format!(
-                "the Verilog of {} has one clock, one driver a net, and nothing else that the proofs do not model",
-                core.name
+                "the Verilog of {name} has one clock, one driver a net, and nothing else that the proofs do not model"
             ),
-            subject: if core.is_engine() { Subject::Engine } else { Subject::Peripheral },
+            subject,
             purpose: Purpose::Proof,
             properties: vec!["structure".into()],
             script: String::new(),
@@ -54,7 +63,7 @@ impl Task {
             rtl: rtl.files.clone(),
             fingerprint: digest(files.chain([&rtl.top, &clock])),
         };
-        Ok(Self { job, work: Work::Admit { top: rtl.top.clone(), clock } })
+        Self { job, work: Work::Admit { top: rtl.top.clone(), clock }, folder: RTL }
     }
 
     pub fn is_structure(&self) -> bool {
@@ -74,9 +83,9 @@ impl Task {
         files
     }
 
-    /// Writes all that it reads into `folder/formal` and `folder/rtl`. Returns its `.sby` file.
+    /// Writes all that it reads into `folder/formal` and the Verilog's folder beside it. Returns its `.sby` file.
     pub fn write_alone(&self, folder: &Path) -> Result<PathBuf> {
-        for (inner, files) in [("rtl", &self.job.rtl), ("formal", &self.files())] {
+        for (inner, files) in [(self.folder, &self.job.rtl), ("formal", &self.files())] {
             for (name, text) in files {
                 output::write(folder.join(inner).join(name), text)?;
             }

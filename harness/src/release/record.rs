@@ -100,9 +100,13 @@ impl Record {
         self.cores.iter().find(|shipped| shipped.entry.name == name)
     }
 
-    /// Whether it shipped these bytes as that Verilog file of a core.
+    /// Whether it shipped these bytes as that Verilog file of a core or a bridge.
     pub fn wrote(&self, core: &str, file: &str, bytes: &[u8]) -> bool {
         self.shipped(core).and_then(|core| core.verilog.get(file)) == Some(&cache::sha256(bytes))
+            || self
+                .files
+                .get(&format!("rtl/{core}/{file}"))
+                .is_some_and(|text| text.as_bytes() == bytes)
     }
 
     /// A core's own record or, for a generated one, those of its generator's cores.

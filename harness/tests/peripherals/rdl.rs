@@ -24,7 +24,7 @@ fn the_files_made_from_the_rdl_are_current() -> Result<()> {
             files += 1;
         }
     }
-    same(files, 19)
+    same(files, 24)
 }
 
 #[test]

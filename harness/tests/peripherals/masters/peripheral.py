@@ -9,7 +9,8 @@ from typing import Any
 import cocotb
 from cocotb.clock import Clock
 from cocotb.handle import HierarchyObject, LogicObject
-from cocotb.triggers import ClockCycles, FallingEdge
+from cocotb.triggers import ClockCycles, FallingEdge, RisingEdge
+from cocotbext.ahb import AHBBus, AHBLiteMaster, AHBMonitor, AHBResp
 from cocotbext.apb import ApbBus, ApbHost
 from cocotbext.axi import (
     AxiLiteBus,
@@ -20,6 +21,7 @@ from cocotbext.axi import (
     AxiStreamSink,
     AxiStreamSource,
 )
+from cocotbext.wishbone import WBOp, WishboneMaster
 from systemrdl import RDLCompiler
 from systemrdl.node import FieldNode, RegNode
 
@@ -82,6 +84,65 @@ class Apb:
         return b"".join(word.to_bytes(4, "big") for word in words)[:length]
 
 
+class Wishbone(Apb):
+    """The same peripheral behind its bridge."""
+
+    ACK, ERR = 1, 2
+
+    def __init__(self, dut: HierarchyObject) -> None:
+        self.clock, self.reset = dut.pclk, dut.presetn
+        names = {name: f"{name}_i" for name in ("cyc", "stb", "we", "adr", "sel")}
+        names |= {"datwr": "dat_i", "datrd": "dat_o", "ack": "ack_o", "err": "err_o"}
+        self.master = WishboneMaster(dut, "wb", dut.pclk, signals_dict=names)
+
+    async def read(self, address: int, refused: bool = False) -> int:
+        (reply,) = await self.master.send_cycle([WBOp(address // 4)])
+        assert reply.ack == (self.ERR if refused else self.ACK), hex(address)
+        return int(reply.datrd)
+
+    async def write(self, address: int, word: int, refused: bool = False, length: int = 4) -> None:
+        (reply,) = await self.master.send_cycle([WBOp(address // 4, word, sel=(1 << length) - 1)])
+        assert reply.ack == (self.ERR if refused else self.ACK), hex(address)
+
+    async def back_to_back(self, accesses: list[tuple[int, int | None]]) -> list[int | None]:
+        """An access with no word is a read. A refusal gives None."""
+        replies = await self.master.send_cycle([WBOp(at // 4, word) for at, word in accesses])
+        return [int(reply.datrd) if reply.ack == self.ACK else None for reply in replies]
+
+
+class Ahb(Apb):
+    """The same peripheral behind its bridge. The monitor fails a test that breaks AHB's rules."""
+
+    def __init__(self, dut: HierarchyObject) -> None:
+        self.clock, self.reset = dut.pclk, dut.presetn
+        # The master would reset hprot and hnonsec after each transfer.
+        self.pins = AHBBus.from_entity(dut, optional_signals=["hsel"])
+        self.master = AHBLiteMaster(self.pins, dut.pclk, dut.presetn)
+        cocotb.start_soon(self.watch())
+
+    async def watch(self) -> None:
+        await RisingEdge(self.reset)
+        AHBMonitor(self.pins, self.clock, self.reset)
+
+    async def read(self, address: int, refused: bool = False) -> int:
+        (reply,) = await self.master.read(address)
+        assert reply["resp"] == (AHBResp.ERROR if refused else AHBResp.OKAY), hex(address)
+        return int(reply["data"], 16)
+
+    async def write(self, address: int, word: int, refused: bool = False, length: int = 4) -> None:
+        """AHB has no transfer of three bytes, so that is a halfword."""
+        (reply,) = await self.master.write(address, word, size=2 if length == 3 else length)
+        assert reply["resp"] == (AHBResp.ERROR if refused else AHBResp.OKAY), hex(address)
+
+    async def back_to_back(self, accesses: list[tuple[int, int | None]]) -> list[int | None]:
+        replies = await self.master.custom(
+            [at for at, _ in accesses],
+            [word or 0 for _, word in accesses],
+            [int(word is not None) for _, word in accesses],
+        )
+        return [int(one["data"], 16) if one["resp"] == AHBResp.OKAY else None for one in replies]
+
+
 class Axi:
     def __init__(self, dut: HierarchyObject) -> None:
         self.clock, self.reset = dut.aclk, dut.aresetn
@@ -139,7 +200,7 @@ async def no_unknown_outputs(dut: HierarchyObject, clock: LogicObject) -> None:
 async def start(dut: HierarchyObject) -> Apb | Axi:
     for name in PLAN["inputs"]:
         getattr(dut, name).value = 0
-    bus = Apb(dut) if PLAN["bus"] == "apb" else Axi(dut)
+    bus = {"apb": Apb, "axi": Axi, "wishbone": Wishbone, "ahb": Ahb}[PLAN["bus"]](dut)
     Clock(bus.clock, 10, "ns").start(start_high=False)
     await ClockCycles(bus.clock, 2)
     bus.reset.value = 1
