@@ -12,24 +12,21 @@ import Wiring :: *;
 
 export LateTerms, HashProduct(..), lateTerms, mkHashProduct;
 
-// Terms 128 to 254.
-typedef Bit#(127) LateTerms;
+// Terms 121 to 254. The earlier ones are the block's own bits.
+typedef Bit#(134) LateTerms;
 
 // The field's polynomial, x^128 + x^7 + x^2 + x + 1, feeds each term into four later ones.
 function Bit#(n) fedOn(Bit#(n) terms) = (terms << 121 ^ terms << 126) ^ (terms << 127 ^ terms << 128);
 
-// Among the first 128 terms, this also turns terms back into bits.
-function Block earlyTerms(Block bits) = bits ^ fedOn(bits);
-
 function LateTerms lateTerms(Block bits);
    Bit#(255) wide = extend(bits);
-   return truncateLSB(fedOn(wide) ^ fedOn(fedOn(wide)));
+   return truncateLSB(wide ^ fedOn(wide) ^ fedOn(fedOn(wide)));
 endfunction
 
 // Bit i is the sum of terms[i + j] for each bit j that is set in `vector`. The top term is not used.
-function Bit#(8) schoolbook(Bit#(16) terms, Bit#(8) vector);
-   function Bit#(8) row(Integer j) = gated(vector[j] == 1, truncate(terms >> j));
-   return fold(\^ , map(row, upto(0, 7)));
+function Bit#(n) schoolbook(Bit#(twice) terms, Bit#(n) vector) provisos (Add#(n, n, twice));
+   function Bit#(n) column(Integer j) = gated(vector[j] == 1, truncate(terms >> j));
+   return fold(\^ , map(column, upto(0, valueOf(n) - 1)));
 endfunction
 
 // The same for twice the size, from three products where the plain way takes four.
@@ -43,16 +40,35 @@ function Bit#(n) split(function Bit#(half) times(Bit#(n) terms, Bit#(half) vecto
    return {times(truncate(sums >> valueOf(half)), high) ^ common, times(truncate(sums), low) ^ common};
 endfunction
 
+// Synthesis makes a chain of `reduceXor`, and this is a tree.
+function Bit#(1) parity(Block bits);
+   for (Integer half = 64; half > 0; half = div(half, 2))
+      bits = bits ^ bits >> half;
+   return bits[0];
+endfunction
+
 (* always_ready *)
 interface HashProduct;
    // `late` must be the late terms of `h`.
    (* prefix = "", result = "y" *) method Block apply(Block x, Block h, LateTerms late);
 endinterface
 
-// A fifth split would save few gates, and lengthen the path.
+// A third split would cost the stream core more in time than it saves in gates.
 (* synthesize, no_default_clock, no_default_reset *)
 module mkHashProduct(HashProduct);
-   method apply(x, h, late) = earlyTerms(split(split(split(split(schoolbook))), {1'b0, late, earlyTerms(h)}, reverseBits(x)));
+   method Block apply(Block x, Block h, LateTerms late);
+      Bit#(256) terms = {1'b0, late, h[120:0]};
+      let vector = reverseBits(x);
+      Block y = split(split(schoolbook), terms, vector);
+
+      // Each of the last seven bits is a sum of terms. It is quicker to add their rows of the matrix first.
+      Bit#(256) rows = terms ^ terms << 121;
+      for (Integer k = 121; k < 128; k = k + 1) begin
+         if (k >= 126) rows = rows ^ terms << k;
+         y[k] = parity(vector & truncate(rows >> k));
+      end
+      return y;
+   endmethod
 endmodule
 
 endpackage

@@ -6,7 +6,7 @@
 // y                              O   128
 // x                              I   128
 // h                              I   128
-// late                           I   127
+// late                           I   134
 //
 // Combinational paths from inputs to outputs:
 //   (x, h, late) -> y
@@ -24,4591 +24,2084 @@ module bluedael_aes_gcm_stream_hash_product(x,
   // value method apply
   input  [127 : 0] x;
   input  [127 : 0] h;
-  input  [126 : 0] late;
+  input  [133 : 0] late;
   output [127 : 0] y;
 
   // signals for module outputs
   wire [127 : 0] y;
 
   // remaining internal signals
-  wire [254 : 0] late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d13;
-  wire [127 : 0] h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_TO_0_CONCAT_0_ETC___d9,
-		 middle__h19376,
-		 middle__h29238,
-		 middle__h53,
-		 sums__h19377,
-		 sums__h29239,
-		 sums__h54,
-		 terms__h19372;
-  wire [63 : 0] middle__h12814,
-		middle__h16096,
-		middle__h19383,
-		middle__h22675,
-		middle__h25957,
-		middle__h29245,
-		middle__h32534,
-		middle__h35817,
-		middle__h73,
-		sums__h12815,
-		sums__h16097,
-		sums__h19384,
-		sums__h22676,
-		sums__h25958,
-		sums__h29246,
-		sums__h32535,
-		sums__h35818,
-		sums__h74,
-		terms__h22671;
-  wire [31 : 0] late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d2247,
-		late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d2778,
-		late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d3306,
-		late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d3487,
-		middle__h10638,
-		middle__h11727,
-		middle__h12821,
-		middle__h13919,
-		middle__h15008,
-		middle__h16103,
-		middle__h17199,
-		middle__h18288,
-		middle__h19390,
-		middle__h20499,
-		middle__h21588,
-		middle__h22682,
-		middle__h23780,
-		middle__h24869,
-		middle__h25964,
-		middle__h27060,
-		middle__h28149,
-		middle__h29252,
-		middle__h30358,
-		middle__h31447,
-		middle__h32541,
-		middle__h33640,
-		middle__h34729,
-		middle__h35824,
-		middle__h36920,
-		middle__h38010,
-		middle__h94,
-		sums__h10639,
-		sums__h11728,
-		sums__h12822,
-		sums__h13920,
-		sums__h15009,
-		sums__h16104,
-		sums__h17200,
-		sums__h18289,
-		sums__h19391,
-		sums__h20500,
-		sums__h21589,
-		sums__h22683,
-		sums__h23781,
-		sums__h24870,
-		sums__h25965,
-		sums__h27061,
-		sums__h28150,
-		sums__h29253,
-		sums__h30359,
-		sums__h31448,
-		sums__h32542,
-		sums__h33641,
-		sums__h34730,
-		sums__h35825,
-		sums__h36921,
-		sums__h38011,
-		sums__h95,
-		terms__h23776;
-  wire [7 : 0] common__h10640,
-	       common__h11729,
-	       common__h12823,
-	       common__h13921,
-	       common__h15010,
-	       common__h16105,
-	       common__h17201,
-	       common__h18290,
-	       common__h19392,
-	       common__h20501,
-	       common__h21590,
-	       common__h22684,
-	       common__h23782,
-	       common__h24871,
-	       common__h25966,
-	       common__h27062,
-	       common__h28151,
-	       common__h29254,
-	       common__h30360,
-	       common__h31449,
-	       common__h32543,
-	       common__h33642,
-	       common__h34731,
-	       common__h35826,
-	       common__h36922,
-	       common__h38012,
-	       common__h96,
-	       late_BITS_15_TO_0_25_CONCAT_h_XOR_h_BITS_6_TO__ETC___d1637,
-	       late_BITS_15_TO_0_25_CONCAT_h_XOR_h_BITS_6_TO__ETC___d977,
-	       late_BITS_31_TO_0_97_CONCAT_h_XOR_h_BITS_6_TO__ETC___d1638,
-	       late_BITS_31_TO_0_97_CONCAT_h_XOR_h_BITS_6_TO__ETC___d1878,
-	       late_BITS_31_TO_0_97_CONCAT_h_XOR_h_BITS_6_TO__ETC___d2142,
-	       late_BITS_31_TO_0_97_CONCAT_h_XOR_h_BITS_6_TO__ETC___d978,
-	       late_BITS_63_TO_0_57_CONCAT_h_XOR_h_BITS_6_TO__ETC___d1529,
-	       late_BITS_63_TO_0_57_CONCAT_h_XOR_h_BITS_6_TO__ETC___d1639,
-	       late_BITS_63_TO_0_57_CONCAT_h_XOR_h_BITS_6_TO__ETC___d1844,
-	       late_BITS_63_TO_0_57_CONCAT_h_XOR_h_BITS_6_TO__ETC___d1879,
-	       late_BITS_63_TO_0_57_CONCAT_h_XOR_h_BITS_6_TO__ETC___d2143,
-	       late_BITS_63_TO_0_57_CONCAT_h_XOR_h_BITS_6_TO__ETC___d2245,
-	       late_BITS_63_TO_0_57_CONCAT_h_XOR_h_BITS_6_TO__ETC___d2526,
-	       late_BITS_63_TO_0_57_CONCAT_h_XOR_h_BITS_6_TO__ETC___d2528,
-	       late_BITS_63_TO_0_57_CONCAT_h_XOR_h_BITS_6_TO__ETC___d2629,
-	       late_BITS_63_TO_0_57_CONCAT_h_XOR_h_BITS_6_TO__ETC___d2741,
-	       late_BITS_63_TO_0_57_CONCAT_h_XOR_h_BITS_6_TO__ETC___d695,
-	       late_BITS_63_TO_0_57_CONCAT_h_XOR_h_BITS_6_TO__ETC___d979,
-	       late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d1154,
-	       late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d1357,
-	       late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d1358,
-	       late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d1359,
-	       late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d1640,
-	       late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d1649,
-	       late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d1713,
-	       late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d1778,
-	       late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d1779,
-	       late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d1780,
-	       late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d2032,
-	       late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d2033,
-	       late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d219,
-	       late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d2210,
-	       late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d2211,
-	       late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d2417,
-	       late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d2419,
-	       late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d2593,
-	       late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d2595,
-	       late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d2707,
-	       late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d2776,
-	       late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d2948,
-	       late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d3056,
-	       late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d3057,
-	       late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d3058,
-	       late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d3123,
-	       late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d3157,
-	       late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d3158,
-	       late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d3268,
-	       late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d3269,
-	       late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d3304,
-	       late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d3413,
-	       late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d3415,
-	       late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d3450,
-	       late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d3485,
-	       late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d454,
-	       late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d455,
-	       late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d456,
-	       x__h10022,
-	       x__h10024,
-	       x__h10026,
-	       x__h10089,
-	       x__h10151,
-	       x__h10153,
-	       x__h10215,
-	       x__h10278,
-	       x__h10380,
-	       x__h10382,
-	       x__h10384,
-	       x__h10445,
-	       x__h10507,
-	       x__h10509,
-	       x__h10571,
-	       x__h10641,
-	       x__h107,
-	       x__h10743,
-	       x__h10745,
-	       x__h10747,
-	       x__h10820,
-	       x__h10882,
-	       x__h10884,
-	       x__h10946,
-	       x__h11110,
-	       x__h11112,
-	       x__h11114,
-	       x__h11177,
-	       x__h11239,
-	       x__h11241,
-	       x__h11303,
-	       x__h11366,
-	       x__h11468,
-	       x__h11470,
-	       x__h11472,
-	       x__h11533,
-	       x__h11595,
-	       x__h11597,
-	       x__h11659,
-	       x__h11730,
-	       x__h11832,
-	       x__h11834,
-	       x__h11836,
-	       x__h11907,
-	       x__h11969,
-	       x__h11971,
-	       x__h12033,
-	       x__h12197,
-	       x__h12199,
-	       x__h12201,
-	       x__h12264,
-	       x__h12326,
-	       x__h12328,
-	       x__h12390,
-	       x__h12453,
-	       x__h12555,
-	       x__h12557,
-	       x__h12559,
-	       x__h12620,
-	       x__h12682,
-	       x__h12684,
-	       x__h12746,
-	       x__h12824,
-	       x__h12926,
-	       x__h12928,
-	       x__h12930,
-	       x__h13013,
-	       x__h13075,
-	       x__h13077,
-	       x__h13139,
-	       x__h13303,
-	       x__h13305,
-	       x__h13307,
-	       x__h13370,
-	       x__h13432,
-	       x__h13434,
-	       x__h13496,
-	       x__h13559,
-	       x__h13661,
-	       x__h13663,
-	       x__h13665,
-	       x__h13726,
-	       x__h13788,
-	       x__h13790,
-	       x__h13852,
-	       x__h13922,
-	       x__h14024,
-	       x__h14026,
-	       x__h14028,
-	       x__h14101,
-	       x__h14163,
-	       x__h14165,
-	       x__h14227,
-	       x__h14391,
-	       x__h14393,
-	       x__h14395,
-	       x__h14458,
-	       x__h14520,
-	       x__h14522,
-	       x__h14584,
-	       x__h14647,
-	       x__h14749,
-	       x__h14751,
-	       x__h14753,
-	       x__h14814,
-	       x__h14876,
-	       x__h14878,
-	       x__h14940,
-	       x__h15011,
-	       x__h15113,
-	       x__h15115,
-	       x__h15117,
-	       x__h15188,
-	       x__h15250,
-	       x__h15252,
-	       x__h15314,
-	       x__h15478,
-	       x__h15480,
-	       x__h15482,
-	       x__h15545,
-	       x__h15607,
-	       x__h15609,
-	       x__h15671,
-	       x__h15734,
-	       x__h15836,
-	       x__h15838,
-	       x__h15840,
-	       x__h15901,
-	       x__h15963,
-	       x__h15965,
-	       x__h16027,
-	       x__h16106,
-	       x__h16208,
-	       x__h16210,
-	       x__h16212,
-	       x__h16293,
-	       x__h16355,
-	       x__h16357,
-	       x__h16419,
-	       x__h16583,
-	       x__h16585,
-	       x__h16587,
-	       x__h16650,
-	       x__h16712,
-	       x__h16714,
-	       x__h16776,
-	       x__h16839,
-	       x__h16941,
-	       x__h16943,
-	       x__h16945,
-	       x__h17006,
-	       x__h17068,
-	       x__h17070,
-	       x__h17132,
-	       x__h17202,
-	       x__h17304,
-	       x__h17306,
-	       x__h17308,
-	       x__h17381,
-	       x__h17443,
-	       x__h17445,
-	       x__h17507,
-	       x__h17671,
-	       x__h17673,
-	       x__h17675,
-	       x__h17738,
-	       x__h17800,
-	       x__h17802,
-	       x__h17864,
-	       x__h17927,
-	       x__h18029,
-	       x__h18031,
-	       x__h18033,
-	       x__h18094,
-	       x__h18156,
-	       x__h18158,
-	       x__h18220,
-	       x__h18291,
-	       x__h18393,
-	       x__h18395,
-	       x__h18397,
-	       x__h18468,
-	       x__h18530,
-	       x__h18532,
-	       x__h18594,
-	       x__h18758,
-	       x__h18760,
-	       x__h18762,
-	       x__h18825,
-	       x__h18887,
-	       x__h18889,
-	       x__h18951,
-	       x__h19014,
-	       x__h19116,
-	       x__h19118,
-	       x__h19120,
-	       x__h19181,
-	       x__h19243,
-	       x__h19245,
-	       x__h19307,
-	       x__h19393,
-	       x__h19495,
-	       x__h19497,
-	       x__h19499,
-	       x__h19593,
-	       x__h19655,
-	       x__h19657,
-	       x__h19719,
-	       x__h19883,
-	       x__h19885,
-	       x__h19887,
-	       x__h19950,
-	       x__h20012,
-	       x__h20014,
-	       x__h20076,
-	       x__h20139,
-	       x__h20241,
-	       x__h20243,
-	       x__h20245,
-	       x__h20306,
-	       x__h20368,
-	       x__h20370,
-	       x__h20432,
-	       x__h20502,
-	       x__h20604,
-	       x__h20606,
-	       x__h20608,
-	       x__h20681,
-	       x__h20743,
-	       x__h20745,
-	       x__h20807,
-	       x__h20971,
-	       x__h20973,
-	       x__h20975,
-	       x__h21038,
-	       x__h21100,
-	       x__h21102,
-	       x__h21164,
-	       x__h21227,
-	       x__h21329,
-	       x__h21331,
-	       x__h21333,
-	       x__h21394,
-	       x__h21456,
-	       x__h21458,
-	       x__h21520,
-	       x__h21591,
-	       x__h21693,
-	       x__h21695,
-	       x__h21697,
-	       x__h217,
-	       x__h21768,
-	       x__h21830,
-	       x__h21832,
-	       x__h21894,
-	       x__h219,
-	       x__h22058,
-	       x__h22060,
-	       x__h22062,
-	       x__h221,
-	       x__h22125,
-	       x__h22187,
-	       x__h22189,
-	       x__h22251,
-	       x__h22314,
-	       x__h22416,
-	       x__h22418,
-	       x__h22420,
-	       x__h22481,
-	       x__h22543,
-	       x__h22545,
-	       x__h22607,
-	       x__h22685,
-	       x__h22787,
-	       x__h22789,
-	       x__h22791,
-	       x__h22874,
-	       x__h22936,
-	       x__h22938,
-	       x__h23000,
-	       x__h23164,
-	       x__h23166,
-	       x__h23168,
-	       x__h23231,
-	       x__h23293,
-	       x__h23295,
-	       x__h23357,
-	       x__h23420,
-	       x__h23522,
-	       x__h23524,
-	       x__h23526,
-	       x__h23587,
-	       x__h23649,
-	       x__h23651,
-	       x__h23713,
-	       x__h23783,
-	       x__h23885,
-	       x__h23887,
-	       x__h23889,
-	       x__h23962,
-	       x__h24024,
-	       x__h24026,
-	       x__h24088,
-	       x__h24252,
-	       x__h24254,
-	       x__h24256,
-	       x__h24319,
-	       x__h24381,
-	       x__h24383,
-	       x__h24445,
-	       x__h24508,
-	       x__h24610,
-	       x__h24612,
-	       x__h24614,
-	       x__h24675,
-	       x__h24737,
-	       x__h24739,
-	       x__h24801,
-	       x__h24872,
-	       x__h24974,
-	       x__h24976,
-	       x__h24978,
-	       x__h25049,
-	       x__h25111,
-	       x__h25113,
-	       x__h25175,
-	       x__h25339,
-	       x__h25341,
-	       x__h25343,
-	       x__h25406,
-	       x__h25468,
-	       x__h25470,
-	       x__h25532,
-	       x__h25595,
-	       x__h25697,
-	       x__h25699,
-	       x__h25701,
-	       x__h25762,
-	       x__h25824,
-	       x__h25826,
-	       x__h25888,
-	       x__h25967,
-	       x__h26069,
-	       x__h26071,
-	       x__h26073,
-	       x__h26154,
-	       x__h26216,
-	       x__h26218,
-	       x__h26280,
-	       x__h26444,
-	       x__h26446,
-	       x__h26448,
-	       x__h26511,
-	       x__h26573,
-	       x__h26575,
-	       x__h26637,
-	       x__h26700,
-	       x__h26802,
-	       x__h26804,
-	       x__h26806,
-	       x__h26867,
-	       x__h26929,
-	       x__h26931,
-	       x__h26993,
-	       x__h27063,
-	       x__h27165,
-	       x__h27167,
-	       x__h27169,
-	       x__h27242,
-	       x__h27304,
-	       x__h27306,
-	       x__h27368,
-	       x__h27532,
-	       x__h27534,
-	       x__h27536,
-	       x__h27599,
-	       x__h27661,
-	       x__h27663,
-	       x__h27725,
-	       x__h27788,
-	       x__h27890,
-	       x__h27892,
-	       x__h27894,
-	       x__h27955,
-	       x__h28017,
-	       x__h28019,
-	       x__h28081,
-	       x__h28152,
-	       x__h28254,
-	       x__h28256,
-	       x__h28258,
-	       x__h28329,
-	       x__h28391,
-	       x__h28393,
-	       x__h28455,
-	       x__h28619,
-	       x__h28621,
-	       x__h28623,
-	       x__h28686,
-	       x__h28748,
-	       x__h28750,
-	       x__h28812,
-	       x__h28875,
-	       x__h28977,
-	       x__h28979,
-	       x__h28981,
-	       x__h29042,
-	       x__h29104,
-	       x__h29106,
-	       x__h29168,
-	       x__h29255,
-	       x__h29357,
-	       x__h29359,
-	       x__h29361,
-	       x__h29452,
-	       x__h29514,
-	       x__h29516,
-	       x__h29578,
-	       x__h29742,
-	       x__h29744,
-	       x__h29746,
-	       x__h29809,
-	       x__h29871,
-	       x__h29873,
-	       x__h29935,
-	       x__h29998,
-	       x__h30100,
-	       x__h30102,
-	       x__h30104,
-	       x__h30165,
-	       x__h30227,
-	       x__h30229,
-	       x__h30291,
-	       x__h30361,
-	       x__h30463,
-	       x__h30465,
-	       x__h30467,
-	       x__h30540,
-	       x__h30602,
-	       x__h30604,
-	       x__h30666,
-	       x__h30830,
-	       x__h30832,
-	       x__h30834,
-	       x__h30897,
-	       x__h30959,
-	       x__h30961,
-	       x__h31023,
-	       x__h31086,
-	       x__h31188,
-	       x__h31190,
-	       x__h31192,
-	       x__h31253,
-	       x__h31315,
-	       x__h31317,
-	       x__h31379,
-	       x__h31450,
-	       x__h31552,
-	       x__h31554,
-	       x__h31556,
-	       x__h31627,
-	       x__h31689,
-	       x__h31691,
-	       x__h31753,
-	       x__h31917,
-	       x__h31919,
-	       x__h31921,
-	       x__h31984,
-	       x__h32046,
-	       x__h32048,
-	       x__h32110,
-	       x__h32173,
-	       x__h32275,
-	       x__h32277,
-	       x__h32279,
-	       x__h32340,
-	       x__h32402,
-	       x__h32404,
-	       x__h32466,
-	       x__h32544,
-	       x__h32646,
-	       x__h32648,
-	       x__h32650,
-	       x__h32734,
-	       x__h32796,
-	       x__h32798,
-	       x__h32860,
-	       x__h33024,
-	       x__h33026,
-	       x__h33028,
-	       x__h33091,
-	       x__h33153,
-	       x__h33155,
-	       x__h33217,
-	       x__h33280,
-	       x__h33382,
-	       x__h33384,
-	       x__h33386,
-	       x__h33447,
-	       x__h33509,
-	       x__h33511,
-	       x__h33573,
-	       x__h33643,
-	       x__h33745,
-	       x__h33747,
-	       x__h33749,
-	       x__h33822,
-	       x__h33884,
-	       x__h33886,
-	       x__h33948,
-	       x__h34112,
-	       x__h34114,
-	       x__h34116,
-	       x__h34179,
-	       x__h34241,
-	       x__h34243,
-	       x__h34305,
-	       x__h34368,
-	       x__h34470,
-	       x__h34472,
-	       x__h34474,
-	       x__h34535,
-	       x__h34597,
-	       x__h34599,
-	       x__h34661,
-	       x__h34732,
-	       x__h34834,
-	       x__h34836,
-	       x__h34838,
-	       x__h34909,
-	       x__h34971,
-	       x__h34973,
-	       x__h35035,
-	       x__h35199,
-	       x__h35201,
-	       x__h35203,
-	       x__h35266,
-	       x__h35328,
-	       x__h35330,
-	       x__h35392,
-	       x__h35455,
-	       x__h35557,
-	       x__h35559,
-	       x__h35561,
-	       x__h35622,
-	       x__h35684,
-	       x__h35686,
-	       x__h35748,
-	       x__h35827,
-	       x__h35929,
-	       x__h35931,
-	       x__h35933,
-	       x__h36014,
-	       x__h36076,
-	       x__h36078,
-	       x__h36140,
-	       x__h36304,
-	       x__h36306,
-	       x__h36308,
-	       x__h36371,
-	       x__h36433,
-	       x__h36435,
-	       x__h36497,
-	       x__h36560,
-	       x__h36662,
-	       x__h36664,
-	       x__h36666,
-	       x__h36727,
-	       x__h36789,
-	       x__h36791,
-	       x__h36853,
-	       x__h36923,
-	       x__h37025,
-	       x__h37027,
-	       x__h37029,
-	       x__h37103,
-	       x__h37165,
-	       x__h37167,
-	       x__h37229,
-	       x__h37393,
-	       x__h37395,
-	       x__h37397,
-	       x__h37460,
-	       x__h37522,
-	       x__h37524,
-	       x__h37586,
-	       x__h37649,
-	       x__h37751,
-	       x__h37753,
-	       x__h37755,
-	       x__h37816,
-	       x__h37878,
-	       x__h37880,
-	       x__h37942,
-	       x__h38013,
-	       x__h38115,
-	       x__h38117,
-	       x__h38119,
-	       x__h38190,
-	       x__h38252,
-	       x__h38254,
-	       x__h38316,
-	       x__h38480,
-	       x__h38482,
-	       x__h38484,
-	       x__h38548,
-	       x__h38610,
-	       x__h38612,
-	       x__h38674,
-	       x__h38737,
-	       x__h38839,
-	       x__h38841,
-	       x__h38843,
-	       x__h38903,
-	       x__h38965,
-	       x__h38967,
-	       x__h39029,
-	       x__h9732,
-	       x__h9794,
-	       x__h9796,
-	       x__h9858,
-	       y__h10023,
-	       y__h10025,
-	       y__h10027,
-	       y__h10090,
-	       y__h10152,
-	       y__h10154,
-	       y__h10216,
-	       y__h10381,
-	       y__h10383,
-	       y__h10385,
-	       y__h10446,
-	       y__h10508,
-	       y__h10510,
-	       y__h10572,
-	       y__h10744,
-	       y__h10746,
-	       y__h10748,
-	       y__h10821,
-	       y__h10883,
-	       y__h10885,
-	       y__h10947,
-	       y__h11111,
-	       y__h11113,
-	       y__h11115,
-	       y__h11178,
-	       y__h11240,
-	       y__h11242,
-	       y__h11304,
-	       y__h11469,
-	       y__h11471,
-	       y__h11473,
-	       y__h11534,
-	       y__h11596,
-	       y__h11598,
-	       y__h11660,
-	       y__h11833,
-	       y__h11835,
-	       y__h11837,
-	       y__h11908,
-	       y__h11970,
-	       y__h11972,
-	       y__h12034,
-	       y__h12198,
-	       y__h12200,
-	       y__h12202,
-	       y__h12265,
-	       y__h12327,
-	       y__h12329,
-	       y__h12391,
-	       y__h12556,
-	       y__h12558,
-	       y__h12560,
-	       y__h12621,
-	       y__h12683,
-	       y__h12685,
-	       y__h12747,
-	       y__h12927,
-	       y__h12929,
-	       y__h12931,
-	       y__h13014,
-	       y__h13076,
-	       y__h13078,
-	       y__h13140,
-	       y__h13304,
-	       y__h13306,
-	       y__h13308,
-	       y__h13371,
-	       y__h13433,
-	       y__h13435,
-	       y__h13497,
-	       y__h13662,
-	       y__h13664,
-	       y__h13666,
-	       y__h13727,
-	       y__h13789,
-	       y__h13791,
-	       y__h13853,
-	       y__h14025,
-	       y__h14027,
-	       y__h14029,
-	       y__h14102,
-	       y__h14164,
-	       y__h14166,
-	       y__h14228,
-	       y__h14392,
-	       y__h14394,
-	       y__h14396,
-	       y__h14459,
-	       y__h14521,
-	       y__h14523,
-	       y__h14585,
-	       y__h14750,
-	       y__h14752,
-	       y__h14754,
-	       y__h14815,
-	       y__h14877,
-	       y__h14879,
-	       y__h14941,
-	       y__h15114,
-	       y__h15116,
-	       y__h15118,
-	       y__h15189,
-	       y__h15251,
-	       y__h15253,
-	       y__h15315,
-	       y__h15479,
-	       y__h15481,
-	       y__h15483,
-	       y__h15546,
-	       y__h15608,
-	       y__h15610,
-	       y__h15672,
-	       y__h15837,
-	       y__h15839,
-	       y__h15841,
-	       y__h15902,
-	       y__h15964,
-	       y__h15966,
-	       y__h16028,
-	       y__h16209,
-	       y__h16211,
-	       y__h16213,
-	       y__h16294,
-	       y__h16356,
-	       y__h16358,
-	       y__h16420,
-	       y__h16584,
-	       y__h16586,
-	       y__h16588,
-	       y__h16651,
-	       y__h16713,
-	       y__h16715,
-	       y__h16777,
-	       y__h16942,
-	       y__h16944,
-	       y__h16946,
-	       y__h17007,
-	       y__h17069,
-	       y__h17071,
-	       y__h17133,
-	       y__h17305,
-	       y__h17307,
-	       y__h17309,
-	       y__h17382,
-	       y__h17444,
-	       y__h17446,
-	       y__h17508,
-	       y__h17672,
-	       y__h17674,
-	       y__h17676,
-	       y__h17739,
-	       y__h17801,
-	       y__h17803,
-	       y__h17865,
-	       y__h18030,
-	       y__h18032,
-	       y__h18034,
-	       y__h18095,
-	       y__h18157,
-	       y__h18159,
-	       y__h18221,
-	       y__h18394,
-	       y__h18396,
-	       y__h18398,
-	       y__h18469,
-	       y__h18531,
-	       y__h18533,
-	       y__h18595,
-	       y__h18759,
-	       y__h18761,
-	       y__h18763,
-	       y__h18826,
-	       y__h18888,
-	       y__h18890,
-	       y__h18952,
-	       y__h19117,
-	       y__h19119,
-	       y__h19121,
-	       y__h19182,
-	       y__h19244,
-	       y__h19246,
-	       y__h19308,
-	       y__h19496,
-	       y__h19498,
-	       y__h19500,
-	       y__h19594,
-	       y__h19656,
-	       y__h19658,
-	       y__h19720,
-	       y__h19884,
-	       y__h19886,
-	       y__h19888,
-	       y__h19951,
-	       y__h20013,
-	       y__h20015,
-	       y__h20077,
-	       y__h20242,
-	       y__h20244,
-	       y__h20246,
-	       y__h20307,
-	       y__h20369,
-	       y__h20371,
-	       y__h20433,
-	       y__h20605,
-	       y__h20607,
-	       y__h20609,
-	       y__h20682,
-	       y__h20744,
-	       y__h20746,
-	       y__h20808,
-	       y__h20972,
-	       y__h20974,
-	       y__h20976,
-	       y__h21039,
-	       y__h21101,
-	       y__h21103,
-	       y__h21165,
-	       y__h21330,
-	       y__h21332,
-	       y__h21334,
-	       y__h21395,
-	       y__h21457,
-	       y__h21459,
-	       y__h21521,
-	       y__h21694,
-	       y__h21696,
-	       y__h21698,
-	       y__h21769,
-	       y__h218,
-	       y__h21831,
-	       y__h21833,
-	       y__h21895,
-	       y__h220,
-	       y__h22059,
-	       y__h22061,
-	       y__h22063,
-	       y__h22126,
-	       y__h22188,
-	       y__h22190,
-	       y__h222,
-	       y__h22252,
-	       y__h22417,
-	       y__h22419,
-	       y__h22421,
-	       y__h22482,
-	       y__h22544,
-	       y__h22546,
-	       y__h22608,
-	       y__h22788,
-	       y__h22790,
-	       y__h22792,
-	       y__h22875,
-	       y__h22937,
-	       y__h22939,
-	       y__h23001,
-	       y__h23165,
-	       y__h23167,
-	       y__h23169,
-	       y__h23232,
-	       y__h23294,
-	       y__h23296,
-	       y__h23358,
-	       y__h23523,
-	       y__h23525,
-	       y__h23527,
-	       y__h23588,
-	       y__h23650,
-	       y__h23652,
-	       y__h23714,
-	       y__h23886,
-	       y__h23888,
-	       y__h23890,
-	       y__h23963,
-	       y__h24025,
-	       y__h24027,
-	       y__h24089,
-	       y__h24253,
-	       y__h24255,
-	       y__h24257,
-	       y__h24320,
-	       y__h24382,
-	       y__h24384,
-	       y__h24446,
-	       y__h24611,
-	       y__h24613,
-	       y__h24615,
-	       y__h24676,
-	       y__h24738,
-	       y__h24740,
-	       y__h24802,
-	       y__h24975,
-	       y__h24977,
-	       y__h24979,
-	       y__h25050,
-	       y__h25112,
-	       y__h25114,
-	       y__h25176,
-	       y__h25340,
-	       y__h25342,
-	       y__h25344,
-	       y__h25407,
-	       y__h25469,
-	       y__h25471,
-	       y__h25533,
-	       y__h25698,
-	       y__h25700,
-	       y__h25702,
-	       y__h25763,
-	       y__h25825,
-	       y__h25827,
-	       y__h25889,
-	       y__h26070,
-	       y__h26072,
-	       y__h26074,
-	       y__h26155,
-	       y__h26217,
-	       y__h26219,
-	       y__h26281,
-	       y__h26445,
-	       y__h26447,
-	       y__h26449,
-	       y__h26512,
-	       y__h26574,
-	       y__h26576,
-	       y__h26638,
-	       y__h26803,
-	       y__h26805,
-	       y__h26807,
-	       y__h26868,
-	       y__h26930,
-	       y__h26932,
-	       y__h26994,
-	       y__h27166,
-	       y__h27168,
-	       y__h27170,
-	       y__h27243,
-	       y__h27305,
-	       y__h27307,
-	       y__h27369,
-	       y__h27533,
-	       y__h27535,
-	       y__h27537,
-	       y__h27600,
-	       y__h27662,
-	       y__h27664,
-	       y__h27726,
-	       y__h27891,
-	       y__h27893,
-	       y__h27895,
-	       y__h27956,
-	       y__h28018,
-	       y__h28020,
-	       y__h28082,
-	       y__h28255,
-	       y__h28257,
-	       y__h28259,
-	       y__h28330,
-	       y__h28392,
-	       y__h28394,
-	       y__h28456,
-	       y__h28620,
-	       y__h28622,
-	       y__h28624,
-	       y__h28687,
-	       y__h28749,
-	       y__h28751,
-	       y__h28813,
-	       y__h28978,
-	       y__h28980,
-	       y__h28982,
-	       y__h29043,
-	       y__h29105,
-	       y__h29107,
-	       y__h29169,
-	       y__h29358,
-	       y__h29360,
-	       y__h29362,
-	       y__h29453,
-	       y__h29515,
-	       y__h29517,
-	       y__h29579,
-	       y__h29743,
-	       y__h29745,
-	       y__h29747,
-	       y__h29810,
-	       y__h29872,
-	       y__h29874,
-	       y__h29936,
-	       y__h30101,
-	       y__h30103,
-	       y__h30105,
-	       y__h30166,
-	       y__h30228,
-	       y__h30230,
-	       y__h30292,
-	       y__h30464,
-	       y__h30466,
-	       y__h30468,
-	       y__h30541,
-	       y__h30603,
-	       y__h30605,
-	       y__h30667,
-	       y__h30831,
-	       y__h30833,
-	       y__h30835,
-	       y__h30898,
-	       y__h30960,
-	       y__h30962,
-	       y__h31024,
-	       y__h31189,
-	       y__h31191,
-	       y__h31193,
-	       y__h31254,
-	       y__h31316,
-	       y__h31318,
-	       y__h31380,
-	       y__h31553,
-	       y__h31555,
-	       y__h31557,
-	       y__h31628,
-	       y__h31690,
-	       y__h31692,
-	       y__h31754,
-	       y__h31918,
-	       y__h31920,
-	       y__h31922,
-	       y__h31985,
-	       y__h32047,
-	       y__h32049,
-	       y__h32111,
-	       y__h32276,
-	       y__h32278,
-	       y__h32280,
-	       y__h32341,
-	       y__h32403,
-	       y__h32405,
-	       y__h32467,
-	       y__h32647,
-	       y__h32649,
-	       y__h32651,
-	       y__h32735,
-	       y__h32797,
-	       y__h32799,
-	       y__h32861,
-	       y__h33025,
-	       y__h33027,
-	       y__h33029,
-	       y__h33092,
-	       y__h33154,
-	       y__h33156,
-	       y__h33218,
-	       y__h33383,
-	       y__h33385,
-	       y__h33387,
-	       y__h33448,
-	       y__h33510,
-	       y__h33512,
-	       y__h33574,
-	       y__h33746,
-	       y__h33748,
-	       y__h33750,
-	       y__h33823,
-	       y__h33885,
-	       y__h33887,
-	       y__h33949,
-	       y__h34113,
-	       y__h34115,
-	       y__h34117,
-	       y__h34180,
-	       y__h34242,
-	       y__h34244,
-	       y__h34306,
-	       y__h34471,
-	       y__h34473,
-	       y__h34475,
-	       y__h34536,
-	       y__h34598,
-	       y__h34600,
-	       y__h34662,
-	       y__h34835,
-	       y__h34837,
-	       y__h34839,
-	       y__h34910,
-	       y__h34972,
-	       y__h34974,
-	       y__h35036,
-	       y__h35200,
-	       y__h35202,
-	       y__h35204,
-	       y__h35267,
-	       y__h35329,
-	       y__h35331,
-	       y__h35393,
-	       y__h35558,
-	       y__h35560,
-	       y__h35562,
-	       y__h35623,
-	       y__h35685,
-	       y__h35687,
-	       y__h35749,
-	       y__h35930,
-	       y__h35932,
-	       y__h35934,
-	       y__h36015,
-	       y__h36077,
-	       y__h36079,
-	       y__h36141,
-	       y__h36305,
-	       y__h36307,
-	       y__h36309,
-	       y__h36372,
-	       y__h36434,
-	       y__h36436,
-	       y__h36498,
-	       y__h36663,
-	       y__h36665,
-	       y__h36667,
-	       y__h36728,
-	       y__h36790,
-	       y__h36792,
-	       y__h36854,
-	       y__h37026,
-	       y__h37028,
-	       y__h37030,
-	       y__h37104,
-	       y__h37166,
-	       y__h37168,
-	       y__h37230,
-	       y__h37394,
-	       y__h37396,
-	       y__h37398,
-	       y__h37461,
-	       y__h37523,
-	       y__h37525,
-	       y__h37587,
-	       y__h37752,
-	       y__h37754,
-	       y__h37756,
-	       y__h37817,
-	       y__h37879,
-	       y__h37881,
-	       y__h37943,
-	       y__h38116,
-	       y__h38118,
-	       y__h38120,
-	       y__h38191,
-	       y__h38253,
-	       y__h38255,
-	       y__h38317,
-	       y__h38481,
-	       y__h38483,
-	       y__h38485,
-	       y__h38549,
-	       y__h38611,
-	       y__h38613,
-	       y__h38675,
-	       y__h38840,
-	       y__h38842,
-	       y__h38844,
-	       y__h38904,
-	       y__h38966,
-	       y__h38968,
-	       y__h39030,
-	       y__h9733,
-	       y__h9795,
-	       y__h9797,
-	       y__h9859;
-  wire vector_BIT_0___h11501,
-       vector_BIT_0___h14782,
-       vector_BIT_0___h15869,
-       vector_BIT_0___h18062,
-       vector_BIT_0___h21362,
-       vector_BIT_0___h24643,
-       vector_BIT_0___h25730,
-       vector_BIT_0___h27923,
-       vector_BIT_0___h29010,
-       vector_BIT_0___h31221,
-       vector_BIT_0___h34503,
-       vector_BIT_0___h35590,
-       vector_BIT_0___h37784,
-       vector_BIT_10___h10850,
-       vector_BIT_10___h14131,
-       vector_BIT_10___h15218,
-       vector_BIT_10___h17411,
-       vector_BIT_10___h20711,
-       vector_BIT_10___h23992,
-       vector_BIT_10___h25079,
-       vector_BIT_10___h27272,
-       vector_BIT_10___h28359,
-       vector_BIT_10___h30570,
-       vector_BIT_10___h33852,
-       vector_BIT_10___h34939,
-       vector_BIT_10___h37133,
-       vector_BIT_11___h10880,
-       vector_BIT_11___h14161,
-       vector_BIT_11___h15248,
-       vector_BIT_11___h17441,
-       vector_BIT_11___h20741,
-       vector_BIT_11___h24022,
-       vector_BIT_11___h25109,
-       vector_BIT_11___h27302,
-       vector_BIT_11___h28389,
-       vector_BIT_11___h30600,
-       vector_BIT_11___h33882,
-       vector_BIT_11___h34969,
-       vector_BIT_11___h37163,
-       vector_BIT_12___h10914,
-       vector_BIT_12___h14195,
-       vector_BIT_12___h15282,
-       vector_BIT_12___h17475,
-       vector_BIT_12___h20775,
-       vector_BIT_12___h24056,
-       vector_BIT_12___h25143,
-       vector_BIT_12___h27336,
-       vector_BIT_12___h28423,
-       vector_BIT_12___h30634,
-       vector_BIT_12___h33916,
-       vector_BIT_12___h35003,
-       vector_BIT_12___h37197,
-       vector_BIT_13___h10944,
-       vector_BIT_13___h14225,
-       vector_BIT_13___h15312,
-       vector_BIT_13___h17505,
-       vector_BIT_13___h20805,
-       vector_BIT_13___h24086,
-       vector_BIT_13___h25173,
-       vector_BIT_13___h27366,
-       vector_BIT_13___h28453,
-       vector_BIT_13___h30664,
-       vector_BIT_13___h33946,
-       vector_BIT_13___h35033,
-       vector_BIT_13___h37227,
-       vector_BIT_14___h10976,
-       vector_BIT_14___h14257,
-       vector_BIT_14___h15344,
-       vector_BIT_14___h17537,
-       vector_BIT_14___h20837,
-       vector_BIT_14___h24118,
-       vector_BIT_14___h25205,
-       vector_BIT_14___h27398,
-       vector_BIT_14___h28485,
-       vector_BIT_14___h30696,
-       vector_BIT_14___h33978,
-       vector_BIT_14___h35065,
-       vector_BIT_14___h37259,
-       vector_BIT_15___h11006,
-       vector_BIT_15___h14287,
-       vector_BIT_15___h15374,
-       vector_BIT_15___h17567,
-       vector_BIT_15___h20867,
-       vector_BIT_15___h24148,
-       vector_BIT_15___h25235,
-       vector_BIT_15___h27428,
-       vector_BIT_15___h28515,
-       vector_BIT_15___h30726,
-       vector_BIT_15___h34008,
-       vector_BIT_15___h35095,
-       vector_BIT_15___h37289,
-       vector_BIT_16___h13694,
-       vector_BIT_16___h23555,
-       vector_BIT_16___h26835,
-       vector_BIT_16___h33415,
-       vector_BIT_17___h13724,
-       vector_BIT_17___h23585,
-       vector_BIT_17___h26865,
-       vector_BIT_17___h33445,
-       vector_BIT_18___h13756,
-       vector_BIT_18___h23617,
-       vector_BIT_18___h26897,
-       vector_BIT_18___h33477,
-       vector_BIT_19___h13786,
-       vector_BIT_19___h23647,
-       vector_BIT_19___h26927,
-       vector_BIT_19___h33507,
-       vector_BIT_1___h11531,
-       vector_BIT_1___h14812,
-       vector_BIT_1___h15899,
-       vector_BIT_1___h18092,
-       vector_BIT_1___h21392,
-       vector_BIT_1___h24673,
-       vector_BIT_1___h25760,
-       vector_BIT_1___h27953,
-       vector_BIT_1___h29040,
-       vector_BIT_1___h31251,
-       vector_BIT_1___h34533,
-       vector_BIT_1___h35620,
-       vector_BIT_1___h37814,
-       vector_BIT_20___h13820,
-       vector_BIT_20___h23681,
-       vector_BIT_20___h26961,
-       vector_BIT_20___h33541,
-       vector_BIT_21___h13850,
-       vector_BIT_21___h23711,
-       vector_BIT_21___h26991,
-       vector_BIT_21___h33571,
-       vector_BIT_22___h13882,
-       vector_BIT_22___h23743,
-       vector_BIT_22___h27023,
-       vector_BIT_22___h33603,
-       vector_BIT_23___h13912,
-       vector_BIT_23___h23773,
-       vector_BIT_23___h27053,
-       vector_BIT_23___h33633,
-       vector_BIT_24___h12981,
-       vector_BIT_24___h22842,
-       vector_BIT_24___h26122,
-       vector_BIT_24___h32702,
-       vector_BIT_25___h13011,
-       vector_BIT_25___h22872,
-       vector_BIT_25___h26152,
-       vector_BIT_25___h32732,
-       vector_BIT_26___h13043,
-       vector_BIT_26___h22904,
-       vector_BIT_26___h26184,
-       vector_BIT_26___h32764,
-       vector_BIT_27___h13073,
-       vector_BIT_27___h22934,
-       vector_BIT_27___h26214,
-       vector_BIT_27___h32794,
-       vector_BIT_28___h13107,
-       vector_BIT_28___h22968,
-       vector_BIT_28___h26248,
-       vector_BIT_28___h32828,
-       vector_BIT_29___h13137,
-       vector_BIT_29___h22998,
-       vector_BIT_29___h26278,
-       vector_BIT_29___h32858,
-       vector_BIT_2___h11563,
-       vector_BIT_2___h14844,
-       vector_BIT_2___h15931,
-       vector_BIT_2___h18124,
-       vector_BIT_2___h21424,
-       vector_BIT_2___h24705,
-       vector_BIT_2___h25792,
-       vector_BIT_2___h27985,
-       vector_BIT_2___h29072,
-       vector_BIT_2___h31283,
-       vector_BIT_2___h34565,
-       vector_BIT_2___h35652,
-       vector_BIT_2___h37846,
-       vector_BIT_30___h13169,
-       vector_BIT_30___h23030,
-       vector_BIT_30___h26310,
-       vector_BIT_30___h32890,
-       vector_BIT_31___h13199,
-       vector_BIT_31___h23060,
-       vector_BIT_31___h26340,
-       vector_BIT_31___h32920,
-       vector_BIT_32___h22449,
-       vector_BIT_33___h22479,
-       vector_BIT_34___h22511,
-       vector_BIT_35___h22541,
-       vector_BIT_36___h22575,
-       vector_BIT_37___h22605,
-       vector_BIT_38___h22637,
-       vector_BIT_39___h22667,
-       vector_BIT_3___h11593,
-       vector_BIT_3___h14874,
-       vector_BIT_3___h15961,
-       vector_BIT_3___h18154,
-       vector_BIT_3___h21454,
-       vector_BIT_3___h24735,
-       vector_BIT_3___h25822,
-       vector_BIT_3___h28015,
-       vector_BIT_3___h29102,
-       vector_BIT_3___h31313,
-       vector_BIT_3___h34595,
-       vector_BIT_3___h35682,
-       vector_BIT_3___h37876,
-       vector_BIT_40___h21736,
-       vector_BIT_41___h21766,
-       vector_BIT_42___h21798,
-       vector_BIT_43___h21828,
-       vector_BIT_44___h21862,
-       vector_BIT_45___h21892,
-       vector_BIT_46___h21924,
-       vector_BIT_47___h21954,
-       vector_BIT_48___h20274,
-       vector_BIT_49___h20304,
-       vector_BIT_4___h11627,
-       vector_BIT_4___h14908,
-       vector_BIT_4___h15995,
-       vector_BIT_4___h18188,
-       vector_BIT_4___h21488,
-       vector_BIT_4___h24769,
-       vector_BIT_4___h25856,
-       vector_BIT_4___h28049,
-       vector_BIT_4___h29136,
-       vector_BIT_4___h31347,
-       vector_BIT_4___h34629,
-       vector_BIT_4___h35716,
-       vector_BIT_4___h37910,
-       vector_BIT_50___h20336,
-       vector_BIT_51___h20366,
-       vector_BIT_52___h20400,
-       vector_BIT_53___h20430,
-       vector_BIT_54___h20462,
-       vector_BIT_55___h20492,
-       vector_BIT_56___h19561,
-       vector_BIT_57___h19591,
-       vector_BIT_58___h19623,
-       vector_BIT_59___h19653,
-       vector_BIT_5___h11657,
-       vector_BIT_5___h14938,
-       vector_BIT_5___h16025,
-       vector_BIT_5___h18218,
-       vector_BIT_5___h21518,
-       vector_BIT_5___h24799,
-       vector_BIT_5___h25886,
-       vector_BIT_5___h28079,
-       vector_BIT_5___h29166,
-       vector_BIT_5___h31377,
-       vector_BIT_5___h34659,
-       vector_BIT_5___h35746,
-       vector_BIT_5___h37940,
-       vector_BIT_60___h19687,
-       vector_BIT_61___h19717,
-       vector_BIT_62___h19749,
-       vector_BIT_63___h19779,
-       vector_BIT_6___h11689,
-       vector_BIT_6___h14970,
-       vector_BIT_6___h16057,
-       vector_BIT_6___h18250,
-       vector_BIT_6___h21550,
-       vector_BIT_6___h24831,
-       vector_BIT_6___h25918,
-       vector_BIT_6___h28111,
-       vector_BIT_6___h29198,
-       vector_BIT_6___h31409,
-       vector_BIT_6___h34691,
-       vector_BIT_6___h35778,
-       vector_BIT_6___h37972,
-       vector_BIT_7___h11719,
-       vector_BIT_7___h15000,
-       vector_BIT_7___h16087,
-       vector_BIT_7___h18280,
-       vector_BIT_7___h21580,
-       vector_BIT_7___h24861,
-       vector_BIT_7___h25948,
-       vector_BIT_7___h28141,
-       vector_BIT_7___h29228,
-       vector_BIT_7___h31439,
-       vector_BIT_7___h34721,
-       vector_BIT_7___h35808,
-       vector_BIT_7___h38002,
-       vector_BIT_8___h10788,
-       vector_BIT_8___h14069,
-       vector_BIT_8___h15156,
-       vector_BIT_8___h17349,
-       vector_BIT_8___h20649,
-       vector_BIT_8___h23930,
-       vector_BIT_8___h25017,
-       vector_BIT_8___h27210,
-       vector_BIT_8___h28297,
-       vector_BIT_8___h30508,
-       vector_BIT_8___h33790,
-       vector_BIT_8___h34877,
-       vector_BIT_8___h37071,
-       vector_BIT_9___h10818,
-       vector_BIT_9___h14099,
-       vector_BIT_9___h15186,
-       vector_BIT_9___h17379,
-       vector_BIT_9___h20679,
-       vector_BIT_9___h23960,
-       vector_BIT_9___h25047,
-       vector_BIT_9___h27240,
-       vector_BIT_9___h28327,
-       vector_BIT_9___h30538,
-       vector_BIT_9___h33820,
-       vector_BIT_9___h34907,
-       vector_BIT_9___h37101;
+  wire [255 : 0] terms__h21,
+		 x3753_XOR_y3754__q1,
+		 x__h23499,
+		 x__h23753,
+		 y__h22303,
+		 y__h23500,
+		 y__h23754;
+  wire [254 : 0] late_CONCAT_h_BITS_120_TO_0_93_94_XOR_0_CONCAT_ETC___d375;
+  wire [127 : 0] middle__h13790,
+		 middle__h17961,
+		 middle__h224,
+		 sums__h13791,
+		 sums__h17962,
+		 sums__h225,
+		 terms__h13786,
+		 vector__h22,
+		 x2207_XOR_y2208__q5,
+		 x2458_XOR_y2459__q4,
+		 x2694_XOR_y2695__q3,
+		 x2930_XOR_y2931__q7,
+		 x3166_XOR_y3167__q6,
+		 x3402_XOR_y3403__q9,
+		 x3656_XOR_y3657__q8,
+		 x__h22207,
+		 x__h22220,
+		 x__h22233,
+		 x__h22246,
+		 x__h22259,
+		 x__h22272,
+		 x__h22285,
+		 x__h22458,
+		 x__h22471,
+		 x__h22484,
+		 x__h22497,
+		 x__h22510,
+		 x__h22523,
+		 x__h22536,
+		 x__h22694,
+		 x__h22707,
+		 x__h22720,
+		 x__h22733,
+		 x__h22746,
+		 x__h22759,
+		 x__h22772,
+		 x__h22930,
+		 x__h22943,
+		 x__h22956,
+		 x__h22969,
+		 x__h22982,
+		 x__h22995,
+		 x__h23008,
+		 x__h23166,
+		 x__h23179,
+		 x__h23192,
+		 x__h23205,
+		 x__h23218,
+		 x__h23231,
+		 x__h23244,
+		 x__h23402,
+		 x__h23415,
+		 x__h23428,
+		 x__h23441,
+		 x__h23454,
+		 x__h23467,
+		 x__h23480,
+		 x__h23656,
+		 x__h23669,
+		 x__h23682,
+		 x__h23695,
+		 x__h23708,
+		 x__h23721,
+		 x__h23734,
+		 y__h22208,
+		 y__h22221,
+		 y__h22234,
+		 y__h22247,
+		 y__h22260,
+		 y__h22273,
+		 y__h22286,
+		 y__h22459,
+		 y__h22472,
+		 y__h22485,
+		 y__h22498,
+		 y__h22511,
+		 y__h22524,
+		 y__h22537,
+		 y__h22695,
+		 y__h22708,
+		 y__h22721,
+		 y__h22734,
+		 y__h22747,
+		 y__h22760,
+		 y__h22773,
+		 y__h22931,
+		 y__h22944,
+		 y__h22957,
+		 y__h22970,
+		 y__h22983,
+		 y__h22996,
+		 y__h23009,
+		 y__h23167,
+		 y__h23180,
+		 y__h23193,
+		 y__h23206,
+		 y__h23219,
+		 y__h23232,
+		 y__h23245,
+		 y__h23403,
+		 y__h23416,
+		 y__h23429,
+		 y__h23442,
+		 y__h23455,
+		 y__h23468,
+		 y__h23481,
+		 y__h23657,
+		 y__h23670,
+		 y__h23683,
+		 y__h23696,
+		 y__h23709,
+		 y__h23722,
+		 y__h23735;
+  wire [125 : 0] x_BIT_0_CONCAT_x_BIT_1_CONCAT_x_BIT_2_CONCAT_x_ETC___d1753;
+  wire [123 : 0] x_BIT_0_CONCAT_x_BIT_1_CONCAT_x_BIT_2_CONCAT_x_ETC___d1752;
+  wire [63 : 0] high__h203,
+		late_CONCAT_h_BITS_120_TO_0_93_94_XOR_0_CONCAT_ETC___d1750;
+  wire [56 : 0] late_CONCAT_h_BITS_120_TO_0_93_94_XOR_0_CONCAT_ETC___d1328;
+  wire [31 : 0] common__h13792,
+		common__h17963,
+		common__h226,
+		high__h223,
+		late_BITS_70_TO_0_67_CONCAT_h_BITS_120_TO_64_7_ETC___d1068,
+		late_BITS_70_TO_0_67_CONCAT_h_BITS_120_TO_64_7_ETC___d1326,
+		x37_XOR_common26_XOR_late_BITS_70_TO_0_67_CONC_ETC__q2,
+		x__h10096,
+		x__h10156,
+		x__h10158,
+		x__h10218,
+		x__h10278,
+		x__h10280,
+		x__h10282,
+		x__h10342,
+		x__h10402,
+		x__h10404,
+		x__h10464,
+		x__h10524,
+		x__h10526,
+		x__h10528,
+		x__h10530,
+		x__h10590,
+		x__h10650,
+		x__h10652,
+		x__h10712,
+		x__h10772,
+		x__h10774,
+		x__h10776,
+		x__h10836,
+		x__h10896,
+		x__h10898,
+		x__h10958,
+		x__h11411,
+		x__h11413,
+		x__h11415,
+		x__h11417,
+		x__h11419,
+		x__h11480,
+		x__h11540,
+		x__h11542,
+		x__h11602,
+		x__h11662,
+		x__h11664,
+		x__h11666,
+		x__h11726,
+		x__h11786,
+		x__h11788,
+		x__h11848,
+		x__h11908,
+		x__h11910,
+		x__h11912,
+		x__h11914,
+		x__h11974,
+		x__h12034,
+		x__h12036,
+		x__h12096,
+		x__h12156,
+		x__h12158,
+		x__h12160,
+		x__h12220,
+		x__h12280,
+		x__h12282,
+		x__h12342,
+		x__h12403,
+		x__h12796,
+		x__h12798,
+		x__h12800,
+		x__h12802,
+		x__h12804,
+		x__h12863,
+		x__h12923,
+		x__h12925,
+		x__h12985,
+		x__h13045,
+		x__h13047,
+		x__h13049,
+		x__h13109,
+		x__h13169,
+		x__h13171,
+		x__h13231,
+		x__h13291,
+		x__h13293,
+		x__h13295,
+		x__h13297,
+		x__h13357,
+		x__h13417,
+		x__h13419,
+		x__h13479,
+		x__h13539,
+		x__h13541,
+		x__h13543,
+		x__h13603,
+		x__h13663,
+		x__h13665,
+		x__h13725,
+		x__h13793,
+		x__h14186,
+		x__h14188,
+		x__h14190,
+		x__h14192,
+		x__h14194,
+		x__h14266,
+		x__h14326,
+		x__h14328,
+		x__h14388,
+		x__h14448,
+		x__h14450,
+		x__h14452,
+		x__h14512,
+		x__h14572,
+		x__h14574,
+		x__h14634,
+		x__h14694,
+		x__h14696,
+		x__h14698,
+		x__h14700,
+		x__h14760,
+		x__h14820,
+		x__h14822,
+		x__h14882,
+		x__h14942,
+		x__h14944,
+		x__h14946,
+		x__h15006,
+		x__h15066,
+		x__h15068,
+		x__h15128,
+		x__h15581,
+		x__h15583,
+		x__h15585,
+		x__h15587,
+		x__h15589,
+		x__h15650,
+		x__h15710,
+		x__h15712,
+		x__h15772,
+		x__h15832,
+		x__h15834,
+		x__h15836,
+		x__h15896,
+		x__h15956,
+		x__h15958,
+		x__h16018,
+		x__h16078,
+		x__h16080,
+		x__h16082,
+		x__h16084,
+		x__h16144,
+		x__h16204,
+		x__h16206,
+		x__h16266,
+		x__h16326,
+		x__h16328,
+		x__h16330,
+		x__h16390,
+		x__h16450,
+		x__h16452,
+		x__h16512,
+		x__h16573,
+		x__h16966,
+		x__h16968,
+		x__h16970,
+		x__h16972,
+		x__h16974,
+		x__h17033,
+		x__h17093,
+		x__h17095,
+		x__h17155,
+		x__h17215,
+		x__h17217,
+		x__h17219,
+		x__h17279,
+		x__h17339,
+		x__h17341,
+		x__h17401,
+		x__h17461,
+		x__h17463,
+		x__h17465,
+		x__h17467,
+		x__h17527,
+		x__h17587,
+		x__h17589,
+		x__h17649,
+		x__h17709,
+		x__h17711,
+		x__h17713,
+		x__h17773,
+		x__h17833,
+		x__h17835,
+		x__h17895,
+		x__h17964,
+		x__h18357,
+		x__h18359,
+		x__h18361,
+		x__h18363,
+		x__h18365,
+		x__h18434,
+		x__h18494,
+		x__h18496,
+		x__h18556,
+		x__h18616,
+		x__h18618,
+		x__h18620,
+		x__h18680,
+		x__h18740,
+		x__h18742,
+		x__h18802,
+		x__h18862,
+		x__h18864,
+		x__h18866,
+		x__h18868,
+		x__h18928,
+		x__h18988,
+		x__h18990,
+		x__h19050,
+		x__h19110,
+		x__h19112,
+		x__h19114,
+		x__h19174,
+		x__h19234,
+		x__h19236,
+		x__h19296,
+		x__h19749,
+		x__h19751,
+		x__h19753,
+		x__h19755,
+		x__h19757,
+		x__h19819,
+		x__h19879,
+		x__h19881,
+		x__h19941,
+		x__h20001,
+		x__h20003,
+		x__h20005,
+		x__h20065,
+		x__h20125,
+		x__h20127,
+		x__h20187,
+		x__h20247,
+		x__h20249,
+		x__h20251,
+		x__h20253,
+		x__h20313,
+		x__h20373,
+		x__h20375,
+		x__h20435,
+		x__h20495,
+		x__h20497,
+		x__h20499,
+		x__h20559,
+		x__h20619,
+		x__h20621,
+		x__h20681,
+		x__h20742,
+		x__h21135,
+		x__h21137,
+		x__h21139,
+		x__h21141,
+		x__h21143,
+		x__h21201,
+		x__h21261,
+		x__h21263,
+		x__h21323,
+		x__h21383,
+		x__h21385,
+		x__h21387,
+		x__h21447,
+		x__h21507,
+		x__h21509,
+		x__h21569,
+		x__h21629,
+		x__h21631,
+		x__h21633,
+		x__h21635,
+		x__h21695,
+		x__h21755,
+		x__h21757,
+		x__h21817,
+		x__h21877,
+		x__h21879,
+		x__h21881,
+		x__h21941,
+		x__h22001,
+		x__h22003,
+		x__h22063,
+		x__h237,
+		x__h630,
+		x__h632,
+		x__h634,
+		x__h636,
+		x__h638,
+		y__h10097,
+		y__h10157,
+		y__h10159,
+		y__h10219,
+		y__h10279,
+		y__h10281,
+		y__h10283,
+		y__h10343,
+		y__h10403,
+		y__h10405,
+		y__h10465,
+		y__h10525,
+		y__h10527,
+		y__h10529,
+		y__h10531,
+		y__h10591,
+		y__h10651,
+		y__h10653,
+		y__h10713,
+		y__h10773,
+		y__h10775,
+		y__h10777,
+		y__h10837,
+		y__h10897,
+		y__h10899,
+		y__h10959,
+		y__h11412,
+		y__h11414,
+		y__h11416,
+		y__h11418,
+		y__h11420,
+		y__h11481,
+		y__h11541,
+		y__h11543,
+		y__h11603,
+		y__h11663,
+		y__h11665,
+		y__h11667,
+		y__h11727,
+		y__h11787,
+		y__h11789,
+		y__h11849,
+		y__h11909,
+		y__h11911,
+		y__h11913,
+		y__h11915,
+		y__h11975,
+		y__h12035,
+		y__h12037,
+		y__h12097,
+		y__h12157,
+		y__h12159,
+		y__h12161,
+		y__h12221,
+		y__h12281,
+		y__h12283,
+		y__h12343,
+		y__h12797,
+		y__h12799,
+		y__h12801,
+		y__h12803,
+		y__h12805,
+		y__h12864,
+		y__h12924,
+		y__h12926,
+		y__h12986,
+		y__h13046,
+		y__h13048,
+		y__h13050,
+		y__h13110,
+		y__h13170,
+		y__h13172,
+		y__h13232,
+		y__h13292,
+		y__h13294,
+		y__h13296,
+		y__h13298,
+		y__h13358,
+		y__h13418,
+		y__h13420,
+		y__h13480,
+		y__h13540,
+		y__h13542,
+		y__h13544,
+		y__h13604,
+		y__h13664,
+		y__h13666,
+		y__h13726,
+		y__h14187,
+		y__h14189,
+		y__h14191,
+		y__h14193,
+		y__h14195,
+		y__h14267,
+		y__h14327,
+		y__h14329,
+		y__h14389,
+		y__h14449,
+		y__h14451,
+		y__h14453,
+		y__h14513,
+		y__h14573,
+		y__h14575,
+		y__h14635,
+		y__h14695,
+		y__h14697,
+		y__h14699,
+		y__h14701,
+		y__h14761,
+		y__h14821,
+		y__h14823,
+		y__h14883,
+		y__h14943,
+		y__h14945,
+		y__h14947,
+		y__h15007,
+		y__h15067,
+		y__h15069,
+		y__h15129,
+		y__h15582,
+		y__h15584,
+		y__h15586,
+		y__h15588,
+		y__h15590,
+		y__h15651,
+		y__h15711,
+		y__h15713,
+		y__h15773,
+		y__h15833,
+		y__h15835,
+		y__h15837,
+		y__h15897,
+		y__h15957,
+		y__h15959,
+		y__h16019,
+		y__h16079,
+		y__h16081,
+		y__h16083,
+		y__h16085,
+		y__h16145,
+		y__h16205,
+		y__h16207,
+		y__h16267,
+		y__h16327,
+		y__h16329,
+		y__h16331,
+		y__h16391,
+		y__h16451,
+		y__h16453,
+		y__h16513,
+		y__h16967,
+		y__h16969,
+		y__h16971,
+		y__h16973,
+		y__h16975,
+		y__h17034,
+		y__h17094,
+		y__h17096,
+		y__h17156,
+		y__h17216,
+		y__h17218,
+		y__h17220,
+		y__h17280,
+		y__h17340,
+		y__h17342,
+		y__h17402,
+		y__h17462,
+		y__h17464,
+		y__h17466,
+		y__h17468,
+		y__h17528,
+		y__h17588,
+		y__h17590,
+		y__h17650,
+		y__h17710,
+		y__h17712,
+		y__h17714,
+		y__h17774,
+		y__h17834,
+		y__h17836,
+		y__h17896,
+		y__h18358,
+		y__h18360,
+		y__h18362,
+		y__h18364,
+		y__h18366,
+		y__h18435,
+		y__h18495,
+		y__h18497,
+		y__h18557,
+		y__h18617,
+		y__h18619,
+		y__h18621,
+		y__h18681,
+		y__h18741,
+		y__h18743,
+		y__h18803,
+		y__h18863,
+		y__h18865,
+		y__h18867,
+		y__h18869,
+		y__h18929,
+		y__h18989,
+		y__h18991,
+		y__h19051,
+		y__h19111,
+		y__h19113,
+		y__h19115,
+		y__h19175,
+		y__h19235,
+		y__h19237,
+		y__h19297,
+		y__h19750,
+		y__h19752,
+		y__h19754,
+		y__h19756,
+		y__h19758,
+		y__h19820,
+		y__h19880,
+		y__h19882,
+		y__h19942,
+		y__h20002,
+		y__h20004,
+		y__h20006,
+		y__h20066,
+		y__h20126,
+		y__h20128,
+		y__h20188,
+		y__h20248,
+		y__h20250,
+		y__h20252,
+		y__h20254,
+		y__h20314,
+		y__h20374,
+		y__h20376,
+		y__h20436,
+		y__h20496,
+		y__h20498,
+		y__h20500,
+		y__h20560,
+		y__h20620,
+		y__h20622,
+		y__h20682,
+		y__h21136,
+		y__h21138,
+		y__h21140,
+		y__h21142,
+		y__h21144,
+		y__h21202,
+		y__h21262,
+		y__h21264,
+		y__h21324,
+		y__h21384,
+		y__h21386,
+		y__h21388,
+		y__h21448,
+		y__h21508,
+		y__h21510,
+		y__h21570,
+		y__h21630,
+		y__h21632,
+		y__h21634,
+		y__h21636,
+		y__h21696,
+		y__h21756,
+		y__h21758,
+		y__h21818,
+		y__h21878,
+		y__h21880,
+		y__h21882,
+		y__h21942,
+		y__h22002,
+		y__h22004,
+		y__h22064,
+		y__h631,
+		y__h633,
+		y__h635,
+		y__h637,
+		y__h639;
+  wire vector_BIT_0___h17002,
+       vector_BIT_10___h17308,
+       vector_BIT_11___h17337,
+       vector_BIT_12___h17370,
+       vector_BIT_13___h17399,
+       vector_BIT_14___h17430,
+       vector_BIT_15___h17459,
+       vector_BIT_16___h17496,
+       vector_BIT_17___h17525,
+       vector_BIT_18___h17556,
+       vector_BIT_19___h17585,
+       vector_BIT_1___h17031,
+       vector_BIT_20___h17618,
+       vector_BIT_21___h17647,
+       vector_BIT_22___h17678,
+       vector_BIT_23___h17707,
+       vector_BIT_24___h17742,
+       vector_BIT_25___h17771,
+       vector_BIT_26___h17802,
+       vector_BIT_27___h17831,
+       vector_BIT_28___h17864,
+       vector_BIT_29___h17893,
+       vector_BIT_2___h17062,
+       vector_BIT_30___h17924,
+       vector_BIT_31___h17953,
+       vector_BIT_32___h14235,
+       vector_BIT_33___h14264,
+       vector_BIT_34___h14295,
+       vector_BIT_35___h14324,
+       vector_BIT_36___h14357,
+       vector_BIT_37___h14386,
+       vector_BIT_38___h14417,
+       vector_BIT_39___h14446,
+       vector_BIT_3___h17091,
+       vector_BIT_40___h14481,
+       vector_BIT_41___h14510,
+       vector_BIT_42___h14541,
+       vector_BIT_43___h14570,
+       vector_BIT_44___h14603,
+       vector_BIT_45___h14632,
+       vector_BIT_46___h14663,
+       vector_BIT_47___h14692,
+       vector_BIT_48___h14729,
+       vector_BIT_49___h14758,
+       vector_BIT_4___h17124,
+       vector_BIT_50___h14789,
+       vector_BIT_51___h14818,
+       vector_BIT_52___h14851,
+       vector_BIT_53___h14880,
+       vector_BIT_54___h14911,
+       vector_BIT_55___h14940,
+       vector_BIT_56___h14975,
+       vector_BIT_57___h15004,
+       vector_BIT_58___h15035,
+       vector_BIT_59___h15064,
+       vector_BIT_5___h17153,
+       vector_BIT_60___h15097,
+       vector_BIT_61___h15126,
+       vector_BIT_62___h15157,
+       vector_BIT_63___h15186,
+       vector_BIT_6___h17184,
+       vector_BIT_7___h17213,
+       vector_BIT_8___h17248,
+       vector_BIT_9___h17277;
 
   // value method apply
-  assign y = { late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d2247,
-	       late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d2778,
-	       late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d3306,
-	       late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d3487 } ;
+  assign y = { x3656_XOR_y3657__q8[0],
+	       x3402_XOR_y3403__q9[0],
+	       x_BIT_0_CONCAT_x_BIT_1_CONCAT_x_BIT_2_CONCAT_x_ETC___d1753 } ;
 
   // remaining internal signals
-  assign common__h10640 = x__h11110 ^ y__h11111 ;
-  assign common__h11729 = x__h12197 ^ y__h12198 ;
-  assign common__h12823 = x__h13303 ^ y__h13304 ;
-  assign common__h13921 = x__h14391 ^ y__h14392 ;
-  assign common__h15010 = x__h15478 ^ y__h15479 ;
-  assign common__h16105 = x__h16583 ^ y__h16584 ;
-  assign common__h17201 = x__h17671 ^ y__h17672 ;
-  assign common__h18290 = x__h18758 ^ y__h18759 ;
-  assign common__h19392 = x__h19883 ^ y__h19884 ;
-  assign common__h20501 = x__h20971 ^ y__h20972 ;
-  assign common__h21590 = x__h22058 ^ y__h22059 ;
-  assign common__h22684 = x__h23164 ^ y__h23165 ;
-  assign common__h23782 = x__h24252 ^ y__h24253 ;
-  assign common__h24871 = x__h25339 ^ y__h25340 ;
-  assign common__h25966 = x__h26444 ^ y__h26445 ;
-  assign common__h27062 = x__h27532 ^ y__h27533 ;
-  assign common__h28151 = x__h28619 ^ y__h28620 ;
-  assign common__h29254 = x__h29742 ^ y__h29743 ;
-  assign common__h30360 = x__h30830 ^ y__h30831 ;
-  assign common__h31449 = x__h31917 ^ y__h31918 ;
-  assign common__h32543 = x__h33024 ^ y__h33025 ;
-  assign common__h33642 = x__h34112 ^ y__h34113 ;
-  assign common__h34731 = x__h35199 ^ y__h35200 ;
-  assign common__h35826 = x__h36304 ^ y__h36305 ;
-  assign common__h36922 = x__h37393 ^ y__h37394 ;
-  assign common__h38012 = x__h38480 ^ y__h38481 ;
-  assign common__h96 = x__h10022 ^ y__h10023 ;
-  assign h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_TO_0_CONCAT_0_ETC___d9 =
-	     h ^ { h[6:0] ^ { h[1:0], 5'd0 } ^ { h[0], 6'd0 }, 121'd0 } ;
-  assign late_BITS_15_TO_0_25_CONCAT_h_XOR_h_BITS_6_TO__ETC___d1637 =
-	     x__h24508 ^ common__h23782 ;
-  assign late_BITS_15_TO_0_25_CONCAT_h_XOR_h_BITS_6_TO__ETC___d977 =
-	     x__h23783 ^ common__h23782 ;
-  assign late_BITS_31_TO_0_97_CONCAT_h_XOR_h_BITS_6_TO__ETC___d1638 =
-	     x__h25595 ^ common__h24871 ^
-	     late_BITS_15_TO_0_25_CONCAT_h_XOR_h_BITS_6_TO__ETC___d1637 ;
-  assign late_BITS_31_TO_0_97_CONCAT_h_XOR_h_BITS_6_TO__ETC___d1878 =
-	     x__h23420 ^ common__h22684 ^
-	     late_BITS_15_TO_0_25_CONCAT_h_XOR_h_BITS_6_TO__ETC___d1637 ;
-  assign late_BITS_31_TO_0_97_CONCAT_h_XOR_h_BITS_6_TO__ETC___d2142 =
-	     x__h24872 ^ common__h24871 ^
-	     late_BITS_15_TO_0_25_CONCAT_h_XOR_h_BITS_6_TO__ETC___d977 ;
-  assign late_BITS_31_TO_0_97_CONCAT_h_XOR_h_BITS_6_TO__ETC___d978 =
-	     x__h22685 ^ common__h22684 ^
-	     late_BITS_15_TO_0_25_CONCAT_h_XOR_h_BITS_6_TO__ETC___d977 ;
-  assign late_BITS_63_TO_0_57_CONCAT_h_XOR_h_BITS_6_TO__ETC___d1529 =
-	     x__h27788 ^ common__h27062 ;
-  assign late_BITS_63_TO_0_57_CONCAT_h_XOR_h_BITS_6_TO__ETC___d1639 =
-	     x__h28875 ^ common__h28151 ^
-	     late_BITS_63_TO_0_57_CONCAT_h_XOR_h_BITS_6_TO__ETC___d1529 ^
-	     late_BITS_31_TO_0_97_CONCAT_h_XOR_h_BITS_6_TO__ETC___d1638 ;
-  assign late_BITS_63_TO_0_57_CONCAT_h_XOR_h_BITS_6_TO__ETC___d1844 =
-	     x__h21227 ^ common__h20501 ;
-  assign late_BITS_63_TO_0_57_CONCAT_h_XOR_h_BITS_6_TO__ETC___d1879 =
-	     x__h20139 ^ common__h19392 ^
-	     late_BITS_63_TO_0_57_CONCAT_h_XOR_h_BITS_6_TO__ETC___d1844 ^
-	     late_BITS_31_TO_0_97_CONCAT_h_XOR_h_BITS_6_TO__ETC___d1878 ;
-  assign late_BITS_63_TO_0_57_CONCAT_h_XOR_h_BITS_6_TO__ETC___d2143 =
-	     x__h21591 ^ common__h21590 ^
-	     late_BITS_63_TO_0_57_CONCAT_h_XOR_h_BITS_6_TO__ETC___d695 ^
-	     late_BITS_31_TO_0_97_CONCAT_h_XOR_h_BITS_6_TO__ETC___d2142 ;
-  assign late_BITS_63_TO_0_57_CONCAT_h_XOR_h_BITS_6_TO__ETC___d2245 =
-	     x__h22314 ^ common__h21590 ^
-	     late_BITS_63_TO_0_57_CONCAT_h_XOR_h_BITS_6_TO__ETC___d1844 ^
-	     late_BITS_31_TO_0_97_CONCAT_h_XOR_h_BITS_6_TO__ETC___d1638 ;
-  assign late_BITS_63_TO_0_57_CONCAT_h_XOR_h_BITS_6_TO__ETC___d2526 =
-	     x__h27063 ^ common__h27062 ;
-  assign late_BITS_63_TO_0_57_CONCAT_h_XOR_h_BITS_6_TO__ETC___d2528 =
-	     x__h25967 ^ common__h25966 ^
-	     late_BITS_63_TO_0_57_CONCAT_h_XOR_h_BITS_6_TO__ETC___d2526 ^
-	     late_BITS_31_TO_0_97_CONCAT_h_XOR_h_BITS_6_TO__ETC___d978 ;
-  assign late_BITS_63_TO_0_57_CONCAT_h_XOR_h_BITS_6_TO__ETC___d2629 =
-	     x__h26700 ^ common__h25966 ^
-	     late_BITS_63_TO_0_57_CONCAT_h_XOR_h_BITS_6_TO__ETC___d1529 ^
-	     late_BITS_31_TO_0_97_CONCAT_h_XOR_h_BITS_6_TO__ETC___d1878 ;
-  assign late_BITS_63_TO_0_57_CONCAT_h_XOR_h_BITS_6_TO__ETC___d2741 =
-	     x__h28152 ^ common__h28151 ^
-	     late_BITS_63_TO_0_57_CONCAT_h_XOR_h_BITS_6_TO__ETC___d2526 ^
-	     late_BITS_31_TO_0_97_CONCAT_h_XOR_h_BITS_6_TO__ETC___d2142 ;
-  assign late_BITS_63_TO_0_57_CONCAT_h_XOR_h_BITS_6_TO__ETC___d695 =
-	     x__h20502 ^ common__h20501 ;
-  assign late_BITS_63_TO_0_57_CONCAT_h_XOR_h_BITS_6_TO__ETC___d979 =
-	     x__h19393 ^ common__h19392 ^
-	     late_BITS_63_TO_0_57_CONCAT_h_XOR_h_BITS_6_TO__ETC___d695 ^
-	     late_BITS_31_TO_0_97_CONCAT_h_XOR_h_BITS_6_TO__ETC___d978 ;
-  assign late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d1154 =
-	     x__h37649 ^ common__h36922 ;
-  assign late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d13 =
-	     { late,
-	       h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_TO_0_CONCAT_0_ETC___d9 } ^
-	     { 64'd0,
-	       late,
-	       h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_TO_0_CONCAT_0_ETC___d9[127:64] } ;
-  assign late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d1357 =
-	     x__h34368 ^ common__h33642 ;
-  assign late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d1358 =
-	     x__h35455 ^ common__h34731 ^
-	     late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d1357 ;
-  assign late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d1359 =
-	     x__h38737 ^ common__h38012 ^
-	     late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d1154 ^
-	     late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d1358 ;
-  assign late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d1640 =
-	     late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d1359 ^
-	     late_BITS_63_TO_0_57_CONCAT_h_XOR_h_BITS_6_TO__ETC___d1639 ;
-  assign late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d1649 =
-	     late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d456 ^
-	     late_BITS_63_TO_0_57_CONCAT_h_XOR_h_BITS_6_TO__ETC___d979 ^
-	     { late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d1640[6:0] ^
-	       { late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d1640[1:0],
-		 5'd0 } ^
-	       { late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d1640[0],
-		 6'd0 },
-	       1'd0 } ;
-  assign late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d1713 =
-	     x__h11366 ^ common__h10640 ;
-  assign late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d1778 =
-	     x__h14647 ^ common__h13921 ;
-  assign late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d1779 =
-	     x__h13559 ^ common__h12823 ^
-	     late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d1778 ;
-  assign late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d1780 =
-	     x__h10278 ^ common__h96 ^
-	     late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d1713 ^
-	     late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d1779 ;
-  assign late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d2032 =
-	     x__h15011 ^ common__h15010 ^
-	     late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d454 ;
-  assign late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d2033 =
-	     x__h11730 ^ common__h11729 ^
-	     late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d219 ^
-	     late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d2032 ;
-  assign late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d219 =
-	     x__h10641 ^ common__h10640 ;
-  assign late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d2210 =
-	     x__h15734 ^ common__h15010 ^
-	     late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d1778 ;
-  assign late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d2211 =
-	     x__h12453 ^ common__h11729 ^
-	     late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d1713 ^
-	     late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d2210 ;
-  assign late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d2247 =
-	     { late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d1649,
-	       late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d1780 ^
-	       late_BITS_63_TO_0_57_CONCAT_h_XOR_h_BITS_6_TO__ETC___d1879,
-	       late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d2033 ^
-	       late_BITS_63_TO_0_57_CONCAT_h_XOR_h_BITS_6_TO__ETC___d2143,
-	       late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d2211 ^
-	       late_BITS_63_TO_0_57_CONCAT_h_XOR_h_BITS_6_TO__ETC___d2245 } ;
-  assign late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d2417 =
-	     x__h17202 ^ common__h17201 ;
-  assign late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d2419 =
-	     x__h16106 ^ common__h16105 ^
-	     late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d2417 ^
-	     late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d455 ;
-  assign late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d2593 =
-	     x__h17927 ^ common__h17201 ;
-  assign late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d2595 =
-	     x__h16839 ^ common__h16105 ^
-	     late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d2593 ^
-	     late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d1779 ;
-  assign late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d2707 =
-	     x__h18291 ^ common__h18290 ^
-	     late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d2417 ^
-	     late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d2032 ;
-  assign late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d2776 =
-	     x__h19014 ^ common__h18290 ^
-	     late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d2593 ^
-	     late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d2210 ;
-  assign late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d2778 =
-	     { late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d2419 ^
-	       late_BITS_63_TO_0_57_CONCAT_h_XOR_h_BITS_6_TO__ETC___d2528,
-	       late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d2595 ^
-	       late_BITS_63_TO_0_57_CONCAT_h_XOR_h_BITS_6_TO__ETC___d2629,
-	       late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d2707 ^
-	       late_BITS_63_TO_0_57_CONCAT_h_XOR_h_BITS_6_TO__ETC___d2741,
-	       late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d2776 ^
-	       late_BITS_63_TO_0_57_CONCAT_h_XOR_h_BITS_6_TO__ETC___d1639 } ;
-  assign late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d2948 =
-	     x__h30361 ^ common__h30360 ;
-  assign late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d3056 =
-	     x__h33643 ^ common__h33642 ;
-  assign late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d3057 =
-	     x__h32544 ^ common__h32543 ^
-	     late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d3056 ;
-  assign late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d3058 =
-	     x__h29255 ^ common__h29254 ^
-	     late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d2948 ^
-	     late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d3057 ;
-  assign late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d3123 =
-	     x__h31086 ^ common__h30360 ;
-  assign late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d3157 =
-	     x__h33280 ^ common__h32543 ^
-	     late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d1357 ;
-  assign late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d3158 =
-	     x__h29998 ^ common__h29254 ^
-	     late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d3123 ^
-	     late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d3157 ;
-  assign late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d3268 =
-	     x__h34732 ^ common__h34731 ^
-	     late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d3056 ;
-  assign late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d3269 =
-	     x__h31450 ^ common__h31449 ^
-	     late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d2948 ^
-	     late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d3268 ;
-  assign late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d3304 =
-	     x__h32173 ^ common__h31449 ^
-	     late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d3123 ^
-	     late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d1358 ;
-  assign late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d3306 =
-	     { late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d3058 ^
-	       late_BITS_63_TO_0_57_CONCAT_h_XOR_h_BITS_6_TO__ETC___d979,
-	       late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d3158 ^
-	       late_BITS_63_TO_0_57_CONCAT_h_XOR_h_BITS_6_TO__ETC___d1879,
-	       late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d3269 ^
-	       late_BITS_63_TO_0_57_CONCAT_h_XOR_h_BITS_6_TO__ETC___d2143,
-	       late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d3304 ^
-	       late_BITS_63_TO_0_57_CONCAT_h_XOR_h_BITS_6_TO__ETC___d2245 } ;
-  assign late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d3413 =
-	     x__h36923 ^ common__h36922 ;
-  assign late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d3415 =
-	     x__h35827 ^ common__h35826 ^
-	     late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d3413 ^
-	     late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d3057 ;
-  assign late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d3450 =
-	     x__h36560 ^ common__h35826 ^
-	     late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d1154 ^
-	     late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d3157 ;
-  assign late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d3485 =
-	     x__h38013 ^ common__h38012 ^
-	     late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d3413 ^
-	     late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d3268 ;
-  assign late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d3487 =
-	     { late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d3415 ^
-	       late_BITS_63_TO_0_57_CONCAT_h_XOR_h_BITS_6_TO__ETC___d2528,
-	       late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d3450 ^
-	       late_BITS_63_TO_0_57_CONCAT_h_XOR_h_BITS_6_TO__ETC___d2629,
-	       late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d3485 ^
-	       late_BITS_63_TO_0_57_CONCAT_h_XOR_h_BITS_6_TO__ETC___d2741,
-	       late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d1640 } ;
-  assign late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d454 =
-	     x__h13922 ^ common__h13921 ;
-  assign late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d455 =
-	     x__h12824 ^ common__h12823 ^
-	     late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d454 ;
-  assign late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d456 =
-	     x__h107 ^ common__h96 ^
-	     late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d219 ^
-	     late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d455 ;
-  assign middle__h10638 = { 8'd0, sums__h54[79:56] } ;
-  assign middle__h11727 = { 8'd0, sums__h74[31:8] } ;
-  assign middle__h12814 =
-	     { 16'd0,
-	       late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d13[159:112] } ;
-  assign middle__h12821 = { 8'd0, sums__h12815[47:24] } ;
-  assign middle__h13919 =
-	     { 8'd0,
-	       late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d13[143:120] } ;
-  assign middle__h15008 = { 8'd0, sums__h12815[31:8] } ;
-  assign middle__h16096 = { 16'd0, sums__h54[63:16] } ;
-  assign middle__h16103 = { 8'd0, sums__h16097[47:24] } ;
-  assign middle__h17199 = { 8'd0, sums__h54[47:24] } ;
-  assign middle__h18288 = { 8'd0, sums__h16097[31:8] } ;
-  assign middle__h19376 =
+  assign common__h13792 = x__h15581 ^ y__h15582 ;
+  assign common__h17963 = x__h19749 ^ y__h19750 ;
+  assign common__h226 = x__h11411 ^ y__h11412 ;
+  assign high__h203 =
+	     { high__h223,
+	       x[32],
+	       x[33],
+	       x[34],
+	       x[35],
+	       x[36],
+	       x[37],
+	       x[38],
+	       x[39],
+	       x[40],
+	       x[41],
+	       x[42],
+	       x[43],
+	       x[44],
+	       x[45],
+	       x[46],
+	       x[47],
+	       x[48],
+	       x[49],
+	       x[50],
+	       x[51],
+	       x[52],
+	       x[53],
+	       x[54],
+	       x[55],
+	       x[56],
+	       x[57],
+	       x[58],
+	       x[59],
+	       x[60],
+	       x[61],
+	       x[62],
+	       x[63] } ;
+  assign high__h223 =
+	     { x[0],
+	       x[1],
+	       x[2],
+	       x[3],
+	       x[4],
+	       x[5],
+	       x[6],
+	       x[7],
+	       x[8],
+	       x[9],
+	       x[10],
+	       x[11],
+	       x[12],
+	       x[13],
+	       x[14],
+	       x[15],
+	       x[16],
+	       x[17],
+	       x[18],
+	       x[19],
+	       x[20],
+	       x[21],
+	       x[22],
+	       x[23],
+	       x[24],
+	       x[25],
+	       x[26],
+	       x[27],
+	       x[28],
+	       x[29],
+	       x[30],
+	       x[31] } ;
+  assign late_BITS_70_TO_0_67_CONCAT_h_BITS_120_TO_64_7_ETC___d1068 =
+	     x__h13793 ^ common__h13792 ;
+  assign late_BITS_70_TO_0_67_CONCAT_h_BITS_120_TO_64_7_ETC___d1326 =
+	     x__h16573 ^ common__h13792 ;
+  assign late_CONCAT_h_BITS_120_TO_0_93_94_XOR_0_CONCAT_ETC___d1328 =
+	     { x37_XOR_common26_XOR_late_BITS_70_TO_0_67_CONC_ETC__q2[24:0],
+	       x__h12403 ^ common__h226 ^
+	       late_BITS_70_TO_0_67_CONCAT_h_BITS_120_TO_64_7_ETC___d1326 } ;
+  assign late_CONCAT_h_BITS_120_TO_0_93_94_XOR_0_CONCAT_ETC___d1750 =
+	     { x__h17964 ^ common__h17963 ^
+	       late_BITS_70_TO_0_67_CONCAT_h_BITS_120_TO_64_7_ETC___d1068,
+	       x__h20742 ^ common__h17963 ^
+	       late_BITS_70_TO_0_67_CONCAT_h_BITS_120_TO_64_7_ETC___d1326 } ;
+  assign late_CONCAT_h_BITS_120_TO_0_93_94_XOR_0_CONCAT_ETC___d375 =
+	     { late, h[120:0] } ^ { 64'd0, late, h[120:64] } ;
+  assign middle__h13790 = { 32'd0, late[70:0], h[120:96] } ;
+  assign middle__h17961 =
 	     { 32'd0,
-	       late[63:0],
-	       h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_TO_0_CONCAT_0_ETC___d9[127:96] } ;
-  assign middle__h19383 = { 16'd0, sums__h19377[95:48] } ;
-  assign middle__h19390 = { 8'd0, sums__h19384[47:24] } ;
-  assign middle__h20499 = { 8'd0, sums__h19377[79:56] } ;
-  assign middle__h21588 = { 8'd0, sums__h19384[31:8] } ;
-  assign middle__h22675 =
-	     { 16'd0,
-	       late[31:0],
-	       h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_TO_0_CONCAT_0_ETC___d9[127:112] } ;
-  assign middle__h22682 = { 8'd0, sums__h22676[47:24] } ;
-  assign middle__h23780 =
-	     { 8'd0,
-	       late[15:0],
-	       h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_TO_0_CONCAT_0_ETC___d9[127:120] } ;
-  assign middle__h24869 = { 8'd0, sums__h22676[31:8] } ;
-  assign middle__h25957 = { 16'd0, sums__h19377[63:16] } ;
-  assign middle__h25964 = { 8'd0, sums__h25958[47:24] } ;
-  assign middle__h27060 = { 8'd0, sums__h19377[47:24] } ;
-  assign middle__h28149 = { 8'd0, sums__h25958[31:8] } ;
-  assign middle__h29238 =
+	       late_CONCAT_h_BITS_120_TO_0_93_94_XOR_0_CONCAT_ETC___d375[127:32] } ;
+  assign middle__h224 =
 	     { 32'd0,
-	       late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d13[127:32] } ;
-  assign middle__h29245 = { 16'd0, sums__h29239[95:48] } ;
-  assign middle__h29252 = { 8'd0, sums__h29246[47:24] } ;
-  assign middle__h30358 = { 8'd0, sums__h29239[79:56] } ;
-  assign middle__h31447 = { 8'd0, sums__h29246[31:8] } ;
-  assign middle__h32534 =
-	     { 16'd0,
-	       late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d13[95:48] } ;
-  assign middle__h32541 = { 8'd0, sums__h32535[47:24] } ;
-  assign middle__h33640 =
-	     { 8'd0,
-	       late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d13[79:56] } ;
-  assign middle__h34729 = { 8'd0, sums__h32535[31:8] } ;
-  assign middle__h35817 = { 16'd0, sums__h29239[63:16] } ;
-  assign middle__h35824 = { 8'd0, sums__h35818[47:24] } ;
-  assign middle__h36920 = { 8'd0, sums__h29239[47:24] } ;
-  assign middle__h38010 = { 8'd0, sums__h35818[31:8] } ;
-  assign middle__h53 =
-	     { 32'd0,
-	       late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d13[191:96] } ;
-  assign middle__h73 = { 16'd0, sums__h54[95:48] } ;
-  assign middle__h94 = { 8'd0, sums__h74[47:24] } ;
-  assign sums__h10639 = sums__h54[79:48] ^ middle__h10638 ;
-  assign sums__h11728 = sums__h74[31:0] ^ middle__h11727 ;
-  assign sums__h12815 =
-	     late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d13[159:96] ^
-	     middle__h12814 ;
-  assign sums__h12822 = sums__h12815[47:16] ^ middle__h12821 ;
-  assign sums__h13920 =
-	     late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d13[143:112] ^
-	     middle__h13919 ;
-  assign sums__h15009 = sums__h12815[31:0] ^ middle__h15008 ;
-  assign sums__h16097 = sums__h54[63:0] ^ middle__h16096 ;
-  assign sums__h16104 = sums__h16097[47:16] ^ middle__h16103 ;
-  assign sums__h17200 = sums__h54[47:16] ^ middle__h17199 ;
-  assign sums__h18289 = sums__h16097[31:0] ^ middle__h18288 ;
-  assign sums__h19377 = terms__h19372 ^ middle__h19376 ;
-  assign sums__h19384 = sums__h19377[95:32] ^ middle__h19383 ;
-  assign sums__h19391 = sums__h19384[47:16] ^ middle__h19390 ;
-  assign sums__h20500 = sums__h19377[79:48] ^ middle__h20499 ;
-  assign sums__h21589 = sums__h19384[31:0] ^ middle__h21588 ;
-  assign sums__h22676 = terms__h22671 ^ middle__h22675 ;
-  assign sums__h22683 = sums__h22676[47:16] ^ middle__h22682 ;
-  assign sums__h23781 = terms__h23776 ^ middle__h23780 ;
-  assign sums__h24870 = sums__h22676[31:0] ^ middle__h24869 ;
-  assign sums__h25958 = sums__h19377[63:0] ^ middle__h25957 ;
-  assign sums__h25965 = sums__h25958[47:16] ^ middle__h25964 ;
-  assign sums__h27061 = sums__h19377[47:16] ^ middle__h27060 ;
-  assign sums__h28150 = sums__h25958[31:0] ^ middle__h28149 ;
-  assign sums__h29239 =
-	     late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d13[127:0] ^
-	     middle__h29238 ;
-  assign sums__h29246 = sums__h29239[95:32] ^ middle__h29245 ;
-  assign sums__h29253 = sums__h29246[47:16] ^ middle__h29252 ;
-  assign sums__h30359 = sums__h29239[79:48] ^ middle__h30358 ;
-  assign sums__h31448 = sums__h29246[31:0] ^ middle__h31447 ;
-  assign sums__h32535 =
-	     late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d13[95:32] ^
-	     middle__h32534 ;
-  assign sums__h32542 = sums__h32535[47:16] ^ middle__h32541 ;
-  assign sums__h33641 =
-	     late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d13[79:48] ^
-	     middle__h33640 ;
-  assign sums__h34730 = sums__h32535[31:0] ^ middle__h34729 ;
-  assign sums__h35818 = sums__h29239[63:0] ^ middle__h35817 ;
-  assign sums__h35825 = sums__h35818[47:16] ^ middle__h35824 ;
-  assign sums__h36921 = sums__h29239[47:16] ^ middle__h36920 ;
-  assign sums__h38011 = sums__h35818[31:0] ^ middle__h38010 ;
-  assign sums__h54 =
-	     late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d13[191:64] ^
-	     middle__h53 ;
-  assign sums__h74 = sums__h54[95:32] ^ middle__h73 ;
-  assign sums__h95 = sums__h74[47:16] ^ middle__h94 ;
-  assign terms__h19372 =
-	     { late[63:0],
-	       h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_TO_0_CONCAT_0_ETC___d9[127:64] } ;
-  assign terms__h22671 =
-	     { late[31:0],
-	       h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_TO_0_CONCAT_0_ETC___d9[127:96] } ;
-  assign terms__h23776 =
-	     { late[15:0],
-	       h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_TO_0_CONCAT_0_ETC___d9[127:112] } ;
-  assign vector_BIT_0___h11501 = x[31] ^ x[15] ;
-  assign vector_BIT_0___h14782 =
-	     vector_BIT_0___h15869 ^ vector_BIT_16___h13694 ;
-  assign vector_BIT_0___h15869 = x[63] ^ x[31] ;
-  assign vector_BIT_0___h18062 = x[63] ^ x[47] ;
-  assign vector_BIT_0___h21362 =
-	     vector_BIT_32___h22449 ^ vector_BIT_48___h20274 ;
-  assign vector_BIT_0___h24643 =
-	     vector_BIT_0___h25730 ^ vector_BIT_16___h23555 ;
-  assign vector_BIT_0___h25730 =
-	     vector_BIT_0___h29010 ^ vector_BIT_32___h22449 ;
-  assign vector_BIT_0___h27923 =
-	     vector_BIT_0___h29010 ^ vector_BIT_16___h26835 ;
-  assign vector_BIT_0___h29010 = x[127] ^ x[63] ;
-  assign vector_BIT_0___h31221 = x[95] ^ x[79] ;
-  assign vector_BIT_0___h34503 =
-	     vector_BIT_0___h35590 ^ vector_BIT_16___h33415 ;
-  assign vector_BIT_0___h35590 = x[127] ^ x[95] ;
-  assign vector_BIT_0___h37784 = x[127] ^ x[111] ;
-  assign vector_BIT_10___h10850 = x[21] ^ x[5] ;
-  assign vector_BIT_10___h14131 =
-	     vector_BIT_10___h15218 ^ vector_BIT_26___h13043 ;
-  assign vector_BIT_10___h15218 = x[53] ^ x[21] ;
-  assign vector_BIT_10___h17411 = x[53] ^ x[37] ;
-  assign vector_BIT_10___h20711 =
-	     vector_BIT_42___h21798 ^ vector_BIT_58___h19623 ;
-  assign vector_BIT_10___h23992 =
-	     vector_BIT_10___h25079 ^ vector_BIT_26___h22904 ;
-  assign vector_BIT_10___h25079 =
-	     vector_BIT_10___h28359 ^ vector_BIT_42___h21798 ;
-  assign vector_BIT_10___h27272 =
-	     vector_BIT_10___h28359 ^ vector_BIT_26___h26184 ;
-  assign vector_BIT_10___h28359 = x[117] ^ x[53] ;
-  assign vector_BIT_10___h30570 = x[85] ^ x[69] ;
-  assign vector_BIT_10___h33852 =
-	     vector_BIT_10___h34939 ^ vector_BIT_26___h32764 ;
-  assign vector_BIT_10___h34939 = x[117] ^ x[85] ;
-  assign vector_BIT_10___h37133 = x[117] ^ x[101] ;
-  assign vector_BIT_11___h10880 = x[20] ^ x[4] ;
-  assign vector_BIT_11___h14161 =
-	     vector_BIT_11___h15248 ^ vector_BIT_27___h13073 ;
-  assign vector_BIT_11___h15248 = x[52] ^ x[20] ;
-  assign vector_BIT_11___h17441 = x[52] ^ x[36] ;
-  assign vector_BIT_11___h20741 =
-	     vector_BIT_43___h21828 ^ vector_BIT_59___h19653 ;
-  assign vector_BIT_11___h24022 =
-	     vector_BIT_11___h25109 ^ vector_BIT_27___h22934 ;
-  assign vector_BIT_11___h25109 =
-	     vector_BIT_11___h28389 ^ vector_BIT_43___h21828 ;
-  assign vector_BIT_11___h27302 =
-	     vector_BIT_11___h28389 ^ vector_BIT_27___h26214 ;
-  assign vector_BIT_11___h28389 = x[116] ^ x[52] ;
-  assign vector_BIT_11___h30600 = x[84] ^ x[68] ;
-  assign vector_BIT_11___h33882 =
-	     vector_BIT_11___h34969 ^ vector_BIT_27___h32794 ;
-  assign vector_BIT_11___h34969 = x[116] ^ x[84] ;
-  assign vector_BIT_11___h37163 = x[116] ^ x[100] ;
-  assign vector_BIT_12___h10914 = x[19] ^ x[3] ;
-  assign vector_BIT_12___h14195 =
-	     vector_BIT_12___h15282 ^ vector_BIT_28___h13107 ;
-  assign vector_BIT_12___h15282 = x[51] ^ x[19] ;
-  assign vector_BIT_12___h17475 = x[51] ^ x[35] ;
-  assign vector_BIT_12___h20775 =
-	     vector_BIT_44___h21862 ^ vector_BIT_60___h19687 ;
-  assign vector_BIT_12___h24056 =
-	     vector_BIT_12___h25143 ^ vector_BIT_28___h22968 ;
-  assign vector_BIT_12___h25143 =
-	     vector_BIT_12___h28423 ^ vector_BIT_44___h21862 ;
-  assign vector_BIT_12___h27336 =
-	     vector_BIT_12___h28423 ^ vector_BIT_28___h26248 ;
-  assign vector_BIT_12___h28423 = x[115] ^ x[51] ;
-  assign vector_BIT_12___h30634 = x[83] ^ x[67] ;
-  assign vector_BIT_12___h33916 =
-	     vector_BIT_12___h35003 ^ vector_BIT_28___h32828 ;
-  assign vector_BIT_12___h35003 = x[115] ^ x[83] ;
-  assign vector_BIT_12___h37197 = x[115] ^ x[99] ;
-  assign vector_BIT_13___h10944 = x[18] ^ x[2] ;
-  assign vector_BIT_13___h14225 =
-	     vector_BIT_13___h15312 ^ vector_BIT_29___h13137 ;
-  assign vector_BIT_13___h15312 = x[50] ^ x[18] ;
-  assign vector_BIT_13___h17505 = x[50] ^ x[34] ;
-  assign vector_BIT_13___h20805 =
-	     vector_BIT_45___h21892 ^ vector_BIT_61___h19717 ;
-  assign vector_BIT_13___h24086 =
-	     vector_BIT_13___h25173 ^ vector_BIT_29___h22998 ;
-  assign vector_BIT_13___h25173 =
-	     vector_BIT_13___h28453 ^ vector_BIT_45___h21892 ;
-  assign vector_BIT_13___h27366 =
-	     vector_BIT_13___h28453 ^ vector_BIT_29___h26278 ;
-  assign vector_BIT_13___h28453 = x[114] ^ x[50] ;
-  assign vector_BIT_13___h30664 = x[82] ^ x[66] ;
-  assign vector_BIT_13___h33946 =
-	     vector_BIT_13___h35033 ^ vector_BIT_29___h32858 ;
-  assign vector_BIT_13___h35033 = x[114] ^ x[82] ;
-  assign vector_BIT_13___h37227 = x[114] ^ x[98] ;
-  assign vector_BIT_14___h10976 = x[17] ^ x[1] ;
-  assign vector_BIT_14___h14257 =
-	     vector_BIT_14___h15344 ^ vector_BIT_30___h13169 ;
-  assign vector_BIT_14___h15344 = x[49] ^ x[17] ;
-  assign vector_BIT_14___h17537 = x[49] ^ x[33] ;
-  assign vector_BIT_14___h20837 =
-	     vector_BIT_46___h21924 ^ vector_BIT_62___h19749 ;
-  assign vector_BIT_14___h24118 =
-	     vector_BIT_14___h25205 ^ vector_BIT_30___h23030 ;
-  assign vector_BIT_14___h25205 =
-	     vector_BIT_14___h28485 ^ vector_BIT_46___h21924 ;
-  assign vector_BIT_14___h27398 =
-	     vector_BIT_14___h28485 ^ vector_BIT_30___h26310 ;
-  assign vector_BIT_14___h28485 = x[113] ^ x[49] ;
-  assign vector_BIT_14___h30696 = x[81] ^ x[65] ;
-  assign vector_BIT_14___h33978 =
-	     vector_BIT_14___h35065 ^ vector_BIT_30___h32890 ;
-  assign vector_BIT_14___h35065 = x[113] ^ x[81] ;
-  assign vector_BIT_14___h37259 = x[113] ^ x[97] ;
-  assign vector_BIT_15___h11006 = x[16] ^ x[0] ;
-  assign vector_BIT_15___h14287 =
-	     vector_BIT_15___h15374 ^ vector_BIT_31___h13199 ;
-  assign vector_BIT_15___h15374 = x[48] ^ x[16] ;
-  assign vector_BIT_15___h17567 = x[48] ^ x[32] ;
-  assign vector_BIT_15___h20867 =
-	     vector_BIT_47___h21954 ^ vector_BIT_63___h19779 ;
-  assign vector_BIT_15___h24148 =
-	     vector_BIT_15___h25235 ^ vector_BIT_31___h23060 ;
-  assign vector_BIT_15___h25235 =
-	     vector_BIT_15___h28515 ^ vector_BIT_47___h21954 ;
-  assign vector_BIT_15___h27428 =
-	     vector_BIT_15___h28515 ^ vector_BIT_31___h26340 ;
-  assign vector_BIT_15___h28515 = x[112] ^ x[48] ;
-  assign vector_BIT_15___h30726 = x[80] ^ x[64] ;
-  assign vector_BIT_15___h34008 =
-	     vector_BIT_15___h35095 ^ vector_BIT_31___h32920 ;
-  assign vector_BIT_15___h35095 = x[112] ^ x[80] ;
-  assign vector_BIT_15___h37289 = x[112] ^ x[96] ;
-  assign vector_BIT_16___h13694 = x[47] ^ x[15] ;
-  assign vector_BIT_16___h23555 =
-	     vector_BIT_16___h26835 ^ vector_BIT_48___h20274 ;
-  assign vector_BIT_16___h26835 = x[111] ^ x[47] ;
-  assign vector_BIT_16___h33415 = x[111] ^ x[79] ;
-  assign vector_BIT_17___h13724 = x[46] ^ x[14] ;
-  assign vector_BIT_17___h23585 =
-	     vector_BIT_17___h26865 ^ vector_BIT_49___h20304 ;
-  assign vector_BIT_17___h26865 = x[110] ^ x[46] ;
-  assign vector_BIT_17___h33445 = x[110] ^ x[78] ;
-  assign vector_BIT_18___h13756 = x[45] ^ x[13] ;
-  assign vector_BIT_18___h23617 =
-	     vector_BIT_18___h26897 ^ vector_BIT_50___h20336 ;
-  assign vector_BIT_18___h26897 = x[109] ^ x[45] ;
-  assign vector_BIT_18___h33477 = x[109] ^ x[77] ;
-  assign vector_BIT_19___h13786 = x[44] ^ x[12] ;
-  assign vector_BIT_19___h23647 =
-	     vector_BIT_19___h26927 ^ vector_BIT_51___h20366 ;
-  assign vector_BIT_19___h26927 = x[108] ^ x[44] ;
-  assign vector_BIT_19___h33507 = x[108] ^ x[76] ;
-  assign vector_BIT_1___h11531 = x[30] ^ x[14] ;
-  assign vector_BIT_1___h14812 =
-	     vector_BIT_1___h15899 ^ vector_BIT_17___h13724 ;
-  assign vector_BIT_1___h15899 = x[62] ^ x[30] ;
-  assign vector_BIT_1___h18092 = x[62] ^ x[46] ;
-  assign vector_BIT_1___h21392 =
-	     vector_BIT_33___h22479 ^ vector_BIT_49___h20304 ;
-  assign vector_BIT_1___h24673 =
-	     vector_BIT_1___h25760 ^ vector_BIT_17___h23585 ;
-  assign vector_BIT_1___h25760 =
-	     vector_BIT_1___h29040 ^ vector_BIT_33___h22479 ;
-  assign vector_BIT_1___h27953 =
-	     vector_BIT_1___h29040 ^ vector_BIT_17___h26865 ;
-  assign vector_BIT_1___h29040 = x[126] ^ x[62] ;
-  assign vector_BIT_1___h31251 = x[94] ^ x[78] ;
-  assign vector_BIT_1___h34533 =
-	     vector_BIT_1___h35620 ^ vector_BIT_17___h33445 ;
-  assign vector_BIT_1___h35620 = x[126] ^ x[94] ;
-  assign vector_BIT_1___h37814 = x[126] ^ x[110] ;
-  assign vector_BIT_20___h13820 = x[43] ^ x[11] ;
-  assign vector_BIT_20___h23681 =
-	     vector_BIT_20___h26961 ^ vector_BIT_52___h20400 ;
-  assign vector_BIT_20___h26961 = x[107] ^ x[43] ;
-  assign vector_BIT_20___h33541 = x[107] ^ x[75] ;
-  assign vector_BIT_21___h13850 = x[42] ^ x[10] ;
-  assign vector_BIT_21___h23711 =
-	     vector_BIT_21___h26991 ^ vector_BIT_53___h20430 ;
-  assign vector_BIT_21___h26991 = x[106] ^ x[42] ;
-  assign vector_BIT_21___h33571 = x[106] ^ x[74] ;
-  assign vector_BIT_22___h13882 = x[41] ^ x[9] ;
-  assign vector_BIT_22___h23743 =
-	     vector_BIT_22___h27023 ^ vector_BIT_54___h20462 ;
-  assign vector_BIT_22___h27023 = x[105] ^ x[41] ;
-  assign vector_BIT_22___h33603 = x[105] ^ x[73] ;
-  assign vector_BIT_23___h13912 = x[40] ^ x[8] ;
-  assign vector_BIT_23___h23773 =
-	     vector_BIT_23___h27053 ^ vector_BIT_55___h20492 ;
-  assign vector_BIT_23___h27053 = x[104] ^ x[40] ;
-  assign vector_BIT_23___h33633 = x[104] ^ x[72] ;
-  assign vector_BIT_24___h12981 = x[39] ^ x[7] ;
-  assign vector_BIT_24___h22842 =
-	     vector_BIT_24___h26122 ^ vector_BIT_56___h19561 ;
-  assign vector_BIT_24___h26122 = x[103] ^ x[39] ;
-  assign vector_BIT_24___h32702 = x[103] ^ x[71] ;
-  assign vector_BIT_25___h13011 = x[38] ^ x[6] ;
-  assign vector_BIT_25___h22872 =
-	     vector_BIT_25___h26152 ^ vector_BIT_57___h19591 ;
-  assign vector_BIT_25___h26152 = x[102] ^ x[38] ;
-  assign vector_BIT_25___h32732 = x[102] ^ x[70] ;
-  assign vector_BIT_26___h13043 = x[37] ^ x[5] ;
-  assign vector_BIT_26___h22904 =
-	     vector_BIT_26___h26184 ^ vector_BIT_58___h19623 ;
-  assign vector_BIT_26___h26184 = x[101] ^ x[37] ;
-  assign vector_BIT_26___h32764 = x[101] ^ x[69] ;
-  assign vector_BIT_27___h13073 = x[36] ^ x[4] ;
-  assign vector_BIT_27___h22934 =
-	     vector_BIT_27___h26214 ^ vector_BIT_59___h19653 ;
-  assign vector_BIT_27___h26214 = x[100] ^ x[36] ;
-  assign vector_BIT_27___h32794 = x[100] ^ x[68] ;
-  assign vector_BIT_28___h13107 = x[35] ^ x[3] ;
-  assign vector_BIT_28___h22968 =
-	     vector_BIT_28___h26248 ^ vector_BIT_60___h19687 ;
-  assign vector_BIT_28___h26248 = x[99] ^ x[35] ;
-  assign vector_BIT_28___h32828 = x[99] ^ x[67] ;
-  assign vector_BIT_29___h13137 = x[34] ^ x[2] ;
-  assign vector_BIT_29___h22998 =
-	     vector_BIT_29___h26278 ^ vector_BIT_61___h19717 ;
-  assign vector_BIT_29___h26278 = x[98] ^ x[34] ;
-  assign vector_BIT_29___h32858 = x[98] ^ x[66] ;
-  assign vector_BIT_2___h11563 = x[29] ^ x[13] ;
-  assign vector_BIT_2___h14844 =
-	     vector_BIT_2___h15931 ^ vector_BIT_18___h13756 ;
-  assign vector_BIT_2___h15931 = x[61] ^ x[29] ;
-  assign vector_BIT_2___h18124 = x[61] ^ x[45] ;
-  assign vector_BIT_2___h21424 =
-	     vector_BIT_34___h22511 ^ vector_BIT_50___h20336 ;
-  assign vector_BIT_2___h24705 =
-	     vector_BIT_2___h25792 ^ vector_BIT_18___h23617 ;
-  assign vector_BIT_2___h25792 =
-	     vector_BIT_2___h29072 ^ vector_BIT_34___h22511 ;
-  assign vector_BIT_2___h27985 =
-	     vector_BIT_2___h29072 ^ vector_BIT_18___h26897 ;
-  assign vector_BIT_2___h29072 = x[125] ^ x[61] ;
-  assign vector_BIT_2___h31283 = x[93] ^ x[77] ;
-  assign vector_BIT_2___h34565 =
-	     vector_BIT_2___h35652 ^ vector_BIT_18___h33477 ;
-  assign vector_BIT_2___h35652 = x[125] ^ x[93] ;
-  assign vector_BIT_2___h37846 = x[125] ^ x[109] ;
-  assign vector_BIT_30___h13169 = x[33] ^ x[1] ;
-  assign vector_BIT_30___h23030 =
-	     vector_BIT_30___h26310 ^ vector_BIT_62___h19749 ;
-  assign vector_BIT_30___h26310 = x[97] ^ x[33] ;
-  assign vector_BIT_30___h32890 = x[97] ^ x[65] ;
-  assign vector_BIT_31___h13199 = x[32] ^ x[0] ;
-  assign vector_BIT_31___h23060 =
-	     vector_BIT_31___h26340 ^ vector_BIT_63___h19779 ;
-  assign vector_BIT_31___h26340 = x[96] ^ x[32] ;
-  assign vector_BIT_31___h32920 = x[96] ^ x[64] ;
-  assign vector_BIT_32___h22449 = x[95] ^ x[31] ;
-  assign vector_BIT_33___h22479 = x[94] ^ x[30] ;
-  assign vector_BIT_34___h22511 = x[93] ^ x[29] ;
-  assign vector_BIT_35___h22541 = x[92] ^ x[28] ;
-  assign vector_BIT_36___h22575 = x[91] ^ x[27] ;
-  assign vector_BIT_37___h22605 = x[90] ^ x[26] ;
-  assign vector_BIT_38___h22637 = x[89] ^ x[25] ;
-  assign vector_BIT_39___h22667 = x[88] ^ x[24] ;
-  assign vector_BIT_3___h11593 = x[28] ^ x[12] ;
-  assign vector_BIT_3___h14874 =
-	     vector_BIT_3___h15961 ^ vector_BIT_19___h13786 ;
-  assign vector_BIT_3___h15961 = x[60] ^ x[28] ;
-  assign vector_BIT_3___h18154 = x[60] ^ x[44] ;
-  assign vector_BIT_3___h21454 =
-	     vector_BIT_35___h22541 ^ vector_BIT_51___h20366 ;
-  assign vector_BIT_3___h24735 =
-	     vector_BIT_3___h25822 ^ vector_BIT_19___h23647 ;
-  assign vector_BIT_3___h25822 =
-	     vector_BIT_3___h29102 ^ vector_BIT_35___h22541 ;
-  assign vector_BIT_3___h28015 =
-	     vector_BIT_3___h29102 ^ vector_BIT_19___h26927 ;
-  assign vector_BIT_3___h29102 = x[124] ^ x[60] ;
-  assign vector_BIT_3___h31313 = x[92] ^ x[76] ;
-  assign vector_BIT_3___h34595 =
-	     vector_BIT_3___h35682 ^ vector_BIT_19___h33507 ;
-  assign vector_BIT_3___h35682 = x[124] ^ x[92] ;
-  assign vector_BIT_3___h37876 = x[124] ^ x[108] ;
-  assign vector_BIT_40___h21736 = x[87] ^ x[23] ;
-  assign vector_BIT_41___h21766 = x[86] ^ x[22] ;
-  assign vector_BIT_42___h21798 = x[85] ^ x[21] ;
-  assign vector_BIT_43___h21828 = x[84] ^ x[20] ;
-  assign vector_BIT_44___h21862 = x[83] ^ x[19] ;
-  assign vector_BIT_45___h21892 = x[82] ^ x[18] ;
-  assign vector_BIT_46___h21924 = x[81] ^ x[17] ;
-  assign vector_BIT_47___h21954 = x[80] ^ x[16] ;
-  assign vector_BIT_48___h20274 = x[79] ^ x[15] ;
-  assign vector_BIT_49___h20304 = x[78] ^ x[14] ;
-  assign vector_BIT_4___h11627 = x[27] ^ x[11] ;
-  assign vector_BIT_4___h14908 =
-	     vector_BIT_4___h15995 ^ vector_BIT_20___h13820 ;
-  assign vector_BIT_4___h15995 = x[59] ^ x[27] ;
-  assign vector_BIT_4___h18188 = x[59] ^ x[43] ;
-  assign vector_BIT_4___h21488 =
-	     vector_BIT_36___h22575 ^ vector_BIT_52___h20400 ;
-  assign vector_BIT_4___h24769 =
-	     vector_BIT_4___h25856 ^ vector_BIT_20___h23681 ;
-  assign vector_BIT_4___h25856 =
-	     vector_BIT_4___h29136 ^ vector_BIT_36___h22575 ;
-  assign vector_BIT_4___h28049 =
-	     vector_BIT_4___h29136 ^ vector_BIT_20___h26961 ;
-  assign vector_BIT_4___h29136 = x[123] ^ x[59] ;
-  assign vector_BIT_4___h31347 = x[91] ^ x[75] ;
-  assign vector_BIT_4___h34629 =
-	     vector_BIT_4___h35716 ^ vector_BIT_20___h33541 ;
-  assign vector_BIT_4___h35716 = x[123] ^ x[91] ;
-  assign vector_BIT_4___h37910 = x[123] ^ x[107] ;
-  assign vector_BIT_50___h20336 = x[77] ^ x[13] ;
-  assign vector_BIT_51___h20366 = x[76] ^ x[12] ;
-  assign vector_BIT_52___h20400 = x[75] ^ x[11] ;
-  assign vector_BIT_53___h20430 = x[74] ^ x[10] ;
-  assign vector_BIT_54___h20462 = x[73] ^ x[9] ;
-  assign vector_BIT_55___h20492 = x[72] ^ x[8] ;
-  assign vector_BIT_56___h19561 = x[71] ^ x[7] ;
-  assign vector_BIT_57___h19591 = x[70] ^ x[6] ;
-  assign vector_BIT_58___h19623 = x[69] ^ x[5] ;
-  assign vector_BIT_59___h19653 = x[68] ^ x[4] ;
-  assign vector_BIT_5___h11657 = x[26] ^ x[10] ;
-  assign vector_BIT_5___h14938 =
-	     vector_BIT_5___h16025 ^ vector_BIT_21___h13850 ;
-  assign vector_BIT_5___h16025 = x[58] ^ x[26] ;
-  assign vector_BIT_5___h18218 = x[58] ^ x[42] ;
-  assign vector_BIT_5___h21518 =
-	     vector_BIT_37___h22605 ^ vector_BIT_53___h20430 ;
-  assign vector_BIT_5___h24799 =
-	     vector_BIT_5___h25886 ^ vector_BIT_21___h23711 ;
-  assign vector_BIT_5___h25886 =
-	     vector_BIT_5___h29166 ^ vector_BIT_37___h22605 ;
-  assign vector_BIT_5___h28079 =
-	     vector_BIT_5___h29166 ^ vector_BIT_21___h26991 ;
-  assign vector_BIT_5___h29166 = x[122] ^ x[58] ;
-  assign vector_BIT_5___h31377 = x[90] ^ x[74] ;
-  assign vector_BIT_5___h34659 =
-	     vector_BIT_5___h35746 ^ vector_BIT_21___h33571 ;
-  assign vector_BIT_5___h35746 = x[122] ^ x[90] ;
-  assign vector_BIT_5___h37940 = x[122] ^ x[106] ;
-  assign vector_BIT_60___h19687 = x[67] ^ x[3] ;
-  assign vector_BIT_61___h19717 = x[66] ^ x[2] ;
-  assign vector_BIT_62___h19749 = x[65] ^ x[1] ;
-  assign vector_BIT_63___h19779 = x[64] ^ x[0] ;
-  assign vector_BIT_6___h11689 = x[25] ^ x[9] ;
-  assign vector_BIT_6___h14970 =
-	     vector_BIT_6___h16057 ^ vector_BIT_22___h13882 ;
-  assign vector_BIT_6___h16057 = x[57] ^ x[25] ;
-  assign vector_BIT_6___h18250 = x[57] ^ x[41] ;
-  assign vector_BIT_6___h21550 =
-	     vector_BIT_38___h22637 ^ vector_BIT_54___h20462 ;
-  assign vector_BIT_6___h24831 =
-	     vector_BIT_6___h25918 ^ vector_BIT_22___h23743 ;
-  assign vector_BIT_6___h25918 =
-	     vector_BIT_6___h29198 ^ vector_BIT_38___h22637 ;
-  assign vector_BIT_6___h28111 =
-	     vector_BIT_6___h29198 ^ vector_BIT_22___h27023 ;
-  assign vector_BIT_6___h29198 = x[121] ^ x[57] ;
-  assign vector_BIT_6___h31409 = x[89] ^ x[73] ;
-  assign vector_BIT_6___h34691 =
-	     vector_BIT_6___h35778 ^ vector_BIT_22___h33603 ;
-  assign vector_BIT_6___h35778 = x[121] ^ x[89] ;
-  assign vector_BIT_6___h37972 = x[121] ^ x[105] ;
-  assign vector_BIT_7___h11719 = x[24] ^ x[8] ;
-  assign vector_BIT_7___h15000 =
-	     vector_BIT_7___h16087 ^ vector_BIT_23___h13912 ;
-  assign vector_BIT_7___h16087 = x[56] ^ x[24] ;
-  assign vector_BIT_7___h18280 = x[56] ^ x[40] ;
-  assign vector_BIT_7___h21580 =
-	     vector_BIT_39___h22667 ^ vector_BIT_55___h20492 ;
-  assign vector_BIT_7___h24861 =
-	     vector_BIT_7___h25948 ^ vector_BIT_23___h23773 ;
-  assign vector_BIT_7___h25948 =
-	     vector_BIT_7___h29228 ^ vector_BIT_39___h22667 ;
-  assign vector_BIT_7___h28141 =
-	     vector_BIT_7___h29228 ^ vector_BIT_23___h27053 ;
-  assign vector_BIT_7___h29228 = x[120] ^ x[56] ;
-  assign vector_BIT_7___h31439 = x[88] ^ x[72] ;
-  assign vector_BIT_7___h34721 =
-	     vector_BIT_7___h35808 ^ vector_BIT_23___h33633 ;
-  assign vector_BIT_7___h35808 = x[120] ^ x[88] ;
-  assign vector_BIT_7___h38002 = x[120] ^ x[104] ;
-  assign vector_BIT_8___h10788 = x[23] ^ x[7] ;
-  assign vector_BIT_8___h14069 =
-	     vector_BIT_8___h15156 ^ vector_BIT_24___h12981 ;
-  assign vector_BIT_8___h15156 = x[55] ^ x[23] ;
-  assign vector_BIT_8___h17349 = x[55] ^ x[39] ;
-  assign vector_BIT_8___h20649 =
-	     vector_BIT_40___h21736 ^ vector_BIT_56___h19561 ;
-  assign vector_BIT_8___h23930 =
-	     vector_BIT_8___h25017 ^ vector_BIT_24___h22842 ;
-  assign vector_BIT_8___h25017 =
-	     vector_BIT_8___h28297 ^ vector_BIT_40___h21736 ;
-  assign vector_BIT_8___h27210 =
-	     vector_BIT_8___h28297 ^ vector_BIT_24___h26122 ;
-  assign vector_BIT_8___h28297 = x[119] ^ x[55] ;
-  assign vector_BIT_8___h30508 = x[87] ^ x[71] ;
-  assign vector_BIT_8___h33790 =
-	     vector_BIT_8___h34877 ^ vector_BIT_24___h32702 ;
-  assign vector_BIT_8___h34877 = x[119] ^ x[87] ;
-  assign vector_BIT_8___h37071 = x[119] ^ x[103] ;
-  assign vector_BIT_9___h10818 = x[22] ^ x[6] ;
-  assign vector_BIT_9___h14099 =
-	     vector_BIT_9___h15186 ^ vector_BIT_25___h13011 ;
-  assign vector_BIT_9___h15186 = x[54] ^ x[22] ;
-  assign vector_BIT_9___h17379 = x[54] ^ x[38] ;
-  assign vector_BIT_9___h20679 =
-	     vector_BIT_41___h21766 ^ vector_BIT_57___h19591 ;
-  assign vector_BIT_9___h23960 =
-	     vector_BIT_9___h25047 ^ vector_BIT_25___h22872 ;
-  assign vector_BIT_9___h25047 =
-	     vector_BIT_9___h28327 ^ vector_BIT_41___h21766 ;
-  assign vector_BIT_9___h27240 =
-	     vector_BIT_9___h28327 ^ vector_BIT_25___h26152 ;
-  assign vector_BIT_9___h28327 = x[118] ^ x[54] ;
-  assign vector_BIT_9___h30538 = x[86] ^ x[70] ;
-  assign vector_BIT_9___h33820 =
-	     vector_BIT_9___h34907 ^ vector_BIT_25___h32732 ;
-  assign vector_BIT_9___h34907 = x[118] ^ x[86] ;
-  assign vector_BIT_9___h37101 = x[118] ^ x[102] ;
-  assign x__h10022 = x__h10024 ^ y__h10025 ;
-  assign x__h10024 = x__h10026 ^ y__h10027 ;
-  assign x__h10026 = sums__h74[31:24] & ((x[15] ^ x[7]) ? 8'd255 : 8'd0) ;
-  assign x__h10089 = sums__h74[33:26] & ((x[13] ^ x[5]) ? 8'd255 : 8'd0) ;
-  assign x__h10151 = x__h10153 ^ y__h10154 ;
-  assign x__h10153 = sums__h74[35:28] & ((x[11] ^ x[3]) ? 8'd255 : 8'd0) ;
-  assign x__h10215 = sums__h74[37:30] & ((x[9] ^ x[1]) ? 8'd255 : 8'd0) ;
-  assign x__h10278 = x__h10380 ^ y__h10381 ;
-  assign x__h10380 = x__h10382 ^ y__h10383 ;
-  assign x__h10382 = x__h10384 ^ y__h10385 ;
-  assign x__h10384 = sums__h95[7:0] & (x[15] ? 8'd255 : 8'd0) ;
-  assign x__h10445 = sums__h95[9:2] & (x[13] ? 8'd255 : 8'd0) ;
-  assign x__h10507 = x__h10509 ^ y__h10510 ;
-  assign x__h10509 = sums__h95[11:4] & (x[11] ? 8'd255 : 8'd0) ;
-  assign x__h10571 = sums__h95[13:6] & (x[9] ? 8'd255 : 8'd0) ;
-  assign x__h10641 = x__h10743 ^ y__h10744 ;
-  assign x__h107 = x__h217 ^ y__h218 ;
-  assign x__h10743 = x__h10745 ^ y__h10746 ;
-  assign x__h10745 = x__h10747 ^ y__h10748 ;
-  assign x__h10747 =
-	     sums__h10639[15:8] & (vector_BIT_8___h10788 ? 8'd255 : 8'd0) ;
-  assign x__h10820 =
-	     sums__h10639[17:10] & (vector_BIT_10___h10850 ? 8'd255 : 8'd0) ;
-  assign x__h10882 = x__h10884 ^ y__h10885 ;
-  assign x__h10884 =
-	     sums__h10639[19:12] & (vector_BIT_12___h10914 ? 8'd255 : 8'd0) ;
-  assign x__h10946 =
-	     sums__h10639[21:14] & (vector_BIT_14___h10976 ? 8'd255 : 8'd0) ;
-  assign x__h11110 = x__h11112 ^ y__h11113 ;
-  assign x__h11112 = x__h11114 ^ y__h11115 ;
-  assign x__h11114 =
-	     sums__h54[63:56] &
-	     ((vector_BIT_0___h11501 ^ vector_BIT_8___h10788) ?
-		8'd255 :
-		8'd0) ;
-  assign x__h11177 =
-	     sums__h54[65:58] &
-	     ((vector_BIT_2___h11563 ^ vector_BIT_10___h10850) ?
-		8'd255 :
-		8'd0) ;
-  assign x__h11239 = x__h11241 ^ y__h11242 ;
-  assign x__h11241 =
-	     sums__h54[67:60] &
-	     ((vector_BIT_4___h11627 ^ vector_BIT_12___h10914) ?
-		8'd255 :
-		8'd0) ;
-  assign x__h11303 =
-	     sums__h54[69:62] &
-	     ((vector_BIT_6___h11689 ^ vector_BIT_14___h10976) ?
-		8'd255 :
-		8'd0) ;
-  assign x__h11366 = x__h11468 ^ y__h11469 ;
-  assign x__h11468 = x__h11470 ^ y__h11471 ;
-  assign x__h11470 = x__h11472 ^ y__h11473 ;
-  assign x__h11472 =
-	     sums__h10639[7:0] & (vector_BIT_0___h11501 ? 8'd255 : 8'd0) ;
-  assign x__h11533 =
-	     sums__h10639[9:2] & (vector_BIT_2___h11563 ? 8'd255 : 8'd0) ;
-  assign x__h11595 = x__h11597 ^ y__h11598 ;
-  assign x__h11597 =
-	     sums__h10639[11:4] & (vector_BIT_4___h11627 ? 8'd255 : 8'd0) ;
-  assign x__h11659 =
-	     sums__h10639[13:6] & (vector_BIT_6___h11689 ? 8'd255 : 8'd0) ;
-  assign x__h11730 = x__h11832 ^ y__h11833 ;
-  assign x__h11832 = x__h11834 ^ y__h11835 ;
-  assign x__h11834 = x__h11836 ^ y__h11837 ;
-  assign x__h11836 = sums__h11728[15:8] & (x[23] ? 8'd255 : 8'd0) ;
-  assign x__h11907 = sums__h11728[17:10] & (x[21] ? 8'd255 : 8'd0) ;
-  assign x__h11969 = x__h11971 ^ y__h11972 ;
-  assign x__h11971 = sums__h11728[19:12] & (x[19] ? 8'd255 : 8'd0) ;
-  assign x__h12033 = sums__h11728[21:14] & (x[17] ? 8'd255 : 8'd0) ;
-  assign x__h12197 = x__h12199 ^ y__h12200 ;
-  assign x__h12199 = x__h12201 ^ y__h12202 ;
-  assign x__h12201 = sums__h74[15:8] & ((x[31] ^ x[23]) ? 8'd255 : 8'd0) ;
-  assign x__h12264 = sums__h74[17:10] & ((x[29] ^ x[21]) ? 8'd255 : 8'd0) ;
-  assign x__h12326 = x__h12328 ^ y__h12329 ;
-  assign x__h12328 = sums__h74[19:12] & ((x[27] ^ x[19]) ? 8'd255 : 8'd0) ;
-  assign x__h12390 = sums__h74[21:14] & ((x[25] ^ x[17]) ? 8'd255 : 8'd0) ;
-  assign x__h12453 = x__h12555 ^ y__h12556 ;
-  assign x__h12555 = x__h12557 ^ y__h12558 ;
-  assign x__h12557 = x__h12559 ^ y__h12560 ;
-  assign x__h12559 = sums__h11728[7:0] & (x[31] ? 8'd255 : 8'd0) ;
-  assign x__h12620 = sums__h11728[9:2] & (x[29] ? 8'd255 : 8'd0) ;
-  assign x__h12682 = x__h12684 ^ y__h12685 ;
-  assign x__h12684 = sums__h11728[11:4] & (x[27] ? 8'd255 : 8'd0) ;
-  assign x__h12746 = sums__h11728[13:6] & (x[25] ? 8'd255 : 8'd0) ;
-  assign x__h12824 = x__h12926 ^ y__h12927 ;
-  assign x__h12926 = x__h12928 ^ y__h12929 ;
-  assign x__h12928 = x__h12930 ^ y__h12931 ;
-  assign x__h12930 =
-	     sums__h12822[15:8] & (vector_BIT_24___h12981 ? 8'd255 : 8'd0) ;
-  assign x__h13013 =
-	     sums__h12822[17:10] & (vector_BIT_26___h13043 ? 8'd255 : 8'd0) ;
-  assign x__h13075 = x__h13077 ^ y__h13078 ;
-  assign x__h13077 =
-	     sums__h12822[19:12] & (vector_BIT_28___h13107 ? 8'd255 : 8'd0) ;
-  assign x__h13139 =
-	     sums__h12822[21:14] & (vector_BIT_30___h13169 ? 8'd255 : 8'd0) ;
-  assign x__h13303 = x__h13305 ^ y__h13306 ;
-  assign x__h13305 = x__h13307 ^ y__h13308 ;
-  assign x__h13307 =
-	     sums__h12815[31:24] &
-	     ((vector_BIT_16___h13694 ^ vector_BIT_24___h12981) ?
-		8'd255 :
-		8'd0) ;
-  assign x__h13370 =
-	     sums__h12815[33:26] &
-	     ((vector_BIT_18___h13756 ^ vector_BIT_26___h13043) ?
-		8'd255 :
-		8'd0) ;
-  assign x__h13432 = x__h13434 ^ y__h13435 ;
-  assign x__h13434 =
-	     sums__h12815[35:28] &
-	     ((vector_BIT_20___h13820 ^ vector_BIT_28___h13107) ?
-		8'd255 :
-		8'd0) ;
-  assign x__h13496 =
-	     sums__h12815[37:30] &
-	     ((vector_BIT_22___h13882 ^ vector_BIT_30___h13169) ?
-		8'd255 :
-		8'd0) ;
-  assign x__h13559 = x__h13661 ^ y__h13662 ;
-  assign x__h13661 = x__h13663 ^ y__h13664 ;
+	       late_CONCAT_h_BITS_120_TO_0_93_94_XOR_0_CONCAT_ETC___d375[191:96] } ;
+  assign sums__h13791 = terms__h13786 ^ middle__h13790 ;
+  assign sums__h17962 =
+	     late_CONCAT_h_BITS_120_TO_0_93_94_XOR_0_CONCAT_ETC___d375[127:0] ^
+	     middle__h17961 ;
+  assign sums__h225 =
+	     late_CONCAT_h_BITS_120_TO_0_93_94_XOR_0_CONCAT_ETC___d375[191:64] ^
+	     middle__h224 ;
+  assign terms__h13786 = { late[70:0], h[120:64] } ;
+  assign terms__h21 = { 1'b0, late, h[120:0] } ;
+  assign vector_BIT_0___h17002 = x[127] ^ x[63] ;
+  assign vector_BIT_10___h17308 = x[117] ^ x[53] ;
+  assign vector_BIT_11___h17337 = x[116] ^ x[52] ;
+  assign vector_BIT_12___h17370 = x[115] ^ x[51] ;
+  assign vector_BIT_13___h17399 = x[114] ^ x[50] ;
+  assign vector_BIT_14___h17430 = x[113] ^ x[49] ;
+  assign vector_BIT_15___h17459 = x[112] ^ x[48] ;
+  assign vector_BIT_16___h17496 = x[111] ^ x[47] ;
+  assign vector_BIT_17___h17525 = x[110] ^ x[46] ;
+  assign vector_BIT_18___h17556 = x[109] ^ x[45] ;
+  assign vector_BIT_19___h17585 = x[108] ^ x[44] ;
+  assign vector_BIT_1___h17031 = x[126] ^ x[62] ;
+  assign vector_BIT_20___h17618 = x[107] ^ x[43] ;
+  assign vector_BIT_21___h17647 = x[106] ^ x[42] ;
+  assign vector_BIT_22___h17678 = x[105] ^ x[41] ;
+  assign vector_BIT_23___h17707 = x[104] ^ x[40] ;
+  assign vector_BIT_24___h17742 = x[103] ^ x[39] ;
+  assign vector_BIT_25___h17771 = x[102] ^ x[38] ;
+  assign vector_BIT_26___h17802 = x[101] ^ x[37] ;
+  assign vector_BIT_27___h17831 = x[100] ^ x[36] ;
+  assign vector_BIT_28___h17864 = x[99] ^ x[35] ;
+  assign vector_BIT_29___h17893 = x[98] ^ x[34] ;
+  assign vector_BIT_2___h17062 = x[125] ^ x[61] ;
+  assign vector_BIT_30___h17924 = x[97] ^ x[33] ;
+  assign vector_BIT_31___h17953 = x[96] ^ x[32] ;
+  assign vector_BIT_32___h14235 = x[95] ^ x[31] ;
+  assign vector_BIT_33___h14264 = x[94] ^ x[30] ;
+  assign vector_BIT_34___h14295 = x[93] ^ x[29] ;
+  assign vector_BIT_35___h14324 = x[92] ^ x[28] ;
+  assign vector_BIT_36___h14357 = x[91] ^ x[27] ;
+  assign vector_BIT_37___h14386 = x[90] ^ x[26] ;
+  assign vector_BIT_38___h14417 = x[89] ^ x[25] ;
+  assign vector_BIT_39___h14446 = x[88] ^ x[24] ;
+  assign vector_BIT_3___h17091 = x[124] ^ x[60] ;
+  assign vector_BIT_40___h14481 = x[87] ^ x[23] ;
+  assign vector_BIT_41___h14510 = x[86] ^ x[22] ;
+  assign vector_BIT_42___h14541 = x[85] ^ x[21] ;
+  assign vector_BIT_43___h14570 = x[84] ^ x[20] ;
+  assign vector_BIT_44___h14603 = x[83] ^ x[19] ;
+  assign vector_BIT_45___h14632 = x[82] ^ x[18] ;
+  assign vector_BIT_46___h14663 = x[81] ^ x[17] ;
+  assign vector_BIT_47___h14692 = x[80] ^ x[16] ;
+  assign vector_BIT_48___h14729 = x[79] ^ x[15] ;
+  assign vector_BIT_49___h14758 = x[78] ^ x[14] ;
+  assign vector_BIT_4___h17124 = x[123] ^ x[59] ;
+  assign vector_BIT_50___h14789 = x[77] ^ x[13] ;
+  assign vector_BIT_51___h14818 = x[76] ^ x[12] ;
+  assign vector_BIT_52___h14851 = x[75] ^ x[11] ;
+  assign vector_BIT_53___h14880 = x[74] ^ x[10] ;
+  assign vector_BIT_54___h14911 = x[73] ^ x[9] ;
+  assign vector_BIT_55___h14940 = x[72] ^ x[8] ;
+  assign vector_BIT_56___h14975 = x[71] ^ x[7] ;
+  assign vector_BIT_57___h15004 = x[70] ^ x[6] ;
+  assign vector_BIT_58___h15035 = x[69] ^ x[5] ;
+  assign vector_BIT_59___h15064 = x[68] ^ x[4] ;
+  assign vector_BIT_5___h17153 = x[122] ^ x[58] ;
+  assign vector_BIT_60___h15097 = x[67] ^ x[3] ;
+  assign vector_BIT_61___h15126 = x[66] ^ x[2] ;
+  assign vector_BIT_62___h15157 = x[65] ^ x[1] ;
+  assign vector_BIT_63___h15186 = x[64] ^ x[0] ;
+  assign vector_BIT_6___h17184 = x[121] ^ x[57] ;
+  assign vector_BIT_7___h17213 = x[120] ^ x[56] ;
+  assign vector_BIT_8___h17248 = x[119] ^ x[55] ;
+  assign vector_BIT_9___h17277 = x[118] ^ x[54] ;
+  assign vector__h22 =
+	     { high__h203,
+	       x[64],
+	       x[65],
+	       x[66],
+	       x[67],
+	       x[68],
+	       x[69],
+	       x[70],
+	       x[71],
+	       x[72],
+	       x[73],
+	       x[74],
+	       x[75],
+	       x[76],
+	       x[77],
+	       x[78],
+	       x[79],
+	       x[80],
+	       x[81],
+	       x[82],
+	       x[83],
+	       x[84],
+	       x[85],
+	       x[86],
+	       x[87],
+	       x[88],
+	       x[89],
+	       x[90],
+	       x[91],
+	       x[92],
+	       x[93],
+	       x[94],
+	       x[95],
+	       x[96],
+	       x[97],
+	       x[98],
+	       x[99],
+	       x[100],
+	       x[101],
+	       x[102],
+	       x[103],
+	       x[104],
+	       x[105],
+	       x[106],
+	       x[107],
+	       x[108],
+	       x[109],
+	       x[110],
+	       x[111],
+	       x[112],
+	       x[113],
+	       x[114],
+	       x[115],
+	       x[116],
+	       x[117],
+	       x[118],
+	       x[119],
+	       x[120],
+	       x[121],
+	       x[122],
+	       x[123],
+	       x[124],
+	       x[125],
+	       x[126],
+	       x[127] } ;
+  assign x2207_XOR_y2208__q5 = x__h22207 ^ y__h22208 ;
+  assign x2458_XOR_y2459__q4 = x__h22458 ^ y__h22459 ;
+  assign x2694_XOR_y2695__q3 = x__h22694 ^ y__h22695 ;
+  assign x2930_XOR_y2931__q7 = x__h22930 ^ y__h22931 ;
+  assign x3166_XOR_y3167__q6 = x__h23166 ^ y__h23167 ;
+  assign x3402_XOR_y3403__q9 = x__h23402 ^ y__h23403 ;
+  assign x3656_XOR_y3657__q8 = x__h23656 ^ y__h23657 ;
+  assign x3753_XOR_y3754__q1 = x__h23753 ^ y__h23754 ;
+  assign x37_XOR_common26_XOR_late_BITS_70_TO_0_67_CONC_ETC__q2 =
+	     x__h237 ^ common__h226 ^
+	     late_BITS_70_TO_0_67_CONCAT_h_BITS_120_TO_64_7_ETC___d1068 ;
+  assign x_BIT_0_CONCAT_x_BIT_1_CONCAT_x_BIT_2_CONCAT_x_ETC___d1752 =
+	     { x2694_XOR_y2695__q3[0],
+	       x2458_XOR_y2459__q4[0],
+	       x2207_XOR_y2208__q5[0],
+	       late_CONCAT_h_BITS_120_TO_0_93_94_XOR_0_CONCAT_ETC___d1328,
+	       late_CONCAT_h_BITS_120_TO_0_93_94_XOR_0_CONCAT_ETC___d1750 } ;
+  assign x_BIT_0_CONCAT_x_BIT_1_CONCAT_x_BIT_2_CONCAT_x_ETC___d1753 =
+	     { x3166_XOR_y3167__q6[0],
+	       x2930_XOR_y2931__q7[0],
+	       x_BIT_0_CONCAT_x_BIT_1_CONCAT_x_BIT_2_CONCAT_x_ETC___d1752 } ;
+  assign x__h10096 = sums__h225[65:34] & (x[29] ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h10156 = x__h10158 ^ y__h10159 ;
+  assign x__h10158 = sums__h225[67:36] & (x[27] ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h10218 = sums__h225[69:38] & (x[25] ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h10278 = x__h10280 ^ y__h10281 ;
+  assign x__h10280 = x__h10282 ^ y__h10283 ;
+  assign x__h10282 = sums__h225[71:40] & (x[23] ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h10342 = sums__h225[73:42] & (x[21] ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h10402 = x__h10404 ^ y__h10405 ;
+  assign x__h10404 = sums__h225[75:44] & (x[19] ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h10464 = sums__h225[77:46] & (x[17] ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h10524 = x__h10526 ^ y__h10527 ;
+  assign x__h10526 = x__h10528 ^ y__h10529 ;
+  assign x__h10528 = x__h10530 ^ y__h10531 ;
+  assign x__h10530 = sums__h225[79:48] & (x[15] ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h10590 = sums__h225[81:50] & (x[13] ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h10650 = x__h10652 ^ y__h10653 ;
+  assign x__h10652 = sums__h225[83:52] & (x[11] ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h10712 = sums__h225[85:54] & (x[9] ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h10772 = x__h10774 ^ y__h10775 ;
+  assign x__h10774 = x__h10776 ^ y__h10777 ;
+  assign x__h10776 = sums__h225[87:56] & (x[7] ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h10836 = sums__h225[89:58] & (x[5] ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h10896 = x__h10898 ^ y__h10899 ;
+  assign x__h10898 = sums__h225[91:60] & (x[3] ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h10958 = sums__h225[93:62] & (x[1] ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h11411 = x__h11413 ^ y__h11414 ;
+  assign x__h11413 = x__h11415 ^ y__h11416 ;
+  assign x__h11415 = x__h11417 ^ y__h11418 ;
+  assign x__h11417 = x__h11419 ^ y__h11420 ;
+  assign x__h11419 =
+	     late_CONCAT_h_BITS_120_TO_0_93_94_XOR_0_CONCAT_ETC___d375[127:96] &
+	     ((x[63] ^ x[31]) ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h11480 =
+	     late_CONCAT_h_BITS_120_TO_0_93_94_XOR_0_CONCAT_ETC___d375[129:98] &
+	     ((x[61] ^ x[29]) ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h11540 = x__h11542 ^ y__h11543 ;
+  assign x__h11542 =
+	     late_CONCAT_h_BITS_120_TO_0_93_94_XOR_0_CONCAT_ETC___d375[131:100] &
+	     ((x[59] ^ x[27]) ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h11602 =
+	     late_CONCAT_h_BITS_120_TO_0_93_94_XOR_0_CONCAT_ETC___d375[133:102] &
+	     ((x[57] ^ x[25]) ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h11662 = x__h11664 ^ y__h11665 ;
+  assign x__h11664 = x__h11666 ^ y__h11667 ;
+  assign x__h11666 =
+	     late_CONCAT_h_BITS_120_TO_0_93_94_XOR_0_CONCAT_ETC___d375[135:104] &
+	     ((x[55] ^ x[23]) ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h11726 =
+	     late_CONCAT_h_BITS_120_TO_0_93_94_XOR_0_CONCAT_ETC___d375[137:106] &
+	     ((x[53] ^ x[21]) ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h11786 = x__h11788 ^ y__h11789 ;
+  assign x__h11788 =
+	     late_CONCAT_h_BITS_120_TO_0_93_94_XOR_0_CONCAT_ETC___d375[139:108] &
+	     ((x[51] ^ x[19]) ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h11848 =
+	     late_CONCAT_h_BITS_120_TO_0_93_94_XOR_0_CONCAT_ETC___d375[141:110] &
+	     ((x[49] ^ x[17]) ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h11908 = x__h11910 ^ y__h11911 ;
+  assign x__h11910 = x__h11912 ^ y__h11913 ;
+  assign x__h11912 = x__h11914 ^ y__h11915 ;
+  assign x__h11914 =
+	     late_CONCAT_h_BITS_120_TO_0_93_94_XOR_0_CONCAT_ETC___d375[143:112] &
+	     ((x[47] ^ x[15]) ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h11974 =
+	     late_CONCAT_h_BITS_120_TO_0_93_94_XOR_0_CONCAT_ETC___d375[145:114] &
+	     ((x[45] ^ x[13]) ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h12034 = x__h12036 ^ y__h12037 ;
+  assign x__h12036 =
+	     late_CONCAT_h_BITS_120_TO_0_93_94_XOR_0_CONCAT_ETC___d375[147:116] &
+	     ((x[43] ^ x[11]) ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h12096 =
+	     late_CONCAT_h_BITS_120_TO_0_93_94_XOR_0_CONCAT_ETC___d375[149:118] &
+	     ((x[41] ^ x[9]) ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h12156 = x__h12158 ^ y__h12159 ;
+  assign x__h12158 = x__h12160 ^ y__h12161 ;
+  assign x__h12160 =
+	     late_CONCAT_h_BITS_120_TO_0_93_94_XOR_0_CONCAT_ETC___d375[151:120] &
+	     ((x[39] ^ x[7]) ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h12220 =
+	     late_CONCAT_h_BITS_120_TO_0_93_94_XOR_0_CONCAT_ETC___d375[153:122] &
+	     ((x[37] ^ x[5]) ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h12280 = x__h12282 ^ y__h12283 ;
+  assign x__h12282 =
+	     late_CONCAT_h_BITS_120_TO_0_93_94_XOR_0_CONCAT_ETC___d375[155:124] &
+	     ((x[35] ^ x[3]) ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h12342 =
+	     late_CONCAT_h_BITS_120_TO_0_93_94_XOR_0_CONCAT_ETC___d375[157:126] &
+	     ((x[33] ^ x[1]) ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h12403 = x__h12796 ^ y__h12797 ;
+  assign x__h12796 = x__h12798 ^ y__h12799 ;
+  assign x__h12798 = x__h12800 ^ y__h12801 ;
+  assign x__h12800 = x__h12802 ^ y__h12803 ;
+  assign x__h12802 = x__h12804 ^ y__h12805 ;
+  assign x__h12804 = sums__h225[31:0] & (x[63] ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h12863 = sums__h225[33:2] & (x[61] ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h12923 = x__h12925 ^ y__h12926 ;
+  assign x__h12925 = sums__h225[35:4] & (x[59] ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h12985 = sums__h225[37:6] & (x[57] ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h13045 = x__h13047 ^ y__h13048 ;
+  assign x__h13047 = x__h13049 ^ y__h13050 ;
+  assign x__h13049 = sums__h225[39:8] & (x[55] ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h13109 = sums__h225[41:10] & (x[53] ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h13169 = x__h13171 ^ y__h13172 ;
+  assign x__h13171 = sums__h225[43:12] & (x[51] ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h13231 = sums__h225[45:14] & (x[49] ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h13291 = x__h13293 ^ y__h13294 ;
+  assign x__h13293 = x__h13295 ^ y__h13296 ;
+  assign x__h13295 = x__h13297 ^ y__h13298 ;
+  assign x__h13297 = sums__h225[47:16] & (x[47] ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h13357 = sums__h225[49:18] & (x[45] ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h13417 = x__h13419 ^ y__h13420 ;
+  assign x__h13419 = sums__h225[51:20] & (x[43] ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h13479 = sums__h225[53:22] & (x[41] ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h13539 = x__h13541 ^ y__h13542 ;
+  assign x__h13541 = x__h13543 ^ y__h13544 ;
+  assign x__h13543 = sums__h225[55:24] & (x[39] ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h13603 = sums__h225[57:26] & (x[37] ? 32'hFFFFFFFF : 32'd0) ;
   assign x__h13663 = x__h13665 ^ y__h13666 ;
-  assign x__h13665 =
-	     sums__h12822[7:0] & (vector_BIT_16___h13694 ? 8'd255 : 8'd0) ;
-  assign x__h13726 =
-	     sums__h12822[9:2] & (vector_BIT_18___h13756 ? 8'd255 : 8'd0) ;
-  assign x__h13788 = x__h13790 ^ y__h13791 ;
-  assign x__h13790 =
-	     sums__h12822[11:4] & (vector_BIT_20___h13820 ? 8'd255 : 8'd0) ;
-  assign x__h13852 =
-	     sums__h12822[13:6] & (vector_BIT_22___h13882 ? 8'd255 : 8'd0) ;
-  assign x__h13922 = x__h14024 ^ y__h14025 ;
-  assign x__h14024 = x__h14026 ^ y__h14027 ;
-  assign x__h14026 = x__h14028 ^ y__h14029 ;
-  assign x__h14028 =
-	     sums__h13920[15:8] & (vector_BIT_8___h14069 ? 8'd255 : 8'd0) ;
-  assign x__h14101 =
-	     sums__h13920[17:10] & (vector_BIT_10___h14131 ? 8'd255 : 8'd0) ;
-  assign x__h14163 = x__h14165 ^ y__h14166 ;
-  assign x__h14165 =
-	     sums__h13920[19:12] & (vector_BIT_12___h14195 ? 8'd255 : 8'd0) ;
-  assign x__h14227 =
-	     sums__h13920[21:14] & (vector_BIT_14___h14257 ? 8'd255 : 8'd0) ;
-  assign x__h14391 = x__h14393 ^ y__h14394 ;
-  assign x__h14393 = x__h14395 ^ y__h14396 ;
-  assign x__h14395 =
-	     late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d13[127:120] &
-	     ((vector_BIT_0___h14782 ^ vector_BIT_8___h14069) ?
-		8'd255 :
-		8'd0) ;
-  assign x__h14458 =
-	     late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d13[129:122] &
-	     ((vector_BIT_2___h14844 ^ vector_BIT_10___h14131) ?
-		8'd255 :
-		8'd0) ;
-  assign x__h14520 = x__h14522 ^ y__h14523 ;
-  assign x__h14522 =
-	     late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d13[131:124] &
-	     ((vector_BIT_4___h14908 ^ vector_BIT_12___h14195) ?
-		8'd255 :
-		8'd0) ;
-  assign x__h14584 =
-	     late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d13[133:126] &
-	     ((vector_BIT_6___h14970 ^ vector_BIT_14___h14257) ?
-		8'd255 :
-		8'd0) ;
-  assign x__h14647 = x__h14749 ^ y__h14750 ;
-  assign x__h14749 = x__h14751 ^ y__h14752 ;
-  assign x__h14751 = x__h14753 ^ y__h14754 ;
-  assign x__h14753 =
-	     sums__h13920[7:0] & (vector_BIT_0___h14782 ? 8'd255 : 8'd0) ;
-  assign x__h14814 =
-	     sums__h13920[9:2] & (vector_BIT_2___h14844 ? 8'd255 : 8'd0) ;
-  assign x__h14876 = x__h14878 ^ y__h14879 ;
-  assign x__h14878 =
-	     sums__h13920[11:4] & (vector_BIT_4___h14908 ? 8'd255 : 8'd0) ;
-  assign x__h14940 =
-	     sums__h13920[13:6] & (vector_BIT_6___h14970 ? 8'd255 : 8'd0) ;
-  assign x__h15011 = x__h15113 ^ y__h15114 ;
-  assign x__h15113 = x__h15115 ^ y__h15116 ;
-  assign x__h15115 = x__h15117 ^ y__h15118 ;
-  assign x__h15117 =
-	     sums__h15009[15:8] & (vector_BIT_8___h15156 ? 8'd255 : 8'd0) ;
-  assign x__h15188 =
-	     sums__h15009[17:10] & (vector_BIT_10___h15218 ? 8'd255 : 8'd0) ;
-  assign x__h15250 = x__h15252 ^ y__h15253 ;
-  assign x__h15252 =
-	     sums__h15009[19:12] & (vector_BIT_12___h15282 ? 8'd255 : 8'd0) ;
-  assign x__h15314 =
-	     sums__h15009[21:14] & (vector_BIT_14___h15344 ? 8'd255 : 8'd0) ;
-  assign x__h15478 = x__h15480 ^ y__h15481 ;
-  assign x__h15480 = x__h15482 ^ y__h15483 ;
-  assign x__h15482 =
-	     sums__h12815[15:8] &
-	     ((vector_BIT_0___h15869 ^ vector_BIT_8___h15156) ?
-		8'd255 :
-		8'd0) ;
-  assign x__h15545 =
-	     sums__h12815[17:10] &
-	     ((vector_BIT_2___h15931 ^ vector_BIT_10___h15218) ?
-		8'd255 :
-		8'd0) ;
-  assign x__h15607 = x__h15609 ^ y__h15610 ;
-  assign x__h15609 =
-	     sums__h12815[19:12] &
-	     ((vector_BIT_4___h15995 ^ vector_BIT_12___h15282) ?
-		8'd255 :
-		8'd0) ;
-  assign x__h15671 =
-	     sums__h12815[21:14] &
-	     ((vector_BIT_6___h16057 ^ vector_BIT_14___h15344) ?
-		8'd255 :
-		8'd0) ;
-  assign x__h15734 = x__h15836 ^ y__h15837 ;
-  assign x__h15836 = x__h15838 ^ y__h15839 ;
-  assign x__h15838 = x__h15840 ^ y__h15841 ;
-  assign x__h15840 =
-	     sums__h15009[7:0] & (vector_BIT_0___h15869 ? 8'd255 : 8'd0) ;
-  assign x__h15901 =
-	     sums__h15009[9:2] & (vector_BIT_2___h15931 ? 8'd255 : 8'd0) ;
-  assign x__h15963 = x__h15965 ^ y__h15966 ;
-  assign x__h15965 =
-	     sums__h15009[11:4] & (vector_BIT_4___h15995 ? 8'd255 : 8'd0) ;
-  assign x__h16027 =
-	     sums__h15009[13:6] & (vector_BIT_6___h16057 ? 8'd255 : 8'd0) ;
-  assign x__h16106 = x__h16208 ^ y__h16209 ;
-  assign x__h16208 = x__h16210 ^ y__h16211 ;
-  assign x__h16210 = x__h16212 ^ y__h16213 ;
-  assign x__h16212 = sums__h16104[15:8] & (x[39] ? 8'd255 : 8'd0) ;
-  assign x__h16293 = sums__h16104[17:10] & (x[37] ? 8'd255 : 8'd0) ;
-  assign x__h16355 = x__h16357 ^ y__h16358 ;
-  assign x__h16357 = sums__h16104[19:12] & (x[35] ? 8'd255 : 8'd0) ;
-  assign x__h16419 = sums__h16104[21:14] & (x[33] ? 8'd255 : 8'd0) ;
-  assign x__h16583 = x__h16585 ^ y__h16586 ;
-  assign x__h16585 = x__h16587 ^ y__h16588 ;
-  assign x__h16587 = sums__h16097[31:24] & ((x[47] ^ x[39]) ? 8'd255 : 8'd0) ;
-  assign x__h16650 = sums__h16097[33:26] & ((x[45] ^ x[37]) ? 8'd255 : 8'd0) ;
-  assign x__h16712 = x__h16714 ^ y__h16715 ;
-  assign x__h16714 = sums__h16097[35:28] & ((x[43] ^ x[35]) ? 8'd255 : 8'd0) ;
-  assign x__h16776 = sums__h16097[37:30] & ((x[41] ^ x[33]) ? 8'd255 : 8'd0) ;
-  assign x__h16839 = x__h16941 ^ y__h16942 ;
-  assign x__h16941 = x__h16943 ^ y__h16944 ;
-  assign x__h16943 = x__h16945 ^ y__h16946 ;
-  assign x__h16945 = sums__h16104[7:0] & (x[47] ? 8'd255 : 8'd0) ;
-  assign x__h17006 = sums__h16104[9:2] & (x[45] ? 8'd255 : 8'd0) ;
-  assign x__h17068 = x__h17070 ^ y__h17071 ;
-  assign x__h17070 = sums__h16104[11:4] & (x[43] ? 8'd255 : 8'd0) ;
-  assign x__h17132 = sums__h16104[13:6] & (x[41] ? 8'd255 : 8'd0) ;
-  assign x__h17202 = x__h17304 ^ y__h17305 ;
-  assign x__h17304 = x__h17306 ^ y__h17307 ;
-  assign x__h17306 = x__h17308 ^ y__h17309 ;
-  assign x__h17308 =
-	     sums__h17200[15:8] & (vector_BIT_8___h17349 ? 8'd255 : 8'd0) ;
-  assign x__h17381 =
-	     sums__h17200[17:10] & (vector_BIT_10___h17411 ? 8'd255 : 8'd0) ;
-  assign x__h17443 = x__h17445 ^ y__h17446 ;
-  assign x__h17445 =
-	     sums__h17200[19:12] & (vector_BIT_12___h17475 ? 8'd255 : 8'd0) ;
-  assign x__h17507 =
-	     sums__h17200[21:14] & (vector_BIT_14___h17537 ? 8'd255 : 8'd0) ;
-  assign x__h17671 = x__h17673 ^ y__h17674 ;
-  assign x__h17673 = x__h17675 ^ y__h17676 ;
-  assign x__h17675 =
-	     sums__h54[31:24] &
-	     ((vector_BIT_0___h18062 ^ vector_BIT_8___h17349) ?
-		8'd255 :
-		8'd0) ;
-  assign x__h17738 =
-	     sums__h54[33:26] &
-	     ((vector_BIT_2___h18124 ^ vector_BIT_10___h17411) ?
-		8'd255 :
-		8'd0) ;
-  assign x__h17800 = x__h17802 ^ y__h17803 ;
-  assign x__h17802 =
-	     sums__h54[35:28] &
-	     ((vector_BIT_4___h18188 ^ vector_BIT_12___h17475) ?
-		8'd255 :
-		8'd0) ;
-  assign x__h17864 =
-	     sums__h54[37:30] &
-	     ((vector_BIT_6___h18250 ^ vector_BIT_14___h17537) ?
-		8'd255 :
-		8'd0) ;
-  assign x__h17927 = x__h18029 ^ y__h18030 ;
-  assign x__h18029 = x__h18031 ^ y__h18032 ;
-  assign x__h18031 = x__h18033 ^ y__h18034 ;
-  assign x__h18033 =
-	     sums__h17200[7:0] & (vector_BIT_0___h18062 ? 8'd255 : 8'd0) ;
-  assign x__h18094 =
-	     sums__h17200[9:2] & (vector_BIT_2___h18124 ? 8'd255 : 8'd0) ;
-  assign x__h18156 = x__h18158 ^ y__h18159 ;
-  assign x__h18158 =
-	     sums__h17200[11:4] & (vector_BIT_4___h18188 ? 8'd255 : 8'd0) ;
-  assign x__h18220 =
-	     sums__h17200[13:6] & (vector_BIT_6___h18250 ? 8'd255 : 8'd0) ;
-  assign x__h18291 = x__h18393 ^ y__h18394 ;
-  assign x__h18393 = x__h18395 ^ y__h18396 ;
-  assign x__h18395 = x__h18397 ^ y__h18398 ;
-  assign x__h18397 = sums__h18289[15:8] & (x[55] ? 8'd255 : 8'd0) ;
-  assign x__h18468 = sums__h18289[17:10] & (x[53] ? 8'd255 : 8'd0) ;
-  assign x__h18530 = x__h18532 ^ y__h18533 ;
-  assign x__h18532 = sums__h18289[19:12] & (x[51] ? 8'd255 : 8'd0) ;
-  assign x__h18594 = sums__h18289[21:14] & (x[49] ? 8'd255 : 8'd0) ;
-  assign x__h18758 = x__h18760 ^ y__h18761 ;
-  assign x__h18760 = x__h18762 ^ y__h18763 ;
-  assign x__h18762 = sums__h16097[15:8] & ((x[63] ^ x[55]) ? 8'd255 : 8'd0) ;
-  assign x__h18825 = sums__h16097[17:10] & ((x[61] ^ x[53]) ? 8'd255 : 8'd0) ;
-  assign x__h18887 = x__h18889 ^ y__h18890 ;
-  assign x__h18889 = sums__h16097[19:12] & ((x[59] ^ x[51]) ? 8'd255 : 8'd0) ;
-  assign x__h18951 = sums__h16097[21:14] & ((x[57] ^ x[49]) ? 8'd255 : 8'd0) ;
-  assign x__h19014 = x__h19116 ^ y__h19117 ;
-  assign x__h19116 = x__h19118 ^ y__h19119 ;
-  assign x__h19118 = x__h19120 ^ y__h19121 ;
-  assign x__h19120 = sums__h18289[7:0] & (x[63] ? 8'd255 : 8'd0) ;
-  assign x__h19181 = sums__h18289[9:2] & (x[61] ? 8'd255 : 8'd0) ;
-  assign x__h19243 = x__h19245 ^ y__h19246 ;
-  assign x__h19245 = sums__h18289[11:4] & (x[59] ? 8'd255 : 8'd0) ;
-  assign x__h19307 = sums__h18289[13:6] & (x[57] ? 8'd255 : 8'd0) ;
-  assign x__h19393 = x__h19495 ^ y__h19496 ;
-  assign x__h19495 = x__h19497 ^ y__h19498 ;
-  assign x__h19497 = x__h19499 ^ y__h19500 ;
-  assign x__h19499 =
-	     sums__h19391[15:8] & (vector_BIT_56___h19561 ? 8'd255 : 8'd0) ;
-  assign x__h19593 =
-	     sums__h19391[17:10] & (vector_BIT_58___h19623 ? 8'd255 : 8'd0) ;
-  assign x__h19655 = x__h19657 ^ y__h19658 ;
-  assign x__h19657 =
-	     sums__h19391[19:12] & (vector_BIT_60___h19687 ? 8'd255 : 8'd0) ;
-  assign x__h19719 =
-	     sums__h19391[21:14] & (vector_BIT_62___h19749 ? 8'd255 : 8'd0) ;
-  assign x__h19883 = x__h19885 ^ y__h19886 ;
-  assign x__h19885 = x__h19887 ^ y__h19888 ;
-  assign x__h19887 =
-	     sums__h19384[31:24] &
-	     ((vector_BIT_48___h20274 ^ vector_BIT_56___h19561) ?
-		8'd255 :
-		8'd0) ;
-  assign x__h19950 =
-	     sums__h19384[33:26] &
-	     ((vector_BIT_50___h20336 ^ vector_BIT_58___h19623) ?
-		8'd255 :
-		8'd0) ;
-  assign x__h20012 = x__h20014 ^ y__h20015 ;
-  assign x__h20014 =
-	     sums__h19384[35:28] &
-	     ((vector_BIT_52___h20400 ^ vector_BIT_60___h19687) ?
-		8'd255 :
-		8'd0) ;
-  assign x__h20076 =
-	     sums__h19384[37:30] &
-	     ((vector_BIT_54___h20462 ^ vector_BIT_62___h19749) ?
-		8'd255 :
-		8'd0) ;
-  assign x__h20139 = x__h20241 ^ y__h20242 ;
-  assign x__h20241 = x__h20243 ^ y__h20244 ;
-  assign x__h20243 = x__h20245 ^ y__h20246 ;
-  assign x__h20245 =
-	     sums__h19391[7:0] & (vector_BIT_48___h20274 ? 8'd255 : 8'd0) ;
-  assign x__h20306 =
-	     sums__h19391[9:2] & (vector_BIT_50___h20336 ? 8'd255 : 8'd0) ;
-  assign x__h20368 = x__h20370 ^ y__h20371 ;
-  assign x__h20370 =
-	     sums__h19391[11:4] & (vector_BIT_52___h20400 ? 8'd255 : 8'd0) ;
-  assign x__h20432 =
-	     sums__h19391[13:6] & (vector_BIT_54___h20462 ? 8'd255 : 8'd0) ;
-  assign x__h20502 = x__h20604 ^ y__h20605 ;
-  assign x__h20604 = x__h20606 ^ y__h20607 ;
-  assign x__h20606 = x__h20608 ^ y__h20609 ;
-  assign x__h20608 =
-	     sums__h20500[15:8] & (vector_BIT_8___h20649 ? 8'd255 : 8'd0) ;
+  assign x__h13665 = sums__h225[59:28] & (x[35] ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h13725 = sums__h225[61:30] & (x[33] ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h13793 = x__h14186 ^ y__h14187 ;
+  assign x__h14186 = x__h14188 ^ y__h14189 ;
+  assign x__h14188 = x__h14190 ^ y__h14191 ;
+  assign x__h14190 = x__h14192 ^ y__h14193 ;
+  assign x__h14192 = x__h14194 ^ y__h14195 ;
+  assign x__h14194 =
+	     sums__h13791[63:32] &
+	     (vector_BIT_32___h14235 ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h14266 =
+	     sums__h13791[65:34] &
+	     (vector_BIT_34___h14295 ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h14326 = x__h14328 ^ y__h14329 ;
+  assign x__h14328 =
+	     sums__h13791[67:36] &
+	     (vector_BIT_36___h14357 ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h14388 =
+	     sums__h13791[69:38] &
+	     (vector_BIT_38___h14417 ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h14448 = x__h14450 ^ y__h14451 ;
+  assign x__h14450 = x__h14452 ^ y__h14453 ;
+  assign x__h14452 =
+	     sums__h13791[71:40] &
+	     (vector_BIT_40___h14481 ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h14512 =
+	     sums__h13791[73:42] &
+	     (vector_BIT_42___h14541 ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h14572 = x__h14574 ^ y__h14575 ;
+  assign x__h14574 =
+	     sums__h13791[75:44] &
+	     (vector_BIT_44___h14603 ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h14634 =
+	     sums__h13791[77:46] &
+	     (vector_BIT_46___h14663 ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h14694 = x__h14696 ^ y__h14697 ;
+  assign x__h14696 = x__h14698 ^ y__h14699 ;
+  assign x__h14698 = x__h14700 ^ y__h14701 ;
+  assign x__h14700 =
+	     sums__h13791[79:48] &
+	     (vector_BIT_48___h14729 ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h14760 =
+	     sums__h13791[81:50] &
+	     (vector_BIT_50___h14789 ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h14820 = x__h14822 ^ y__h14823 ;
+  assign x__h14822 =
+	     sums__h13791[83:52] &
+	     (vector_BIT_52___h14851 ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h14882 =
+	     sums__h13791[85:54] &
+	     (vector_BIT_54___h14911 ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h14942 = x__h14944 ^ y__h14945 ;
+  assign x__h14944 = x__h14946 ^ y__h14947 ;
+  assign x__h14946 =
+	     sums__h13791[87:56] &
+	     (vector_BIT_56___h14975 ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h15006 =
+	     sums__h13791[89:58] &
+	     (vector_BIT_58___h15035 ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h15066 = x__h15068 ^ y__h15069 ;
+  assign x__h15068 =
+	     sums__h13791[91:60] &
+	     (vector_BIT_60___h15097 ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h15128 =
+	     sums__h13791[93:62] &
+	     (vector_BIT_62___h15157 ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h15581 = x__h15583 ^ y__h15584 ;
+  assign x__h15583 = x__h15585 ^ y__h15586 ;
+  assign x__h15585 = x__h15587 ^ y__h15588 ;
+  assign x__h15587 = x__h15589 ^ y__h15590 ;
+  assign x__h15589 =
+	     { late[6:0], h[120:96] } &
+	     ((vector_BIT_0___h17002 ^ vector_BIT_32___h14235) ?
+		32'hFFFFFFFF :
+		32'd0) ;
+  assign x__h15650 =
+	     { late[8:0], h[120:98] } &
+	     ((vector_BIT_2___h17062 ^ vector_BIT_34___h14295) ?
+		32'hFFFFFFFF :
+		32'd0) ;
+  assign x__h15710 = x__h15712 ^ y__h15713 ;
+  assign x__h15712 =
+	     { late[10:0], h[120:100] } &
+	     ((vector_BIT_4___h17124 ^ vector_BIT_36___h14357) ?
+		32'hFFFFFFFF :
+		32'd0) ;
+  assign x__h15772 =
+	     { late[12:0], h[120:102] } &
+	     ((vector_BIT_6___h17184 ^ vector_BIT_38___h14417) ?
+		32'hFFFFFFFF :
+		32'd0) ;
+  assign x__h15832 = x__h15834 ^ y__h15835 ;
+  assign x__h15834 = x__h15836 ^ y__h15837 ;
+  assign x__h15836 =
+	     { late[14:0], h[120:104] } &
+	     ((vector_BIT_8___h17248 ^ vector_BIT_40___h14481) ?
+		32'hFFFFFFFF :
+		32'd0) ;
+  assign x__h15896 =
+	     { late[16:0], h[120:106] } &
+	     ((vector_BIT_10___h17308 ^ vector_BIT_42___h14541) ?
+		32'hFFFFFFFF :
+		32'd0) ;
+  assign x__h15956 = x__h15958 ^ y__h15959 ;
+  assign x__h15958 =
+	     { late[18:0], h[120:108] } &
+	     ((vector_BIT_12___h17370 ^ vector_BIT_44___h14603) ?
+		32'hFFFFFFFF :
+		32'd0) ;
+  assign x__h16018 =
+	     { late[20:0], h[120:110] } &
+	     ((vector_BIT_14___h17430 ^ vector_BIT_46___h14663) ?
+		32'hFFFFFFFF :
+		32'd0) ;
+  assign x__h16078 = x__h16080 ^ y__h16081 ;
+  assign x__h16080 = x__h16082 ^ y__h16083 ;
+  assign x__h16082 = x__h16084 ^ y__h16085 ;
+  assign x__h16084 =
+	     { late[22:0], h[120:112] } &
+	     ((vector_BIT_16___h17496 ^ vector_BIT_48___h14729) ?
+		32'hFFFFFFFF :
+		32'd0) ;
+  assign x__h16144 =
+	     { late[24:0], h[120:114] } &
+	     ((vector_BIT_18___h17556 ^ vector_BIT_50___h14789) ?
+		32'hFFFFFFFF :
+		32'd0) ;
+  assign x__h16204 = x__h16206 ^ y__h16207 ;
+  assign x__h16206 =
+	     { late[26:0], h[120:116] } &
+	     ((vector_BIT_20___h17618 ^ vector_BIT_52___h14851) ?
+		32'hFFFFFFFF :
+		32'd0) ;
+  assign x__h16266 =
+	     { late[28:0], h[120:118] } &
+	     ((vector_BIT_22___h17678 ^ vector_BIT_54___h14911) ?
+		32'hFFFFFFFF :
+		32'd0) ;
+  assign x__h16326 = x__h16328 ^ y__h16329 ;
+  assign x__h16328 = x__h16330 ^ y__h16331 ;
+  assign x__h16330 =
+	     { late[30:0], h[120] } &
+	     ((vector_BIT_24___h17742 ^ vector_BIT_56___h14975) ?
+		32'hFFFFFFFF :
+		32'd0) ;
+  assign x__h16390 =
+	     late[32:1] &
+	     ((vector_BIT_26___h17802 ^ vector_BIT_58___h15035) ?
+		32'hFFFFFFFF :
+		32'd0) ;
+  assign x__h16450 = x__h16452 ^ y__h16453 ;
+  assign x__h16452 =
+	     late[34:3] &
+	     ((vector_BIT_28___h17864 ^ vector_BIT_60___h15097) ?
+		32'hFFFFFFFF :
+		32'd0) ;
+  assign x__h16512 =
+	     late[36:5] &
+	     ((vector_BIT_30___h17924 ^ vector_BIT_62___h15157) ?
+		32'hFFFFFFFF :
+		32'd0) ;
+  assign x__h16573 = x__h16966 ^ y__h16967 ;
+  assign x__h16966 = x__h16968 ^ y__h16969 ;
+  assign x__h16968 = x__h16970 ^ y__h16971 ;
+  assign x__h16970 = x__h16972 ^ y__h16973 ;
+  assign x__h16972 = x__h16974 ^ y__h16975 ;
+  assign x__h16974 =
+	     sums__h13791[31:0] &
+	     (vector_BIT_0___h17002 ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h17033 =
+	     sums__h13791[33:2] &
+	     (vector_BIT_2___h17062 ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h17093 = x__h17095 ^ y__h17096 ;
+  assign x__h17095 =
+	     sums__h13791[35:4] &
+	     (vector_BIT_4___h17124 ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h17155 =
+	     sums__h13791[37:6] &
+	     (vector_BIT_6___h17184 ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h17215 = x__h17217 ^ y__h17218 ;
+  assign x__h17217 = x__h17219 ^ y__h17220 ;
+  assign x__h17219 =
+	     sums__h13791[39:8] &
+	     (vector_BIT_8___h17248 ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h17279 =
+	     sums__h13791[41:10] &
+	     (vector_BIT_10___h17308 ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h17339 = x__h17341 ^ y__h17342 ;
+  assign x__h17341 =
+	     sums__h13791[43:12] &
+	     (vector_BIT_12___h17370 ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h17401 =
+	     sums__h13791[45:14] &
+	     (vector_BIT_14___h17430 ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h17461 = x__h17463 ^ y__h17464 ;
+  assign x__h17463 = x__h17465 ^ y__h17466 ;
+  assign x__h17465 = x__h17467 ^ y__h17468 ;
+  assign x__h17467 =
+	     sums__h13791[47:16] &
+	     (vector_BIT_16___h17496 ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h17527 =
+	     sums__h13791[49:18] &
+	     (vector_BIT_18___h17556 ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h17587 = x__h17589 ^ y__h17590 ;
+  assign x__h17589 =
+	     sums__h13791[51:20] &
+	     (vector_BIT_20___h17618 ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h17649 =
+	     sums__h13791[53:22] &
+	     (vector_BIT_22___h17678 ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h17709 = x__h17711 ^ y__h17712 ;
+  assign x__h17711 = x__h17713 ^ y__h17714 ;
+  assign x__h17713 =
+	     sums__h13791[55:24] &
+	     (vector_BIT_24___h17742 ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h17773 =
+	     sums__h13791[57:26] &
+	     (vector_BIT_26___h17802 ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h17833 = x__h17835 ^ y__h17836 ;
+  assign x__h17835 =
+	     sums__h13791[59:28] &
+	     (vector_BIT_28___h17864 ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h17895 =
+	     sums__h13791[61:30] &
+	     (vector_BIT_30___h17924 ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h17964 = x__h18357 ^ y__h18358 ;
+  assign x__h18357 = x__h18359 ^ y__h18360 ;
+  assign x__h18359 = x__h18361 ^ y__h18362 ;
+  assign x__h18361 = x__h18363 ^ y__h18364 ;
+  assign x__h18363 = x__h18365 ^ y__h18366 ;
+  assign x__h18365 = sums__h17962[63:32] & (x[95] ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h18434 = sums__h17962[65:34] & (x[93] ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h18494 = x__h18496 ^ y__h18497 ;
+  assign x__h18496 = sums__h17962[67:36] & (x[91] ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h18556 = sums__h17962[69:38] & (x[89] ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h18616 = x__h18618 ^ y__h18619 ;
+  assign x__h18618 = x__h18620 ^ y__h18621 ;
+  assign x__h18620 = sums__h17962[71:40] & (x[87] ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h18680 = sums__h17962[73:42] & (x[85] ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h18740 = x__h18742 ^ y__h18743 ;
+  assign x__h18742 = sums__h17962[75:44] & (x[83] ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h18802 = sums__h17962[77:46] & (x[81] ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h18862 = x__h18864 ^ y__h18865 ;
+  assign x__h18864 = x__h18866 ^ y__h18867 ;
+  assign x__h18866 = x__h18868 ^ y__h18869 ;
+  assign x__h18868 = sums__h17962[79:48] & (x[79] ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h18928 = sums__h17962[81:50] & (x[77] ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h18988 = x__h18990 ^ y__h18991 ;
+  assign x__h18990 = sums__h17962[83:52] & (x[75] ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h19050 = sums__h17962[85:54] & (x[73] ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h19110 = x__h19112 ^ y__h19113 ;
+  assign x__h19112 = x__h19114 ^ y__h19115 ;
+  assign x__h19114 = sums__h17962[87:56] & (x[71] ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h19174 = sums__h17962[89:58] & (x[69] ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h19234 = x__h19236 ^ y__h19237 ;
+  assign x__h19236 = sums__h17962[91:60] & (x[67] ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h19296 = sums__h17962[93:62] & (x[65] ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h19749 = x__h19751 ^ y__h19752 ;
+  assign x__h19751 = x__h19753 ^ y__h19754 ;
+  assign x__h19753 = x__h19755 ^ y__h19756 ;
+  assign x__h19755 = x__h19757 ^ y__h19758 ;
+  assign x__h19757 =
+	     late_CONCAT_h_BITS_120_TO_0_93_94_XOR_0_CONCAT_ETC___d375[63:32] &
+	     ((x[127] ^ x[95]) ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h19819 =
+	     late_CONCAT_h_BITS_120_TO_0_93_94_XOR_0_CONCAT_ETC___d375[65:34] &
+	     ((x[125] ^ x[93]) ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h19879 = x__h19881 ^ y__h19882 ;
+  assign x__h19881 =
+	     late_CONCAT_h_BITS_120_TO_0_93_94_XOR_0_CONCAT_ETC___d375[67:36] &
+	     ((x[123] ^ x[91]) ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h19941 =
+	     late_CONCAT_h_BITS_120_TO_0_93_94_XOR_0_CONCAT_ETC___d375[69:38] &
+	     ((x[121] ^ x[89]) ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h20001 = x__h20003 ^ y__h20004 ;
+  assign x__h20003 = x__h20005 ^ y__h20006 ;
+  assign x__h20005 =
+	     late_CONCAT_h_BITS_120_TO_0_93_94_XOR_0_CONCAT_ETC___d375[71:40] &
+	     ((x[119] ^ x[87]) ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h20065 =
+	     late_CONCAT_h_BITS_120_TO_0_93_94_XOR_0_CONCAT_ETC___d375[73:42] &
+	     ((x[117] ^ x[85]) ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h20125 = x__h20127 ^ y__h20128 ;
+  assign x__h20127 =
+	     late_CONCAT_h_BITS_120_TO_0_93_94_XOR_0_CONCAT_ETC___d375[75:44] &
+	     ((x[115] ^ x[83]) ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h20187 =
+	     late_CONCAT_h_BITS_120_TO_0_93_94_XOR_0_CONCAT_ETC___d375[77:46] &
+	     ((x[113] ^ x[81]) ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h20247 = x__h20249 ^ y__h20250 ;
+  assign x__h20249 = x__h20251 ^ y__h20252 ;
+  assign x__h20251 = x__h20253 ^ y__h20254 ;
+  assign x__h20253 =
+	     late_CONCAT_h_BITS_120_TO_0_93_94_XOR_0_CONCAT_ETC___d375[79:48] &
+	     ((x[111] ^ x[79]) ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h20313 =
+	     late_CONCAT_h_BITS_120_TO_0_93_94_XOR_0_CONCAT_ETC___d375[81:50] &
+	     ((x[109] ^ x[77]) ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h20373 = x__h20375 ^ y__h20376 ;
+  assign x__h20375 =
+	     late_CONCAT_h_BITS_120_TO_0_93_94_XOR_0_CONCAT_ETC___d375[83:52] &
+	     ((x[107] ^ x[75]) ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h20435 =
+	     late_CONCAT_h_BITS_120_TO_0_93_94_XOR_0_CONCAT_ETC___d375[85:54] &
+	     ((x[105] ^ x[73]) ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h20495 = x__h20497 ^ y__h20498 ;
+  assign x__h20497 = x__h20499 ^ y__h20500 ;
+  assign x__h20499 =
+	     late_CONCAT_h_BITS_120_TO_0_93_94_XOR_0_CONCAT_ETC___d375[87:56] &
+	     ((x[103] ^ x[71]) ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h20559 =
+	     late_CONCAT_h_BITS_120_TO_0_93_94_XOR_0_CONCAT_ETC___d375[89:58] &
+	     ((x[101] ^ x[69]) ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h20619 = x__h20621 ^ y__h20622 ;
+  assign x__h20621 =
+	     late_CONCAT_h_BITS_120_TO_0_93_94_XOR_0_CONCAT_ETC___d375[91:60] &
+	     ((x[99] ^ x[67]) ? 32'hFFFFFFFF : 32'd0) ;
   assign x__h20681 =
-	     sums__h20500[17:10] & (vector_BIT_10___h20711 ? 8'd255 : 8'd0) ;
-  assign x__h20743 = x__h20745 ^ y__h20746 ;
-  assign x__h20745 =
-	     sums__h20500[19:12] & (vector_BIT_12___h20775 ? 8'd255 : 8'd0) ;
-  assign x__h20807 =
-	     sums__h20500[21:14] & (vector_BIT_14___h20837 ? 8'd255 : 8'd0) ;
-  assign x__h20971 = x__h20973 ^ y__h20974 ;
-  assign x__h20973 = x__h20975 ^ y__h20976 ;
-  assign x__h20975 =
-	     sums__h19377[63:56] &
-	     ((vector_BIT_0___h21362 ^ vector_BIT_8___h20649) ?
-		8'd255 :
-		8'd0) ;
-  assign x__h21038 =
-	     sums__h19377[65:58] &
-	     ((vector_BIT_2___h21424 ^ vector_BIT_10___h20711) ?
-		8'd255 :
-		8'd0) ;
-  assign x__h21100 = x__h21102 ^ y__h21103 ;
-  assign x__h21102 =
-	     sums__h19377[67:60] &
-	     ((vector_BIT_4___h21488 ^ vector_BIT_12___h20775) ?
-		8'd255 :
-		8'd0) ;
-  assign x__h21164 =
-	     sums__h19377[69:62] &
-	     ((vector_BIT_6___h21550 ^ vector_BIT_14___h20837) ?
-		8'd255 :
-		8'd0) ;
-  assign x__h21227 = x__h21329 ^ y__h21330 ;
-  assign x__h21329 = x__h21331 ^ y__h21332 ;
-  assign x__h21331 = x__h21333 ^ y__h21334 ;
-  assign x__h21333 =
-	     sums__h20500[7:0] & (vector_BIT_0___h21362 ? 8'd255 : 8'd0) ;
-  assign x__h21394 =
-	     sums__h20500[9:2] & (vector_BIT_2___h21424 ? 8'd255 : 8'd0) ;
-  assign x__h21456 = x__h21458 ^ y__h21459 ;
-  assign x__h21458 =
-	     sums__h20500[11:4] & (vector_BIT_4___h21488 ? 8'd255 : 8'd0) ;
-  assign x__h21520 =
-	     sums__h20500[13:6] & (vector_BIT_6___h21550 ? 8'd255 : 8'd0) ;
-  assign x__h21591 = x__h21693 ^ y__h21694 ;
-  assign x__h21693 = x__h21695 ^ y__h21696 ;
-  assign x__h21695 = x__h21697 ^ y__h21698 ;
-  assign x__h21697 =
-	     sums__h21589[15:8] & (vector_BIT_40___h21736 ? 8'd255 : 8'd0) ;
-  assign x__h217 = x__h219 ^ y__h220 ;
-  assign x__h21768 =
-	     sums__h21589[17:10] & (vector_BIT_42___h21798 ? 8'd255 : 8'd0) ;
-  assign x__h21830 = x__h21832 ^ y__h21833 ;
-  assign x__h21832 =
-	     sums__h21589[19:12] & (vector_BIT_44___h21862 ? 8'd255 : 8'd0) ;
-  assign x__h21894 =
-	     sums__h21589[21:14] & (vector_BIT_46___h21924 ? 8'd255 : 8'd0) ;
-  assign x__h219 = x__h221 ^ y__h222 ;
-  assign x__h22058 = x__h22060 ^ y__h22061 ;
-  assign x__h22060 = x__h22062 ^ y__h22063 ;
-  assign x__h22062 =
-	     sums__h19384[15:8] &
-	     ((vector_BIT_32___h22449 ^ vector_BIT_40___h21736) ?
-		8'd255 :
-		8'd0) ;
-  assign x__h221 = sums__h95[15:8] & (x[7] ? 8'd255 : 8'd0) ;
-  assign x__h22125 =
-	     sums__h19384[17:10] &
-	     ((vector_BIT_34___h22511 ^ vector_BIT_42___h21798) ?
-		8'd255 :
-		8'd0) ;
-  assign x__h22187 = x__h22189 ^ y__h22190 ;
-  assign x__h22189 =
-	     sums__h19384[19:12] &
-	     ((vector_BIT_36___h22575 ^ vector_BIT_44___h21862) ?
-		8'd255 :
-		8'd0) ;
-  assign x__h22251 =
-	     sums__h19384[21:14] &
-	     ((vector_BIT_38___h22637 ^ vector_BIT_46___h21924) ?
-		8'd255 :
-		8'd0) ;
-  assign x__h22314 = x__h22416 ^ y__h22417 ;
-  assign x__h22416 = x__h22418 ^ y__h22419 ;
-  assign x__h22418 = x__h22420 ^ y__h22421 ;
-  assign x__h22420 =
-	     sums__h21589[7:0] & (vector_BIT_32___h22449 ? 8'd255 : 8'd0) ;
-  assign x__h22481 =
-	     sums__h21589[9:2] & (vector_BIT_34___h22511 ? 8'd255 : 8'd0) ;
-  assign x__h22543 = x__h22545 ^ y__h22546 ;
-  assign x__h22545 =
-	     sums__h21589[11:4] & (vector_BIT_36___h22575 ? 8'd255 : 8'd0) ;
-  assign x__h22607 =
-	     sums__h21589[13:6] & (vector_BIT_38___h22637 ? 8'd255 : 8'd0) ;
-  assign x__h22685 = x__h22787 ^ y__h22788 ;
-  assign x__h22787 = x__h22789 ^ y__h22790 ;
-  assign x__h22789 = x__h22791 ^ y__h22792 ;
-  assign x__h22791 =
-	     sums__h22683[15:8] & (vector_BIT_24___h22842 ? 8'd255 : 8'd0) ;
-  assign x__h22874 =
-	     sums__h22683[17:10] & (vector_BIT_26___h22904 ? 8'd255 : 8'd0) ;
-  assign x__h22936 = x__h22938 ^ y__h22939 ;
-  assign x__h22938 =
-	     sums__h22683[19:12] & (vector_BIT_28___h22968 ? 8'd255 : 8'd0) ;
-  assign x__h23000 =
-	     sums__h22683[21:14] & (vector_BIT_30___h23030 ? 8'd255 : 8'd0) ;
-  assign x__h23164 = x__h23166 ^ y__h23167 ;
-  assign x__h23166 = x__h23168 ^ y__h23169 ;
-  assign x__h23168 =
-	     sums__h22676[31:24] &
-	     ((vector_BIT_16___h23555 ^ vector_BIT_24___h22842) ?
-		8'd255 :
-		8'd0) ;
-  assign x__h23231 =
-	     sums__h22676[33:26] &
-	     ((vector_BIT_18___h23617 ^ vector_BIT_26___h22904) ?
-		8'd255 :
-		8'd0) ;
-  assign x__h23293 = x__h23295 ^ y__h23296 ;
-  assign x__h23295 =
-	     sums__h22676[35:28] &
-	     ((vector_BIT_20___h23681 ^ vector_BIT_28___h22968) ?
-		8'd255 :
-		8'd0) ;
-  assign x__h23357 =
-	     sums__h22676[37:30] &
-	     ((vector_BIT_22___h23743 ^ vector_BIT_30___h23030) ?
-		8'd255 :
-		8'd0) ;
-  assign x__h23420 = x__h23522 ^ y__h23523 ;
-  assign x__h23522 = x__h23524 ^ y__h23525 ;
-  assign x__h23524 = x__h23526 ^ y__h23527 ;
-  assign x__h23526 =
-	     sums__h22683[7:0] & (vector_BIT_16___h23555 ? 8'd255 : 8'd0) ;
-  assign x__h23587 =
-	     sums__h22683[9:2] & (vector_BIT_18___h23617 ? 8'd255 : 8'd0) ;
-  assign x__h23649 = x__h23651 ^ y__h23652 ;
-  assign x__h23651 =
-	     sums__h22683[11:4] & (vector_BIT_20___h23681 ? 8'd255 : 8'd0) ;
-  assign x__h23713 =
-	     sums__h22683[13:6] & (vector_BIT_22___h23743 ? 8'd255 : 8'd0) ;
-  assign x__h23783 = x__h23885 ^ y__h23886 ;
-  assign x__h23885 = x__h23887 ^ y__h23888 ;
-  assign x__h23887 = x__h23889 ^ y__h23890 ;
-  assign x__h23889 =
-	     sums__h23781[15:8] & (vector_BIT_8___h23930 ? 8'd255 : 8'd0) ;
-  assign x__h23962 =
-	     sums__h23781[17:10] & (vector_BIT_10___h23992 ? 8'd255 : 8'd0) ;
-  assign x__h24024 = x__h24026 ^ y__h24027 ;
-  assign x__h24026 =
-	     sums__h23781[19:12] & (vector_BIT_12___h24056 ? 8'd255 : 8'd0) ;
-  assign x__h24088 =
-	     sums__h23781[21:14] & (vector_BIT_14___h24118 ? 8'd255 : 8'd0) ;
-  assign x__h24252 = x__h24254 ^ y__h24255 ;
-  assign x__h24254 = x__h24256 ^ y__h24257 ;
-  assign x__h24256 =
-	     h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_TO_0_CONCAT_0_ETC___d9[127:120] &
-	     ((vector_BIT_0___h24643 ^ vector_BIT_8___h23930) ?
-		8'd255 :
-		8'd0) ;
-  assign x__h24319 =
-	     { late[1:0],
-	       h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_TO_0_CONCAT_0_ETC___d9[127:122] } &
-	     ((vector_BIT_2___h24705 ^ vector_BIT_10___h23992) ?
-		8'd255 :
-		8'd0) ;
-  assign x__h24381 = x__h24383 ^ y__h24384 ;
-  assign x__h24383 =
-	     { late[3:0],
-	       h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_TO_0_CONCAT_0_ETC___d9[127:124] } &
-	     ((vector_BIT_4___h24769 ^ vector_BIT_12___h24056) ?
-		8'd255 :
-		8'd0) ;
-  assign x__h24445 =
-	     { late[5:0],
-	       h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_TO_0_CONCAT_0_ETC___d9[127:126] } &
-	     ((vector_BIT_6___h24831 ^ vector_BIT_14___h24118) ?
-		8'd255 :
-		8'd0) ;
-  assign x__h24508 = x__h24610 ^ y__h24611 ;
-  assign x__h24610 = x__h24612 ^ y__h24613 ;
-  assign x__h24612 = x__h24614 ^ y__h24615 ;
-  assign x__h24614 =
-	     sums__h23781[7:0] & (vector_BIT_0___h24643 ? 8'd255 : 8'd0) ;
-  assign x__h24675 =
-	     sums__h23781[9:2] & (vector_BIT_2___h24705 ? 8'd255 : 8'd0) ;
-  assign x__h24737 = x__h24739 ^ y__h24740 ;
-  assign x__h24739 =
-	     sums__h23781[11:4] & (vector_BIT_4___h24769 ? 8'd255 : 8'd0) ;
-  assign x__h24801 =
-	     sums__h23781[13:6] & (vector_BIT_6___h24831 ? 8'd255 : 8'd0) ;
-  assign x__h24872 = x__h24974 ^ y__h24975 ;
-  assign x__h24974 = x__h24976 ^ y__h24977 ;
-  assign x__h24976 = x__h24978 ^ y__h24979 ;
-  assign x__h24978 =
-	     sums__h24870[15:8] & (vector_BIT_8___h25017 ? 8'd255 : 8'd0) ;
-  assign x__h25049 =
-	     sums__h24870[17:10] & (vector_BIT_10___h25079 ? 8'd255 : 8'd0) ;
-  assign x__h25111 = x__h25113 ^ y__h25114 ;
-  assign x__h25113 =
-	     sums__h24870[19:12] & (vector_BIT_12___h25143 ? 8'd255 : 8'd0) ;
-  assign x__h25175 =
-	     sums__h24870[21:14] & (vector_BIT_14___h25205 ? 8'd255 : 8'd0) ;
-  assign x__h25339 = x__h25341 ^ y__h25342 ;
-  assign x__h25341 = x__h25343 ^ y__h25344 ;
-  assign x__h25343 =
-	     sums__h22676[15:8] &
-	     ((vector_BIT_0___h25730 ^ vector_BIT_8___h25017) ?
-		8'd255 :
-		8'd0) ;
-  assign x__h25406 =
-	     sums__h22676[17:10] &
-	     ((vector_BIT_2___h25792 ^ vector_BIT_10___h25079) ?
-		8'd255 :
-		8'd0) ;
-  assign x__h25468 = x__h25470 ^ y__h25471 ;
-  assign x__h25470 =
-	     sums__h22676[19:12] &
-	     ((vector_BIT_4___h25856 ^ vector_BIT_12___h25143) ?
-		8'd255 :
-		8'd0) ;
-  assign x__h25532 =
-	     sums__h22676[21:14] &
-	     ((vector_BIT_6___h25918 ^ vector_BIT_14___h25205) ?
-		8'd255 :
-		8'd0) ;
-  assign x__h25595 = x__h25697 ^ y__h25698 ;
-  assign x__h25697 = x__h25699 ^ y__h25700 ;
-  assign x__h25699 = x__h25701 ^ y__h25702 ;
-  assign x__h25701 =
-	     sums__h24870[7:0] & (vector_BIT_0___h25730 ? 8'd255 : 8'd0) ;
-  assign x__h25762 =
-	     sums__h24870[9:2] & (vector_BIT_2___h25792 ? 8'd255 : 8'd0) ;
-  assign x__h25824 = x__h25826 ^ y__h25827 ;
-  assign x__h25826 =
-	     sums__h24870[11:4] & (vector_BIT_4___h25856 ? 8'd255 : 8'd0) ;
-  assign x__h25888 =
-	     sums__h24870[13:6] & (vector_BIT_6___h25918 ? 8'd255 : 8'd0) ;
-  assign x__h25967 = x__h26069 ^ y__h26070 ;
-  assign x__h26069 = x__h26071 ^ y__h26072 ;
-  assign x__h26071 = x__h26073 ^ y__h26074 ;
-  assign x__h26073 =
-	     sums__h25965[15:8] & (vector_BIT_24___h26122 ? 8'd255 : 8'd0) ;
-  assign x__h26154 =
-	     sums__h25965[17:10] & (vector_BIT_26___h26184 ? 8'd255 : 8'd0) ;
-  assign x__h26216 = x__h26218 ^ y__h26219 ;
-  assign x__h26218 =
-	     sums__h25965[19:12] & (vector_BIT_28___h26248 ? 8'd255 : 8'd0) ;
-  assign x__h26280 =
-	     sums__h25965[21:14] & (vector_BIT_30___h26310 ? 8'd255 : 8'd0) ;
-  assign x__h26444 = x__h26446 ^ y__h26447 ;
-  assign x__h26446 = x__h26448 ^ y__h26449 ;
-  assign x__h26448 =
-	     sums__h25958[31:24] &
-	     ((vector_BIT_16___h26835 ^ vector_BIT_24___h26122) ?
-		8'd255 :
-		8'd0) ;
-  assign x__h26511 =
-	     sums__h25958[33:26] &
-	     ((vector_BIT_18___h26897 ^ vector_BIT_26___h26184) ?
-		8'd255 :
-		8'd0) ;
-  assign x__h26573 = x__h26575 ^ y__h26576 ;
-  assign x__h26575 =
-	     sums__h25958[35:28] &
-	     ((vector_BIT_20___h26961 ^ vector_BIT_28___h26248) ?
-		8'd255 :
-		8'd0) ;
-  assign x__h26637 =
-	     sums__h25958[37:30] &
-	     ((vector_BIT_22___h27023 ^ vector_BIT_30___h26310) ?
-		8'd255 :
-		8'd0) ;
-  assign x__h26700 = x__h26802 ^ y__h26803 ;
-  assign x__h26802 = x__h26804 ^ y__h26805 ;
-  assign x__h26804 = x__h26806 ^ y__h26807 ;
-  assign x__h26806 =
-	     sums__h25965[7:0] & (vector_BIT_16___h26835 ? 8'd255 : 8'd0) ;
-  assign x__h26867 =
-	     sums__h25965[9:2] & (vector_BIT_18___h26897 ? 8'd255 : 8'd0) ;
-  assign x__h26929 = x__h26931 ^ y__h26932 ;
-  assign x__h26931 =
-	     sums__h25965[11:4] & (vector_BIT_20___h26961 ? 8'd255 : 8'd0) ;
-  assign x__h26993 =
-	     sums__h25965[13:6] & (vector_BIT_22___h27023 ? 8'd255 : 8'd0) ;
-  assign x__h27063 = x__h27165 ^ y__h27166 ;
-  assign x__h27165 = x__h27167 ^ y__h27168 ;
-  assign x__h27167 = x__h27169 ^ y__h27170 ;
-  assign x__h27169 =
-	     sums__h27061[15:8] & (vector_BIT_8___h27210 ? 8'd255 : 8'd0) ;
-  assign x__h27242 =
-	     sums__h27061[17:10] & (vector_BIT_10___h27272 ? 8'd255 : 8'd0) ;
-  assign x__h27304 = x__h27306 ^ y__h27307 ;
-  assign x__h27306 =
-	     sums__h27061[19:12] & (vector_BIT_12___h27336 ? 8'd255 : 8'd0) ;
-  assign x__h27368 =
-	     sums__h27061[21:14] & (vector_BIT_14___h27398 ? 8'd255 : 8'd0) ;
-  assign x__h27532 = x__h27534 ^ y__h27535 ;
-  assign x__h27534 = x__h27536 ^ y__h27537 ;
-  assign x__h27536 =
-	     sums__h19377[31:24] &
-	     ((vector_BIT_0___h27923 ^ vector_BIT_8___h27210) ?
-		8'd255 :
-		8'd0) ;
-  assign x__h27599 =
-	     sums__h19377[33:26] &
-	     ((vector_BIT_2___h27985 ^ vector_BIT_10___h27272) ?
-		8'd255 :
-		8'd0) ;
-  assign x__h27661 = x__h27663 ^ y__h27664 ;
-  assign x__h27663 =
-	     sums__h19377[35:28] &
-	     ((vector_BIT_4___h28049 ^ vector_BIT_12___h27336) ?
-		8'd255 :
-		8'd0) ;
-  assign x__h27725 =
-	     sums__h19377[37:30] &
-	     ((vector_BIT_6___h28111 ^ vector_BIT_14___h27398) ?
-		8'd255 :
-		8'd0) ;
-  assign x__h27788 = x__h27890 ^ y__h27891 ;
-  assign x__h27890 = x__h27892 ^ y__h27893 ;
-  assign x__h27892 = x__h27894 ^ y__h27895 ;
-  assign x__h27894 =
-	     sums__h27061[7:0] & (vector_BIT_0___h27923 ? 8'd255 : 8'd0) ;
-  assign x__h27955 =
-	     sums__h27061[9:2] & (vector_BIT_2___h27985 ? 8'd255 : 8'd0) ;
-  assign x__h28017 = x__h28019 ^ y__h28020 ;
-  assign x__h28019 =
-	     sums__h27061[11:4] & (vector_BIT_4___h28049 ? 8'd255 : 8'd0) ;
-  assign x__h28081 =
-	     sums__h27061[13:6] & (vector_BIT_6___h28111 ? 8'd255 : 8'd0) ;
-  assign x__h28152 = x__h28254 ^ y__h28255 ;
-  assign x__h28254 = x__h28256 ^ y__h28257 ;
-  assign x__h28256 = x__h28258 ^ y__h28259 ;
-  assign x__h28258 =
-	     sums__h28150[15:8] & (vector_BIT_8___h28297 ? 8'd255 : 8'd0) ;
-  assign x__h28329 =
-	     sums__h28150[17:10] & (vector_BIT_10___h28359 ? 8'd255 : 8'd0) ;
-  assign x__h28391 = x__h28393 ^ y__h28394 ;
-  assign x__h28393 =
-	     sums__h28150[19:12] & (vector_BIT_12___h28423 ? 8'd255 : 8'd0) ;
-  assign x__h28455 =
-	     sums__h28150[21:14] & (vector_BIT_14___h28485 ? 8'd255 : 8'd0) ;
-  assign x__h28619 = x__h28621 ^ y__h28622 ;
-  assign x__h28621 = x__h28623 ^ y__h28624 ;
-  assign x__h28623 =
-	     sums__h25958[15:8] &
-	     ((vector_BIT_0___h29010 ^ vector_BIT_8___h28297) ?
-		8'd255 :
-		8'd0) ;
-  assign x__h28686 =
-	     sums__h25958[17:10] &
-	     ((vector_BIT_2___h29072 ^ vector_BIT_10___h28359) ?
-		8'd255 :
-		8'd0) ;
-  assign x__h28748 = x__h28750 ^ y__h28751 ;
-  assign x__h28750 =
-	     sums__h25958[19:12] &
-	     ((vector_BIT_4___h29136 ^ vector_BIT_12___h28423) ?
-		8'd255 :
-		8'd0) ;
-  assign x__h28812 =
-	     sums__h25958[21:14] &
-	     ((vector_BIT_6___h29198 ^ vector_BIT_14___h28485) ?
-		8'd255 :
-		8'd0) ;
-  assign x__h28875 = x__h28977 ^ y__h28978 ;
-  assign x__h28977 = x__h28979 ^ y__h28980 ;
-  assign x__h28979 = x__h28981 ^ y__h28982 ;
-  assign x__h28981 =
-	     sums__h28150[7:0] & (vector_BIT_0___h29010 ? 8'd255 : 8'd0) ;
-  assign x__h29042 =
-	     sums__h28150[9:2] & (vector_BIT_2___h29072 ? 8'd255 : 8'd0) ;
-  assign x__h29104 = x__h29106 ^ y__h29107 ;
-  assign x__h29106 =
-	     sums__h28150[11:4] & (vector_BIT_4___h29136 ? 8'd255 : 8'd0) ;
-  assign x__h29168 =
-	     sums__h28150[13:6] & (vector_BIT_6___h29198 ? 8'd255 : 8'd0) ;
-  assign x__h29255 = x__h29357 ^ y__h29358 ;
-  assign x__h29357 = x__h29359 ^ y__h29360 ;
-  assign x__h29359 = x__h29361 ^ y__h29362 ;
-  assign x__h29361 = sums__h29253[15:8] & (x[71] ? 8'd255 : 8'd0) ;
-  assign x__h29452 = sums__h29253[17:10] & (x[69] ? 8'd255 : 8'd0) ;
-  assign x__h29514 = x__h29516 ^ y__h29517 ;
-  assign x__h29516 = sums__h29253[19:12] & (x[67] ? 8'd255 : 8'd0) ;
-  assign x__h29578 = sums__h29253[21:14] & (x[65] ? 8'd255 : 8'd0) ;
-  assign x__h29742 = x__h29744 ^ y__h29745 ;
-  assign x__h29744 = x__h29746 ^ y__h29747 ;
-  assign x__h29746 = sums__h29246[31:24] & ((x[79] ^ x[71]) ? 8'd255 : 8'd0) ;
-  assign x__h29809 = sums__h29246[33:26] & ((x[77] ^ x[69]) ? 8'd255 : 8'd0) ;
-  assign x__h29871 = x__h29873 ^ y__h29874 ;
-  assign x__h29873 = sums__h29246[35:28] & ((x[75] ^ x[67]) ? 8'd255 : 8'd0) ;
-  assign x__h29935 = sums__h29246[37:30] & ((x[73] ^ x[65]) ? 8'd255 : 8'd0) ;
-  assign x__h29998 = x__h30100 ^ y__h30101 ;
-  assign x__h30100 = x__h30102 ^ y__h30103 ;
-  assign x__h30102 = x__h30104 ^ y__h30105 ;
-  assign x__h30104 = sums__h29253[7:0] & (x[79] ? 8'd255 : 8'd0) ;
-  assign x__h30165 = sums__h29253[9:2] & (x[77] ? 8'd255 : 8'd0) ;
-  assign x__h30227 = x__h30229 ^ y__h30230 ;
-  assign x__h30229 = sums__h29253[11:4] & (x[75] ? 8'd255 : 8'd0) ;
-  assign x__h30291 = sums__h29253[13:6] & (x[73] ? 8'd255 : 8'd0) ;
-  assign x__h30361 = x__h30463 ^ y__h30464 ;
-  assign x__h30463 = x__h30465 ^ y__h30466 ;
-  assign x__h30465 = x__h30467 ^ y__h30468 ;
-  assign x__h30467 =
-	     sums__h30359[15:8] & (vector_BIT_8___h30508 ? 8'd255 : 8'd0) ;
-  assign x__h30540 =
-	     sums__h30359[17:10] & (vector_BIT_10___h30570 ? 8'd255 : 8'd0) ;
-  assign x__h30602 = x__h30604 ^ y__h30605 ;
-  assign x__h30604 =
-	     sums__h30359[19:12] & (vector_BIT_12___h30634 ? 8'd255 : 8'd0) ;
-  assign x__h30666 =
-	     sums__h30359[21:14] & (vector_BIT_14___h30696 ? 8'd255 : 8'd0) ;
-  assign x__h30830 = x__h30832 ^ y__h30833 ;
-  assign x__h30832 = x__h30834 ^ y__h30835 ;
-  assign x__h30834 =
-	     sums__h29239[63:56] &
-	     ((vector_BIT_0___h31221 ^ vector_BIT_8___h30508) ?
-		8'd255 :
-		8'd0) ;
-  assign x__h30897 =
-	     sums__h29239[65:58] &
-	     ((vector_BIT_2___h31283 ^ vector_BIT_10___h30570) ?
-		8'd255 :
-		8'd0) ;
-  assign x__h30959 = x__h30961 ^ y__h30962 ;
-  assign x__h30961 =
-	     sums__h29239[67:60] &
-	     ((vector_BIT_4___h31347 ^ vector_BIT_12___h30634) ?
-		8'd255 :
-		8'd0) ;
-  assign x__h31023 =
-	     sums__h29239[69:62] &
-	     ((vector_BIT_6___h31409 ^ vector_BIT_14___h30696) ?
-		8'd255 :
-		8'd0) ;
-  assign x__h31086 = x__h31188 ^ y__h31189 ;
-  assign x__h31188 = x__h31190 ^ y__h31191 ;
-  assign x__h31190 = x__h31192 ^ y__h31193 ;
-  assign x__h31192 =
-	     sums__h30359[7:0] & (vector_BIT_0___h31221 ? 8'd255 : 8'd0) ;
-  assign x__h31253 =
-	     sums__h30359[9:2] & (vector_BIT_2___h31283 ? 8'd255 : 8'd0) ;
-  assign x__h31315 = x__h31317 ^ y__h31318 ;
-  assign x__h31317 =
-	     sums__h30359[11:4] & (vector_BIT_4___h31347 ? 8'd255 : 8'd0) ;
-  assign x__h31379 =
-	     sums__h30359[13:6] & (vector_BIT_6___h31409 ? 8'd255 : 8'd0) ;
-  assign x__h31450 = x__h31552 ^ y__h31553 ;
-  assign x__h31552 = x__h31554 ^ y__h31555 ;
-  assign x__h31554 = x__h31556 ^ y__h31557 ;
-  assign x__h31556 = sums__h31448[15:8] & (x[87] ? 8'd255 : 8'd0) ;
-  assign x__h31627 = sums__h31448[17:10] & (x[85] ? 8'd255 : 8'd0) ;
-  assign x__h31689 = x__h31691 ^ y__h31692 ;
-  assign x__h31691 = sums__h31448[19:12] & (x[83] ? 8'd255 : 8'd0) ;
-  assign x__h31753 = sums__h31448[21:14] & (x[81] ? 8'd255 : 8'd0) ;
-  assign x__h31917 = x__h31919 ^ y__h31920 ;
-  assign x__h31919 = x__h31921 ^ y__h31922 ;
-  assign x__h31921 = sums__h29246[15:8] & ((x[95] ^ x[87]) ? 8'd255 : 8'd0) ;
-  assign x__h31984 = sums__h29246[17:10] & ((x[93] ^ x[85]) ? 8'd255 : 8'd0) ;
-  assign x__h32046 = x__h32048 ^ y__h32049 ;
-  assign x__h32048 = sums__h29246[19:12] & ((x[91] ^ x[83]) ? 8'd255 : 8'd0) ;
-  assign x__h32110 = sums__h29246[21:14] & ((x[89] ^ x[81]) ? 8'd255 : 8'd0) ;
-  assign x__h32173 = x__h32275 ^ y__h32276 ;
-  assign x__h32275 = x__h32277 ^ y__h32278 ;
-  assign x__h32277 = x__h32279 ^ y__h32280 ;
-  assign x__h32279 = sums__h31448[7:0] & (x[95] ? 8'd255 : 8'd0) ;
-  assign x__h32340 = sums__h31448[9:2] & (x[93] ? 8'd255 : 8'd0) ;
-  assign x__h32402 = x__h32404 ^ y__h32405 ;
-  assign x__h32404 = sums__h31448[11:4] & (x[91] ? 8'd255 : 8'd0) ;
-  assign x__h32466 = sums__h31448[13:6] & (x[89] ? 8'd255 : 8'd0) ;
-  assign x__h32544 = x__h32646 ^ y__h32647 ;
-  assign x__h32646 = x__h32648 ^ y__h32649 ;
-  assign x__h32648 = x__h32650 ^ y__h32651 ;
-  assign x__h32650 =
-	     sums__h32542[15:8] & (vector_BIT_24___h32702 ? 8'd255 : 8'd0) ;
-  assign x__h32734 =
-	     sums__h32542[17:10] & (vector_BIT_26___h32764 ? 8'd255 : 8'd0) ;
-  assign x__h32796 = x__h32798 ^ y__h32799 ;
-  assign x__h32798 =
-	     sums__h32542[19:12] & (vector_BIT_28___h32828 ? 8'd255 : 8'd0) ;
-  assign x__h32860 =
-	     sums__h32542[21:14] & (vector_BIT_30___h32890 ? 8'd255 : 8'd0) ;
-  assign x__h33024 = x__h33026 ^ y__h33027 ;
-  assign x__h33026 = x__h33028 ^ y__h33029 ;
-  assign x__h33028 =
-	     sums__h32535[31:24] &
-	     ((vector_BIT_16___h33415 ^ vector_BIT_24___h32702) ?
-		8'd255 :
-		8'd0) ;
-  assign x__h33091 =
-	     sums__h32535[33:26] &
-	     ((vector_BIT_18___h33477 ^ vector_BIT_26___h32764) ?
-		8'd255 :
-		8'd0) ;
-  assign x__h33153 = x__h33155 ^ y__h33156 ;
-  assign x__h33155 =
-	     sums__h32535[35:28] &
-	     ((vector_BIT_20___h33541 ^ vector_BIT_28___h32828) ?
-		8'd255 :
-		8'd0) ;
-  assign x__h33217 =
-	     sums__h32535[37:30] &
-	     ((vector_BIT_22___h33603 ^ vector_BIT_30___h32890) ?
-		8'd255 :
-		8'd0) ;
-  assign x__h33280 = x__h33382 ^ y__h33383 ;
-  assign x__h33382 = x__h33384 ^ y__h33385 ;
-  assign x__h33384 = x__h33386 ^ y__h33387 ;
-  assign x__h33386 =
-	     sums__h32542[7:0] & (vector_BIT_16___h33415 ? 8'd255 : 8'd0) ;
-  assign x__h33447 =
-	     sums__h32542[9:2] & (vector_BIT_18___h33477 ? 8'd255 : 8'd0) ;
-  assign x__h33509 = x__h33511 ^ y__h33512 ;
-  assign x__h33511 =
-	     sums__h32542[11:4] & (vector_BIT_20___h33541 ? 8'd255 : 8'd0) ;
-  assign x__h33573 =
-	     sums__h32542[13:6] & (vector_BIT_22___h33603 ? 8'd255 : 8'd0) ;
-  assign x__h33643 = x__h33745 ^ y__h33746 ;
-  assign x__h33745 = x__h33747 ^ y__h33748 ;
-  assign x__h33747 = x__h33749 ^ y__h33750 ;
-  assign x__h33749 =
-	     sums__h33641[15:8] & (vector_BIT_8___h33790 ? 8'd255 : 8'd0) ;
-  assign x__h33822 =
-	     sums__h33641[17:10] & (vector_BIT_10___h33852 ? 8'd255 : 8'd0) ;
-  assign x__h33884 = x__h33886 ^ y__h33887 ;
-  assign x__h33886 =
-	     sums__h33641[19:12] & (vector_BIT_12___h33916 ? 8'd255 : 8'd0) ;
-  assign x__h33948 =
-	     sums__h33641[21:14] & (vector_BIT_14___h33978 ? 8'd255 : 8'd0) ;
-  assign x__h34112 = x__h34114 ^ y__h34115 ;
-  assign x__h34114 = x__h34116 ^ y__h34117 ;
-  assign x__h34116 =
-	     late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d13[63:56] &
-	     ((vector_BIT_0___h34503 ^ vector_BIT_8___h33790) ?
-		8'd255 :
-		8'd0) ;
-  assign x__h34179 =
-	     late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d13[65:58] &
-	     ((vector_BIT_2___h34565 ^ vector_BIT_10___h33852) ?
-		8'd255 :
-		8'd0) ;
-  assign x__h34241 = x__h34243 ^ y__h34244 ;
-  assign x__h34243 =
-	     late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d13[67:60] &
-	     ((vector_BIT_4___h34629 ^ vector_BIT_12___h33916) ?
-		8'd255 :
-		8'd0) ;
-  assign x__h34305 =
-	     late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d13[69:62] &
-	     ((vector_BIT_6___h34691 ^ vector_BIT_14___h33978) ?
-		8'd255 :
-		8'd0) ;
-  assign x__h34368 = x__h34470 ^ y__h34471 ;
-  assign x__h34470 = x__h34472 ^ y__h34473 ;
-  assign x__h34472 = x__h34474 ^ y__h34475 ;
-  assign x__h34474 =
-	     sums__h33641[7:0] & (vector_BIT_0___h34503 ? 8'd255 : 8'd0) ;
-  assign x__h34535 =
-	     sums__h33641[9:2] & (vector_BIT_2___h34565 ? 8'd255 : 8'd0) ;
-  assign x__h34597 = x__h34599 ^ y__h34600 ;
-  assign x__h34599 =
-	     sums__h33641[11:4] & (vector_BIT_4___h34629 ? 8'd255 : 8'd0) ;
-  assign x__h34661 =
-	     sums__h33641[13:6] & (vector_BIT_6___h34691 ? 8'd255 : 8'd0) ;
-  assign x__h34732 = x__h34834 ^ y__h34835 ;
-  assign x__h34834 = x__h34836 ^ y__h34837 ;
-  assign x__h34836 = x__h34838 ^ y__h34839 ;
-  assign x__h34838 =
-	     sums__h34730[15:8] & (vector_BIT_8___h34877 ? 8'd255 : 8'd0) ;
-  assign x__h34909 =
-	     sums__h34730[17:10] & (vector_BIT_10___h34939 ? 8'd255 : 8'd0) ;
-  assign x__h34971 = x__h34973 ^ y__h34974 ;
-  assign x__h34973 =
-	     sums__h34730[19:12] & (vector_BIT_12___h35003 ? 8'd255 : 8'd0) ;
-  assign x__h35035 =
-	     sums__h34730[21:14] & (vector_BIT_14___h35065 ? 8'd255 : 8'd0) ;
-  assign x__h35199 = x__h35201 ^ y__h35202 ;
-  assign x__h35201 = x__h35203 ^ y__h35204 ;
-  assign x__h35203 =
-	     sums__h32535[15:8] &
-	     ((vector_BIT_0___h35590 ^ vector_BIT_8___h34877) ?
-		8'd255 :
-		8'd0) ;
-  assign x__h35266 =
-	     sums__h32535[17:10] &
-	     ((vector_BIT_2___h35652 ^ vector_BIT_10___h34939) ?
-		8'd255 :
-		8'd0) ;
-  assign x__h35328 = x__h35330 ^ y__h35331 ;
-  assign x__h35330 =
-	     sums__h32535[19:12] &
-	     ((vector_BIT_4___h35716 ^ vector_BIT_12___h35003) ?
-		8'd255 :
-		8'd0) ;
-  assign x__h35392 =
-	     sums__h32535[21:14] &
-	     ((vector_BIT_6___h35778 ^ vector_BIT_14___h35065) ?
-		8'd255 :
-		8'd0) ;
-  assign x__h35455 = x__h35557 ^ y__h35558 ;
-  assign x__h35557 = x__h35559 ^ y__h35560 ;
-  assign x__h35559 = x__h35561 ^ y__h35562 ;
-  assign x__h35561 =
-	     sums__h34730[7:0] & (vector_BIT_0___h35590 ? 8'd255 : 8'd0) ;
-  assign x__h35622 =
-	     sums__h34730[9:2] & (vector_BIT_2___h35652 ? 8'd255 : 8'd0) ;
-  assign x__h35684 = x__h35686 ^ y__h35687 ;
-  assign x__h35686 =
-	     sums__h34730[11:4] & (vector_BIT_4___h35716 ? 8'd255 : 8'd0) ;
-  assign x__h35748 =
-	     sums__h34730[13:6] & (vector_BIT_6___h35778 ? 8'd255 : 8'd0) ;
-  assign x__h35827 = x__h35929 ^ y__h35930 ;
-  assign x__h35929 = x__h35931 ^ y__h35932 ;
-  assign x__h35931 = x__h35933 ^ y__h35934 ;
-  assign x__h35933 = sums__h35825[15:8] & (x[103] ? 8'd255 : 8'd0) ;
-  assign x__h36014 = sums__h35825[17:10] & (x[101] ? 8'd255 : 8'd0) ;
-  assign x__h36076 = x__h36078 ^ y__h36079 ;
-  assign x__h36078 = sums__h35825[19:12] & (x[99] ? 8'd255 : 8'd0) ;
-  assign x__h36140 = sums__h35825[21:14] & (x[97] ? 8'd255 : 8'd0) ;
-  assign x__h36304 = x__h36306 ^ y__h36307 ;
-  assign x__h36306 = x__h36308 ^ y__h36309 ;
-  assign x__h36308 =
-	     sums__h35818[31:24] & ((x[111] ^ x[103]) ? 8'd255 : 8'd0) ;
-  assign x__h36371 =
-	     sums__h35818[33:26] & ((x[109] ^ x[101]) ? 8'd255 : 8'd0) ;
-  assign x__h36433 = x__h36435 ^ y__h36436 ;
-  assign x__h36435 =
-	     sums__h35818[35:28] & ((x[107] ^ x[99]) ? 8'd255 : 8'd0) ;
-  assign x__h36497 =
-	     sums__h35818[37:30] & ((x[105] ^ x[97]) ? 8'd255 : 8'd0) ;
-  assign x__h36560 = x__h36662 ^ y__h36663 ;
-  assign x__h36662 = x__h36664 ^ y__h36665 ;
-  assign x__h36664 = x__h36666 ^ y__h36667 ;
-  assign x__h36666 = sums__h35825[7:0] & (x[111] ? 8'd255 : 8'd0) ;
-  assign x__h36727 = sums__h35825[9:2] & (x[109] ? 8'd255 : 8'd0) ;
-  assign x__h36789 = x__h36791 ^ y__h36792 ;
-  assign x__h36791 = sums__h35825[11:4] & (x[107] ? 8'd255 : 8'd0) ;
-  assign x__h36853 = sums__h35825[13:6] & (x[105] ? 8'd255 : 8'd0) ;
-  assign x__h36923 = x__h37025 ^ y__h37026 ;
-  assign x__h37025 = x__h37027 ^ y__h37028 ;
-  assign x__h37027 = x__h37029 ^ y__h37030 ;
-  assign x__h37029 =
-	     sums__h36921[15:8] & (vector_BIT_8___h37071 ? 8'd255 : 8'd0) ;
-  assign x__h37103 =
-	     sums__h36921[17:10] & (vector_BIT_10___h37133 ? 8'd255 : 8'd0) ;
-  assign x__h37165 = x__h37167 ^ y__h37168 ;
-  assign x__h37167 =
-	     sums__h36921[19:12] & (vector_BIT_12___h37197 ? 8'd255 : 8'd0) ;
-  assign x__h37229 =
-	     sums__h36921[21:14] & (vector_BIT_14___h37259 ? 8'd255 : 8'd0) ;
-  assign x__h37393 = x__h37395 ^ y__h37396 ;
-  assign x__h37395 = x__h37397 ^ y__h37398 ;
-  assign x__h37397 =
-	     sums__h29239[31:24] &
-	     ((vector_BIT_0___h37784 ^ vector_BIT_8___h37071) ?
-		8'd255 :
-		8'd0) ;
-  assign x__h37460 =
-	     sums__h29239[33:26] &
-	     ((vector_BIT_2___h37846 ^ vector_BIT_10___h37133) ?
-		8'd255 :
-		8'd0) ;
-  assign x__h37522 = x__h37524 ^ y__h37525 ;
-  assign x__h37524 =
-	     sums__h29239[35:28] &
-	     ((vector_BIT_4___h37910 ^ vector_BIT_12___h37197) ?
-		8'd255 :
-		8'd0) ;
-  assign x__h37586 =
-	     sums__h29239[37:30] &
-	     ((vector_BIT_6___h37972 ^ vector_BIT_14___h37259) ?
-		8'd255 :
-		8'd0) ;
-  assign x__h37649 = x__h37751 ^ y__h37752 ;
-  assign x__h37751 = x__h37753 ^ y__h37754 ;
-  assign x__h37753 = x__h37755 ^ y__h37756 ;
-  assign x__h37755 =
-	     sums__h36921[7:0] & (vector_BIT_0___h37784 ? 8'd255 : 8'd0) ;
-  assign x__h37816 =
-	     sums__h36921[9:2] & (vector_BIT_2___h37846 ? 8'd255 : 8'd0) ;
-  assign x__h37878 = x__h37880 ^ y__h37881 ;
-  assign x__h37880 =
-	     sums__h36921[11:4] & (vector_BIT_4___h37910 ? 8'd255 : 8'd0) ;
-  assign x__h37942 =
-	     sums__h36921[13:6] & (vector_BIT_6___h37972 ? 8'd255 : 8'd0) ;
-  assign x__h38013 = x__h38115 ^ y__h38116 ;
-  assign x__h38115 = x__h38117 ^ y__h38118 ;
-  assign x__h38117 = x__h38119 ^ y__h38120 ;
-  assign x__h38119 = sums__h38011[15:8] & (x[119] ? 8'd255 : 8'd0) ;
-  assign x__h38190 = sums__h38011[17:10] & (x[117] ? 8'd255 : 8'd0) ;
-  assign x__h38252 = x__h38254 ^ y__h38255 ;
-  assign x__h38254 = sums__h38011[19:12] & (x[115] ? 8'd255 : 8'd0) ;
-  assign x__h38316 = sums__h38011[21:14] & (x[113] ? 8'd255 : 8'd0) ;
-  assign x__h38480 = x__h38482 ^ y__h38483 ;
-  assign x__h38482 = x__h38484 ^ y__h38485 ;
-  assign x__h38484 =
-	     sums__h35818[15:8] & ((x[127] ^ x[119]) ? 8'd255 : 8'd0) ;
-  assign x__h38548 =
-	     sums__h35818[17:10] & ((x[125] ^ x[117]) ? 8'd255 : 8'd0) ;
-  assign x__h38610 = x__h38612 ^ y__h38613 ;
-  assign x__h38612 =
-	     sums__h35818[19:12] & ((x[123] ^ x[115]) ? 8'd255 : 8'd0) ;
-  assign x__h38674 =
-	     sums__h35818[21:14] & ((x[121] ^ x[113]) ? 8'd255 : 8'd0) ;
-  assign x__h38737 = x__h38839 ^ y__h38840 ;
-  assign x__h38839 = x__h38841 ^ y__h38842 ;
-  assign x__h38841 = x__h38843 ^ y__h38844 ;
-  assign x__h38843 = sums__h38011[7:0] & (x[127] ? 8'd255 : 8'd0) ;
-  assign x__h38903 = sums__h38011[9:2] & (x[125] ? 8'd255 : 8'd0) ;
-  assign x__h38965 = x__h38967 ^ y__h38968 ;
-  assign x__h38967 = sums__h38011[11:4] & (x[123] ? 8'd255 : 8'd0) ;
-  assign x__h39029 = sums__h38011[13:6] & (x[121] ? 8'd255 : 8'd0) ;
-  assign x__h9732 = sums__h95[17:10] & (x[5] ? 8'd255 : 8'd0) ;
-  assign x__h9794 = x__h9796 ^ y__h9797 ;
-  assign x__h9796 = sums__h95[19:12] & (x[3] ? 8'd255 : 8'd0) ;
-  assign x__h9858 = sums__h95[21:14] & (x[1] ? 8'd255 : 8'd0) ;
-  assign y__h10023 = x__h10151 ^ y__h10152 ;
-  assign y__h10025 = x__h10089 ^ y__h10090 ;
-  assign y__h10027 = sums__h74[32:25] & ((x[14] ^ x[6]) ? 8'd255 : 8'd0) ;
-  assign y__h10090 = sums__h74[34:27] & ((x[12] ^ x[4]) ? 8'd255 : 8'd0) ;
-  assign y__h10152 = x__h10215 ^ y__h10216 ;
-  assign y__h10154 = sums__h74[36:29] & ((x[10] ^ x[2]) ? 8'd255 : 8'd0) ;
-  assign y__h10216 = sums__h74[38:31] & ((x[8] ^ x[0]) ? 8'd255 : 8'd0) ;
-  assign y__h10381 = x__h10507 ^ y__h10508 ;
-  assign y__h10383 = x__h10445 ^ y__h10446 ;
-  assign y__h10385 = sums__h95[8:1] & (x[14] ? 8'd255 : 8'd0) ;
-  assign y__h10446 = sums__h95[10:3] & (x[12] ? 8'd255 : 8'd0) ;
-  assign y__h10508 = x__h10571 ^ y__h10572 ;
-  assign y__h10510 = sums__h95[12:5] & (x[10] ? 8'd255 : 8'd0) ;
-  assign y__h10572 = sums__h95[14:7] & (x[8] ? 8'd255 : 8'd0) ;
-  assign y__h10744 = x__h10882 ^ y__h10883 ;
-  assign y__h10746 = x__h10820 ^ y__h10821 ;
-  assign y__h10748 =
-	     sums__h10639[16:9] & (vector_BIT_9___h10818 ? 8'd255 : 8'd0) ;
-  assign y__h10821 =
-	     sums__h10639[18:11] & (vector_BIT_11___h10880 ? 8'd255 : 8'd0) ;
-  assign y__h10883 = x__h10946 ^ y__h10947 ;
-  assign y__h10885 =
-	     sums__h10639[20:13] & (vector_BIT_13___h10944 ? 8'd255 : 8'd0) ;
-  assign y__h10947 =
-	     sums__h10639[22:15] & (vector_BIT_15___h11006 ? 8'd255 : 8'd0) ;
-  assign y__h11111 = x__h11239 ^ y__h11240 ;
-  assign y__h11113 = x__h11177 ^ y__h11178 ;
-  assign y__h11115 =
-	     sums__h54[64:57] &
-	     ((vector_BIT_1___h11531 ^ vector_BIT_9___h10818) ?
-		8'd255 :
-		8'd0) ;
-  assign y__h11178 =
-	     sums__h54[66:59] &
-	     ((vector_BIT_3___h11593 ^ vector_BIT_11___h10880) ?
-		8'd255 :
-		8'd0) ;
-  assign y__h11240 = x__h11303 ^ y__h11304 ;
-  assign y__h11242 =
-	     sums__h54[68:61] &
-	     ((vector_BIT_5___h11657 ^ vector_BIT_13___h10944) ?
-		8'd255 :
-		8'd0) ;
-  assign y__h11304 =
-	     sums__h54[70:63] &
-	     ((vector_BIT_7___h11719 ^ vector_BIT_15___h11006) ?
-		8'd255 :
-		8'd0) ;
-  assign y__h11469 = x__h11595 ^ y__h11596 ;
-  assign y__h11471 = x__h11533 ^ y__h11534 ;
-  assign y__h11473 =
-	     sums__h10639[8:1] & (vector_BIT_1___h11531 ? 8'd255 : 8'd0) ;
-  assign y__h11534 =
-	     sums__h10639[10:3] & (vector_BIT_3___h11593 ? 8'd255 : 8'd0) ;
-  assign y__h11596 = x__h11659 ^ y__h11660 ;
-  assign y__h11598 =
-	     sums__h10639[12:5] & (vector_BIT_5___h11657 ? 8'd255 : 8'd0) ;
-  assign y__h11660 =
-	     sums__h10639[14:7] & (vector_BIT_7___h11719 ? 8'd255 : 8'd0) ;
-  assign y__h11833 = x__h11969 ^ y__h11970 ;
-  assign y__h11835 = x__h11907 ^ y__h11908 ;
-  assign y__h11837 = sums__h11728[16:9] & (x[22] ? 8'd255 : 8'd0) ;
-  assign y__h11908 = sums__h11728[18:11] & (x[20] ? 8'd255 : 8'd0) ;
-  assign y__h11970 = x__h12033 ^ y__h12034 ;
-  assign y__h11972 = sums__h11728[20:13] & (x[18] ? 8'd255 : 8'd0) ;
-  assign y__h12034 = sums__h11728[22:15] & (x[16] ? 8'd255 : 8'd0) ;
-  assign y__h12198 = x__h12326 ^ y__h12327 ;
-  assign y__h12200 = x__h12264 ^ y__h12265 ;
-  assign y__h12202 = sums__h74[16:9] & ((x[30] ^ x[22]) ? 8'd255 : 8'd0) ;
-  assign y__h12265 = sums__h74[18:11] & ((x[28] ^ x[20]) ? 8'd255 : 8'd0) ;
-  assign y__h12327 = x__h12390 ^ y__h12391 ;
-  assign y__h12329 = sums__h74[20:13] & ((x[26] ^ x[18]) ? 8'd255 : 8'd0) ;
-  assign y__h12391 = sums__h74[22:15] & ((x[24] ^ x[16]) ? 8'd255 : 8'd0) ;
-  assign y__h12556 = x__h12682 ^ y__h12683 ;
-  assign y__h12558 = x__h12620 ^ y__h12621 ;
-  assign y__h12560 = sums__h11728[8:1] & (x[30] ? 8'd255 : 8'd0) ;
-  assign y__h12621 = sums__h11728[10:3] & (x[28] ? 8'd255 : 8'd0) ;
-  assign y__h12683 = x__h12746 ^ y__h12747 ;
-  assign y__h12685 = sums__h11728[12:5] & (x[26] ? 8'd255 : 8'd0) ;
-  assign y__h12747 = sums__h11728[14:7] & (x[24] ? 8'd255 : 8'd0) ;
-  assign y__h12927 = x__h13075 ^ y__h13076 ;
-  assign y__h12929 = x__h13013 ^ y__h13014 ;
-  assign y__h12931 =
-	     sums__h12822[16:9] & (vector_BIT_25___h13011 ? 8'd255 : 8'd0) ;
-  assign y__h13014 =
-	     sums__h12822[18:11] & (vector_BIT_27___h13073 ? 8'd255 : 8'd0) ;
-  assign y__h13076 = x__h13139 ^ y__h13140 ;
-  assign y__h13078 =
-	     sums__h12822[20:13] & (vector_BIT_29___h13137 ? 8'd255 : 8'd0) ;
-  assign y__h13140 =
-	     sums__h12822[22:15] & (vector_BIT_31___h13199 ? 8'd255 : 8'd0) ;
-  assign y__h13304 = x__h13432 ^ y__h13433 ;
-  assign y__h13306 = x__h13370 ^ y__h13371 ;
-  assign y__h13308 =
-	     sums__h12815[32:25] &
-	     ((vector_BIT_17___h13724 ^ vector_BIT_25___h13011) ?
-		8'd255 :
-		8'd0) ;
-  assign y__h13371 =
-	     sums__h12815[34:27] &
-	     ((vector_BIT_19___h13786 ^ vector_BIT_27___h13073) ?
-		8'd255 :
-		8'd0) ;
-  assign y__h13433 = x__h13496 ^ y__h13497 ;
-  assign y__h13435 =
-	     sums__h12815[36:29] &
-	     ((vector_BIT_21___h13850 ^ vector_BIT_29___h13137) ?
-		8'd255 :
-		8'd0) ;
-  assign y__h13497 =
-	     sums__h12815[38:31] &
-	     ((vector_BIT_23___h13912 ^ vector_BIT_31___h13199) ?
-		8'd255 :
-		8'd0) ;
-  assign y__h13662 = x__h13788 ^ y__h13789 ;
-  assign y__h13664 = x__h13726 ^ y__h13727 ;
-  assign y__h13666 =
-	     sums__h12822[8:1] & (vector_BIT_17___h13724 ? 8'd255 : 8'd0) ;
-  assign y__h13727 =
-	     sums__h12822[10:3] & (vector_BIT_19___h13786 ? 8'd255 : 8'd0) ;
-  assign y__h13789 = x__h13852 ^ y__h13853 ;
-  assign y__h13791 =
-	     sums__h12822[12:5] & (vector_BIT_21___h13850 ? 8'd255 : 8'd0) ;
-  assign y__h13853 =
-	     sums__h12822[14:7] & (vector_BIT_23___h13912 ? 8'd255 : 8'd0) ;
-  assign y__h14025 = x__h14163 ^ y__h14164 ;
-  assign y__h14027 = x__h14101 ^ y__h14102 ;
-  assign y__h14029 =
-	     sums__h13920[16:9] & (vector_BIT_9___h14099 ? 8'd255 : 8'd0) ;
-  assign y__h14102 =
-	     sums__h13920[18:11] & (vector_BIT_11___h14161 ? 8'd255 : 8'd0) ;
-  assign y__h14164 = x__h14227 ^ y__h14228 ;
-  assign y__h14166 =
-	     sums__h13920[20:13] & (vector_BIT_13___h14225 ? 8'd255 : 8'd0) ;
-  assign y__h14228 =
-	     sums__h13920[22:15] & (vector_BIT_15___h14287 ? 8'd255 : 8'd0) ;
-  assign y__h14392 = x__h14520 ^ y__h14521 ;
-  assign y__h14394 = x__h14458 ^ y__h14459 ;
-  assign y__h14396 =
-	     late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d13[128:121] &
-	     ((vector_BIT_1___h14812 ^ vector_BIT_9___h14099) ?
-		8'd255 :
-		8'd0) ;
-  assign y__h14459 =
-	     late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d13[130:123] &
-	     ((vector_BIT_3___h14874 ^ vector_BIT_11___h14161) ?
-		8'd255 :
-		8'd0) ;
-  assign y__h14521 = x__h14584 ^ y__h14585 ;
-  assign y__h14523 =
-	     late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d13[132:125] &
-	     ((vector_BIT_5___h14938 ^ vector_BIT_13___h14225) ?
-		8'd255 :
-		8'd0) ;
-  assign y__h14585 =
-	     late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d13[134:127] &
-	     ((vector_BIT_7___h15000 ^ vector_BIT_15___h14287) ?
-		8'd255 :
-		8'd0) ;
-  assign y__h14750 = x__h14876 ^ y__h14877 ;
-  assign y__h14752 = x__h14814 ^ y__h14815 ;
-  assign y__h14754 =
-	     sums__h13920[8:1] & (vector_BIT_1___h14812 ? 8'd255 : 8'd0) ;
-  assign y__h14815 =
-	     sums__h13920[10:3] & (vector_BIT_3___h14874 ? 8'd255 : 8'd0) ;
-  assign y__h14877 = x__h14940 ^ y__h14941 ;
-  assign y__h14879 =
-	     sums__h13920[12:5] & (vector_BIT_5___h14938 ? 8'd255 : 8'd0) ;
-  assign y__h14941 =
-	     sums__h13920[14:7] & (vector_BIT_7___h15000 ? 8'd255 : 8'd0) ;
-  assign y__h15114 = x__h15250 ^ y__h15251 ;
-  assign y__h15116 = x__h15188 ^ y__h15189 ;
-  assign y__h15118 =
-	     sums__h15009[16:9] & (vector_BIT_9___h15186 ? 8'd255 : 8'd0) ;
-  assign y__h15189 =
-	     sums__h15009[18:11] & (vector_BIT_11___h15248 ? 8'd255 : 8'd0) ;
-  assign y__h15251 = x__h15314 ^ y__h15315 ;
-  assign y__h15253 =
-	     sums__h15009[20:13] & (vector_BIT_13___h15312 ? 8'd255 : 8'd0) ;
-  assign y__h15315 =
-	     sums__h15009[22:15] & (vector_BIT_15___h15374 ? 8'd255 : 8'd0) ;
-  assign y__h15479 = x__h15607 ^ y__h15608 ;
-  assign y__h15481 = x__h15545 ^ y__h15546 ;
-  assign y__h15483 =
-	     sums__h12815[16:9] &
-	     ((vector_BIT_1___h15899 ^ vector_BIT_9___h15186) ?
-		8'd255 :
-		8'd0) ;
-  assign y__h15546 =
-	     sums__h12815[18:11] &
-	     ((vector_BIT_3___h15961 ^ vector_BIT_11___h15248) ?
-		8'd255 :
-		8'd0) ;
-  assign y__h15608 = x__h15671 ^ y__h15672 ;
-  assign y__h15610 =
-	     sums__h12815[20:13] &
-	     ((vector_BIT_5___h16025 ^ vector_BIT_13___h15312) ?
-		8'd255 :
-		8'd0) ;
-  assign y__h15672 =
-	     sums__h12815[22:15] &
-	     ((vector_BIT_7___h16087 ^ vector_BIT_15___h15374) ?
-		8'd255 :
-		8'd0) ;
-  assign y__h15837 = x__h15963 ^ y__h15964 ;
-  assign y__h15839 = x__h15901 ^ y__h15902 ;
-  assign y__h15841 =
-	     sums__h15009[8:1] & (vector_BIT_1___h15899 ? 8'd255 : 8'd0) ;
-  assign y__h15902 =
-	     sums__h15009[10:3] & (vector_BIT_3___h15961 ? 8'd255 : 8'd0) ;
-  assign y__h15964 = x__h16027 ^ y__h16028 ;
-  assign y__h15966 =
-	     sums__h15009[12:5] & (vector_BIT_5___h16025 ? 8'd255 : 8'd0) ;
-  assign y__h16028 =
-	     sums__h15009[14:7] & (vector_BIT_7___h16087 ? 8'd255 : 8'd0) ;
-  assign y__h16209 = x__h16355 ^ y__h16356 ;
-  assign y__h16211 = x__h16293 ^ y__h16294 ;
-  assign y__h16213 = sums__h16104[16:9] & (x[38] ? 8'd255 : 8'd0) ;
-  assign y__h16294 = sums__h16104[18:11] & (x[36] ? 8'd255 : 8'd0) ;
-  assign y__h16356 = x__h16419 ^ y__h16420 ;
-  assign y__h16358 = sums__h16104[20:13] & (x[34] ? 8'd255 : 8'd0) ;
-  assign y__h16420 = sums__h16104[22:15] & (x[32] ? 8'd255 : 8'd0) ;
-  assign y__h16584 = x__h16712 ^ y__h16713 ;
-  assign y__h16586 = x__h16650 ^ y__h16651 ;
-  assign y__h16588 = sums__h16097[32:25] & ((x[46] ^ x[38]) ? 8'd255 : 8'd0) ;
-  assign y__h16651 = sums__h16097[34:27] & ((x[44] ^ x[36]) ? 8'd255 : 8'd0) ;
-  assign y__h16713 = x__h16776 ^ y__h16777 ;
-  assign y__h16715 = sums__h16097[36:29] & ((x[42] ^ x[34]) ? 8'd255 : 8'd0) ;
-  assign y__h16777 = sums__h16097[38:31] & ((x[40] ^ x[32]) ? 8'd255 : 8'd0) ;
-  assign y__h16942 = x__h17068 ^ y__h17069 ;
-  assign y__h16944 = x__h17006 ^ y__h17007 ;
-  assign y__h16946 = sums__h16104[8:1] & (x[46] ? 8'd255 : 8'd0) ;
-  assign y__h17007 = sums__h16104[10:3] & (x[44] ? 8'd255 : 8'd0) ;
-  assign y__h17069 = x__h17132 ^ y__h17133 ;
-  assign y__h17071 = sums__h16104[12:5] & (x[42] ? 8'd255 : 8'd0) ;
-  assign y__h17133 = sums__h16104[14:7] & (x[40] ? 8'd255 : 8'd0) ;
-  assign y__h17305 = x__h17443 ^ y__h17444 ;
-  assign y__h17307 = x__h17381 ^ y__h17382 ;
-  assign y__h17309 =
-	     sums__h17200[16:9] & (vector_BIT_9___h17379 ? 8'd255 : 8'd0) ;
-  assign y__h17382 =
-	     sums__h17200[18:11] & (vector_BIT_11___h17441 ? 8'd255 : 8'd0) ;
-  assign y__h17444 = x__h17507 ^ y__h17508 ;
-  assign y__h17446 =
-	     sums__h17200[20:13] & (vector_BIT_13___h17505 ? 8'd255 : 8'd0) ;
-  assign y__h17508 =
-	     sums__h17200[22:15] & (vector_BIT_15___h17567 ? 8'd255 : 8'd0) ;
-  assign y__h17672 = x__h17800 ^ y__h17801 ;
-  assign y__h17674 = x__h17738 ^ y__h17739 ;
-  assign y__h17676 =
-	     sums__h54[32:25] &
-	     ((vector_BIT_1___h18092 ^ vector_BIT_9___h17379) ?
-		8'd255 :
-		8'd0) ;
-  assign y__h17739 =
-	     sums__h54[34:27] &
-	     ((vector_BIT_3___h18154 ^ vector_BIT_11___h17441) ?
-		8'd255 :
-		8'd0) ;
-  assign y__h17801 = x__h17864 ^ y__h17865 ;
-  assign y__h17803 =
-	     sums__h54[36:29] &
-	     ((vector_BIT_5___h18218 ^ vector_BIT_13___h17505) ?
-		8'd255 :
-		8'd0) ;
-  assign y__h17865 =
-	     sums__h54[38:31] &
-	     ((vector_BIT_7___h18280 ^ vector_BIT_15___h17567) ?
-		8'd255 :
-		8'd0) ;
-  assign y__h18030 = x__h18156 ^ y__h18157 ;
-  assign y__h18032 = x__h18094 ^ y__h18095 ;
-  assign y__h18034 =
-	     sums__h17200[8:1] & (vector_BIT_1___h18092 ? 8'd255 : 8'd0) ;
-  assign y__h18095 =
-	     sums__h17200[10:3] & (vector_BIT_3___h18154 ? 8'd255 : 8'd0) ;
-  assign y__h18157 = x__h18220 ^ y__h18221 ;
-  assign y__h18159 =
-	     sums__h17200[12:5] & (vector_BIT_5___h18218 ? 8'd255 : 8'd0) ;
-  assign y__h18221 =
-	     sums__h17200[14:7] & (vector_BIT_7___h18280 ? 8'd255 : 8'd0) ;
-  assign y__h18394 = x__h18530 ^ y__h18531 ;
-  assign y__h18396 = x__h18468 ^ y__h18469 ;
-  assign y__h18398 = sums__h18289[16:9] & (x[54] ? 8'd255 : 8'd0) ;
-  assign y__h18469 = sums__h18289[18:11] & (x[52] ? 8'd255 : 8'd0) ;
-  assign y__h18531 = x__h18594 ^ y__h18595 ;
-  assign y__h18533 = sums__h18289[20:13] & (x[50] ? 8'd255 : 8'd0) ;
-  assign y__h18595 = sums__h18289[22:15] & (x[48] ? 8'd255 : 8'd0) ;
-  assign y__h18759 = x__h18887 ^ y__h18888 ;
-  assign y__h18761 = x__h18825 ^ y__h18826 ;
-  assign y__h18763 = sums__h16097[16:9] & ((x[62] ^ x[54]) ? 8'd255 : 8'd0) ;
-  assign y__h18826 = sums__h16097[18:11] & ((x[60] ^ x[52]) ? 8'd255 : 8'd0) ;
-  assign y__h18888 = x__h18951 ^ y__h18952 ;
-  assign y__h18890 = sums__h16097[20:13] & ((x[58] ^ x[50]) ? 8'd255 : 8'd0) ;
-  assign y__h18952 = sums__h16097[22:15] & ((x[56] ^ x[48]) ? 8'd255 : 8'd0) ;
-  assign y__h19117 = x__h19243 ^ y__h19244 ;
-  assign y__h19119 = x__h19181 ^ y__h19182 ;
-  assign y__h19121 = sums__h18289[8:1] & (x[62] ? 8'd255 : 8'd0) ;
-  assign y__h19182 = sums__h18289[10:3] & (x[60] ? 8'd255 : 8'd0) ;
-  assign y__h19244 = x__h19307 ^ y__h19308 ;
-  assign y__h19246 = sums__h18289[12:5] & (x[58] ? 8'd255 : 8'd0) ;
-  assign y__h19308 = sums__h18289[14:7] & (x[56] ? 8'd255 : 8'd0) ;
-  assign y__h19496 = x__h19655 ^ y__h19656 ;
-  assign y__h19498 = x__h19593 ^ y__h19594 ;
-  assign y__h19500 =
-	     sums__h19391[16:9] & (vector_BIT_57___h19591 ? 8'd255 : 8'd0) ;
-  assign y__h19594 =
-	     sums__h19391[18:11] & (vector_BIT_59___h19653 ? 8'd255 : 8'd0) ;
-  assign y__h19656 = x__h19719 ^ y__h19720 ;
-  assign y__h19658 =
-	     sums__h19391[20:13] & (vector_BIT_61___h19717 ? 8'd255 : 8'd0) ;
-  assign y__h19720 =
-	     sums__h19391[22:15] & (vector_BIT_63___h19779 ? 8'd255 : 8'd0) ;
-  assign y__h19884 = x__h20012 ^ y__h20013 ;
-  assign y__h19886 = x__h19950 ^ y__h19951 ;
-  assign y__h19888 =
-	     sums__h19384[32:25] &
-	     ((vector_BIT_49___h20304 ^ vector_BIT_57___h19591) ?
-		8'd255 :
-		8'd0) ;
-  assign y__h19951 =
-	     sums__h19384[34:27] &
-	     ((vector_BIT_51___h20366 ^ vector_BIT_59___h19653) ?
-		8'd255 :
-		8'd0) ;
-  assign y__h20013 = x__h20076 ^ y__h20077 ;
-  assign y__h20015 =
-	     sums__h19384[36:29] &
-	     ((vector_BIT_53___h20430 ^ vector_BIT_61___h19717) ?
-		8'd255 :
-		8'd0) ;
-  assign y__h20077 =
-	     sums__h19384[38:31] &
-	     ((vector_BIT_55___h20492 ^ vector_BIT_63___h19779) ?
-		8'd255 :
-		8'd0) ;
-  assign y__h20242 = x__h20368 ^ y__h20369 ;
-  assign y__h20244 = x__h20306 ^ y__h20307 ;
-  assign y__h20246 =
-	     sums__h19391[8:1] & (vector_BIT_49___h20304 ? 8'd255 : 8'd0) ;
-  assign y__h20307 =
-	     sums__h19391[10:3] & (vector_BIT_51___h20366 ? 8'd255 : 8'd0) ;
-  assign y__h20369 = x__h20432 ^ y__h20433 ;
-  assign y__h20371 =
-	     sums__h19391[12:5] & (vector_BIT_53___h20430 ? 8'd255 : 8'd0) ;
-  assign y__h20433 =
-	     sums__h19391[14:7] & (vector_BIT_55___h20492 ? 8'd255 : 8'd0) ;
-  assign y__h20605 = x__h20743 ^ y__h20744 ;
-  assign y__h20607 = x__h20681 ^ y__h20682 ;
-  assign y__h20609 =
-	     sums__h20500[16:9] & (vector_BIT_9___h20679 ? 8'd255 : 8'd0) ;
+	     late_CONCAT_h_BITS_120_TO_0_93_94_XOR_0_CONCAT_ETC___d375[93:62] &
+	     ((x[97] ^ x[65]) ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h20742 = x__h21135 ^ y__h21136 ;
+  assign x__h21135 = x__h21137 ^ y__h21138 ;
+  assign x__h21137 = x__h21139 ^ y__h21140 ;
+  assign x__h21139 = x__h21141 ^ y__h21142 ;
+  assign x__h21141 = x__h21143 ^ y__h21144 ;
+  assign x__h21143 = sums__h17962[31:0] & (x[127] ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h21201 = sums__h17962[33:2] & (x[125] ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h21261 = x__h21263 ^ y__h21264 ;
+  assign x__h21263 = sums__h17962[35:4] & (x[123] ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h21323 = sums__h17962[37:6] & (x[121] ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h21383 = x__h21385 ^ y__h21386 ;
+  assign x__h21385 = x__h21387 ^ y__h21388 ;
+  assign x__h21387 = sums__h17962[39:8] & (x[119] ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h21447 = sums__h17962[41:10] & (x[117] ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h21507 = x__h21509 ^ y__h21510 ;
+  assign x__h21509 = sums__h17962[43:12] & (x[115] ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h21569 = sums__h17962[45:14] & (x[113] ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h21629 = x__h21631 ^ y__h21632 ;
+  assign x__h21631 = x__h21633 ^ y__h21634 ;
+  assign x__h21633 = x__h21635 ^ y__h21636 ;
+  assign x__h21635 = sums__h17962[47:16] & (x[111] ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h21695 = sums__h17962[49:18] & (x[109] ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h21755 = x__h21757 ^ y__h21758 ;
+  assign x__h21757 = sums__h17962[51:20] & (x[107] ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h21817 = sums__h17962[53:22] & (x[105] ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h21877 = x__h21879 ^ y__h21880 ;
+  assign x__h21879 = x__h21881 ^ y__h21882 ;
+  assign x__h21881 = sums__h17962[55:24] & (x[103] ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h21941 = sums__h17962[57:26] & (x[101] ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h22001 = x__h22003 ^ y__h22004 ;
+  assign x__h22003 = sums__h17962[59:28] & (x[99] ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h22063 = sums__h17962[61:30] & (x[97] ? 32'hFFFFFFFF : 32'd0) ;
+  assign x__h22207 = x__h22220 ^ y__h22221 ;
+  assign x__h22220 = x__h22233 ^ y__h22234 ;
+  assign x__h22233 = x__h22246 ^ y__h22247 ;
+  assign x__h22246 = x__h22259 ^ y__h22260 ;
+  assign x__h22259 = x__h22272 ^ y__h22273 ;
+  assign x__h22272 = x__h22285 ^ y__h22286 ;
+  assign x__h22285 = vector__h22 & x__h23499[248:121] ;
+  assign x__h22458 = x__h22471 ^ y__h22472 ;
+  assign x__h22471 = x__h22484 ^ y__h22485 ;
+  assign x__h22484 = x__h22497 ^ y__h22498 ;
+  assign x__h22497 = x__h22510 ^ y__h22511 ;
+  assign x__h22510 = x__h22523 ^ y__h22524 ;
+  assign x__h22523 = x__h22536 ^ y__h22537 ;
+  assign x__h22536 = vector__h22 & x__h23499[249:122] ;
+  assign x__h22694 = x__h22707 ^ y__h22708 ;
+  assign x__h22707 = x__h22720 ^ y__h22721 ;
+  assign x__h22720 = x__h22733 ^ y__h22734 ;
+  assign x__h22733 = x__h22746 ^ y__h22747 ;
+  assign x__h22746 = x__h22759 ^ y__h22760 ;
+  assign x__h22759 = x__h22772 ^ y__h22773 ;
+  assign x__h22772 = vector__h22 & x__h23499[250:123] ;
+  assign x__h22930 = x__h22943 ^ y__h22944 ;
+  assign x__h22943 = x__h22956 ^ y__h22957 ;
+  assign x__h22956 = x__h22969 ^ y__h22970 ;
+  assign x__h22969 = x__h22982 ^ y__h22983 ;
+  assign x__h22982 = x__h22995 ^ y__h22996 ;
+  assign x__h22995 = x__h23008 ^ y__h23009 ;
+  assign x__h23008 = vector__h22 & x__h23499[251:124] ;
+  assign x__h23166 = x__h23179 ^ y__h23180 ;
+  assign x__h23179 = x__h23192 ^ y__h23193 ;
+  assign x__h23192 = x__h23205 ^ y__h23206 ;
+  assign x__h23205 = x__h23218 ^ y__h23219 ;
+  assign x__h23218 = x__h23231 ^ y__h23232 ;
+  assign x__h23231 = x__h23244 ^ y__h23245 ;
+  assign x__h23244 = vector__h22 & x__h23499[252:125] ;
+  assign x__h23402 = x__h23415 ^ y__h23416 ;
+  assign x__h23415 = x__h23428 ^ y__h23429 ;
+  assign x__h23428 = x__h23441 ^ y__h23442 ;
+  assign x__h23441 = x__h23454 ^ y__h23455 ;
+  assign x__h23454 = x__h23467 ^ y__h23468 ;
+  assign x__h23467 = x__h23480 ^ y__h23481 ;
+  assign x__h23480 = vector__h22 & x__h23753[253:126] ;
+  assign x__h23499 = terms__h21 ^ y__h22303 ;
+  assign x__h23656 = x__h23669 ^ y__h23670 ;
+  assign x__h23669 = x__h23682 ^ y__h23683 ;
+  assign x__h23682 = x__h23695 ^ y__h23696 ;
+  assign x__h23695 = x__h23708 ^ y__h23709 ;
+  assign x__h237 = x__h630 ^ y__h631 ;
+  assign x__h23708 = x__h23721 ^ y__h23722 ;
+  assign x__h23721 = x__h23734 ^ y__h23735 ;
+  assign x__h23734 = vector__h22 & x3753_XOR_y3754__q1[254:127] ;
+  assign x__h23753 = x__h23499 ^ y__h23500 ;
+  assign x__h630 = x__h632 ^ y__h633 ;
+  assign x__h632 = x__h634 ^ y__h635 ;
+  assign x__h634 = x__h636 ^ y__h637 ;
+  assign x__h636 = x__h638 ^ y__h639 ;
+  assign x__h638 = sums__h225[63:32] & (x[31] ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h10097 = sums__h225[66:35] & (x[28] ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h10157 = x__h10218 ^ y__h10219 ;
+  assign y__h10159 = sums__h225[68:37] & (x[26] ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h10219 = sums__h225[70:39] & (x[24] ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h10279 = x__h10402 ^ y__h10403 ;
+  assign y__h10281 = x__h10342 ^ y__h10343 ;
+  assign y__h10283 = sums__h225[72:41] & (x[22] ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h10343 = sums__h225[74:43] & (x[20] ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h10403 = x__h10464 ^ y__h10465 ;
+  assign y__h10405 = sums__h225[76:45] & (x[18] ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h10465 = sums__h225[78:47] & (x[16] ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h10525 = x__h10772 ^ y__h10773 ;
+  assign y__h10527 = x__h10650 ^ y__h10651 ;
+  assign y__h10529 = x__h10590 ^ y__h10591 ;
+  assign y__h10531 = sums__h225[80:49] & (x[14] ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h10591 = sums__h225[82:51] & (x[12] ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h10651 = x__h10712 ^ y__h10713 ;
+  assign y__h10653 = sums__h225[84:53] & (x[10] ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h10713 = sums__h225[86:55] & (x[8] ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h10773 = x__h10896 ^ y__h10897 ;
+  assign y__h10775 = x__h10836 ^ y__h10837 ;
+  assign y__h10777 = sums__h225[88:57] & (x[6] ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h10837 = sums__h225[90:59] & (x[4] ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h10897 = x__h10958 ^ y__h10959 ;
+  assign y__h10899 = sums__h225[92:61] & (x[2] ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h10959 = sums__h225[94:63] & (x[0] ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h11412 = x__h11908 ^ y__h11909 ;
+  assign y__h11414 = x__h11662 ^ y__h11663 ;
+  assign y__h11416 = x__h11540 ^ y__h11541 ;
+  assign y__h11418 = x__h11480 ^ y__h11481 ;
+  assign y__h11420 =
+	     late_CONCAT_h_BITS_120_TO_0_93_94_XOR_0_CONCAT_ETC___d375[128:97] &
+	     ((x[62] ^ x[30]) ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h11481 =
+	     late_CONCAT_h_BITS_120_TO_0_93_94_XOR_0_CONCAT_ETC___d375[130:99] &
+	     ((x[60] ^ x[28]) ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h11541 = x__h11602 ^ y__h11603 ;
+  assign y__h11543 =
+	     late_CONCAT_h_BITS_120_TO_0_93_94_XOR_0_CONCAT_ETC___d375[132:101] &
+	     ((x[58] ^ x[26]) ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h11603 =
+	     late_CONCAT_h_BITS_120_TO_0_93_94_XOR_0_CONCAT_ETC___d375[134:103] &
+	     ((x[56] ^ x[24]) ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h11663 = x__h11786 ^ y__h11787 ;
+  assign y__h11665 = x__h11726 ^ y__h11727 ;
+  assign y__h11667 =
+	     late_CONCAT_h_BITS_120_TO_0_93_94_XOR_0_CONCAT_ETC___d375[136:105] &
+	     ((x[54] ^ x[22]) ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h11727 =
+	     late_CONCAT_h_BITS_120_TO_0_93_94_XOR_0_CONCAT_ETC___d375[138:107] &
+	     ((x[52] ^ x[20]) ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h11787 = x__h11848 ^ y__h11849 ;
+  assign y__h11789 =
+	     late_CONCAT_h_BITS_120_TO_0_93_94_XOR_0_CONCAT_ETC___d375[140:109] &
+	     ((x[50] ^ x[18]) ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h11849 =
+	     late_CONCAT_h_BITS_120_TO_0_93_94_XOR_0_CONCAT_ETC___d375[142:111] &
+	     ((x[48] ^ x[16]) ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h11909 = x__h12156 ^ y__h12157 ;
+  assign y__h11911 = x__h12034 ^ y__h12035 ;
+  assign y__h11913 = x__h11974 ^ y__h11975 ;
+  assign y__h11915 =
+	     late_CONCAT_h_BITS_120_TO_0_93_94_XOR_0_CONCAT_ETC___d375[144:113] &
+	     ((x[46] ^ x[14]) ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h11975 =
+	     late_CONCAT_h_BITS_120_TO_0_93_94_XOR_0_CONCAT_ETC___d375[146:115] &
+	     ((x[44] ^ x[12]) ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h12035 = x__h12096 ^ y__h12097 ;
+  assign y__h12037 =
+	     late_CONCAT_h_BITS_120_TO_0_93_94_XOR_0_CONCAT_ETC___d375[148:117] &
+	     ((x[42] ^ x[10]) ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h12097 =
+	     late_CONCAT_h_BITS_120_TO_0_93_94_XOR_0_CONCAT_ETC___d375[150:119] &
+	     ((x[40] ^ x[8]) ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h12157 = x__h12280 ^ y__h12281 ;
+  assign y__h12159 = x__h12220 ^ y__h12221 ;
+  assign y__h12161 =
+	     late_CONCAT_h_BITS_120_TO_0_93_94_XOR_0_CONCAT_ETC___d375[152:121] &
+	     ((x[38] ^ x[6]) ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h12221 =
+	     late_CONCAT_h_BITS_120_TO_0_93_94_XOR_0_CONCAT_ETC___d375[154:123] &
+	     ((x[36] ^ x[4]) ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h12281 = x__h12342 ^ y__h12343 ;
+  assign y__h12283 =
+	     late_CONCAT_h_BITS_120_TO_0_93_94_XOR_0_CONCAT_ETC___d375[156:125] &
+	     ((x[34] ^ x[2]) ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h12343 =
+	     late_CONCAT_h_BITS_120_TO_0_93_94_XOR_0_CONCAT_ETC___d375[158:127] &
+	     ((x[32] ^ x[0]) ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h12797 = x__h13291 ^ y__h13292 ;
+  assign y__h12799 = x__h13045 ^ y__h13046 ;
+  assign y__h12801 = x__h12923 ^ y__h12924 ;
+  assign y__h12803 = x__h12863 ^ y__h12864 ;
+  assign y__h12805 = sums__h225[32:1] & (x[62] ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h12864 = sums__h225[34:3] & (x[60] ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h12924 = x__h12985 ^ y__h12986 ;
+  assign y__h12926 = sums__h225[36:5] & (x[58] ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h12986 = sums__h225[38:7] & (x[56] ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h13046 = x__h13169 ^ y__h13170 ;
+  assign y__h13048 = x__h13109 ^ y__h13110 ;
+  assign y__h13050 = sums__h225[40:9] & (x[54] ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h13110 = sums__h225[42:11] & (x[52] ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h13170 = x__h13231 ^ y__h13232 ;
+  assign y__h13172 = sums__h225[44:13] & (x[50] ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h13232 = sums__h225[46:15] & (x[48] ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h13292 = x__h13539 ^ y__h13540 ;
+  assign y__h13294 = x__h13417 ^ y__h13418 ;
+  assign y__h13296 = x__h13357 ^ y__h13358 ;
+  assign y__h13298 = sums__h225[48:17] & (x[46] ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h13358 = sums__h225[50:19] & (x[44] ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h13418 = x__h13479 ^ y__h13480 ;
+  assign y__h13420 = sums__h225[52:21] & (x[42] ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h13480 = sums__h225[54:23] & (x[40] ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h13540 = x__h13663 ^ y__h13664 ;
+  assign y__h13542 = x__h13603 ^ y__h13604 ;
+  assign y__h13544 = sums__h225[56:25] & (x[38] ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h13604 = sums__h225[58:27] & (x[36] ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h13664 = x__h13725 ^ y__h13726 ;
+  assign y__h13666 = sums__h225[60:29] & (x[34] ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h13726 = sums__h225[62:31] & (x[32] ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h14187 = x__h14694 ^ y__h14695 ;
+  assign y__h14189 = x__h14448 ^ y__h14449 ;
+  assign y__h14191 = x__h14326 ^ y__h14327 ;
+  assign y__h14193 = x__h14266 ^ y__h14267 ;
+  assign y__h14195 =
+	     sums__h13791[64:33] &
+	     (vector_BIT_33___h14264 ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h14267 =
+	     sums__h13791[66:35] &
+	     (vector_BIT_35___h14324 ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h14327 = x__h14388 ^ y__h14389 ;
+  assign y__h14329 =
+	     sums__h13791[68:37] &
+	     (vector_BIT_37___h14386 ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h14389 =
+	     sums__h13791[70:39] &
+	     (vector_BIT_39___h14446 ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h14449 = x__h14572 ^ y__h14573 ;
+  assign y__h14451 = x__h14512 ^ y__h14513 ;
+  assign y__h14453 =
+	     sums__h13791[72:41] &
+	     (vector_BIT_41___h14510 ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h14513 =
+	     sums__h13791[74:43] &
+	     (vector_BIT_43___h14570 ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h14573 = x__h14634 ^ y__h14635 ;
+  assign y__h14575 =
+	     sums__h13791[76:45] &
+	     (vector_BIT_45___h14632 ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h14635 =
+	     sums__h13791[78:47] &
+	     (vector_BIT_47___h14692 ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h14695 = x__h14942 ^ y__h14943 ;
+  assign y__h14697 = x__h14820 ^ y__h14821 ;
+  assign y__h14699 = x__h14760 ^ y__h14761 ;
+  assign y__h14701 =
+	     sums__h13791[80:49] &
+	     (vector_BIT_49___h14758 ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h14761 =
+	     sums__h13791[82:51] &
+	     (vector_BIT_51___h14818 ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h14821 = x__h14882 ^ y__h14883 ;
+  assign y__h14823 =
+	     sums__h13791[84:53] &
+	     (vector_BIT_53___h14880 ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h14883 =
+	     sums__h13791[86:55] &
+	     (vector_BIT_55___h14940 ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h14943 = x__h15066 ^ y__h15067 ;
+  assign y__h14945 = x__h15006 ^ y__h15007 ;
+  assign y__h14947 =
+	     sums__h13791[88:57] &
+	     (vector_BIT_57___h15004 ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h15007 =
+	     sums__h13791[90:59] &
+	     (vector_BIT_59___h15064 ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h15067 = x__h15128 ^ y__h15129 ;
+  assign y__h15069 =
+	     sums__h13791[92:61] &
+	     (vector_BIT_61___h15126 ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h15129 =
+	     sums__h13791[94:63] &
+	     (vector_BIT_63___h15186 ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h15582 = x__h16078 ^ y__h16079 ;
+  assign y__h15584 = x__h15832 ^ y__h15833 ;
+  assign y__h15586 = x__h15710 ^ y__h15711 ;
+  assign y__h15588 = x__h15650 ^ y__h15651 ;
+  assign y__h15590 =
+	     { late[7:0], h[120:97] } &
+	     ((vector_BIT_1___h17031 ^ vector_BIT_33___h14264) ?
+		32'hFFFFFFFF :
+		32'd0) ;
+  assign y__h15651 =
+	     { late[9:0], h[120:99] } &
+	     ((vector_BIT_3___h17091 ^ vector_BIT_35___h14324) ?
+		32'hFFFFFFFF :
+		32'd0) ;
+  assign y__h15711 = x__h15772 ^ y__h15773 ;
+  assign y__h15713 =
+	     { late[11:0], h[120:101] } &
+	     ((vector_BIT_5___h17153 ^ vector_BIT_37___h14386) ?
+		32'hFFFFFFFF :
+		32'd0) ;
+  assign y__h15773 =
+	     { late[13:0], h[120:103] } &
+	     ((vector_BIT_7___h17213 ^ vector_BIT_39___h14446) ?
+		32'hFFFFFFFF :
+		32'd0) ;
+  assign y__h15833 = x__h15956 ^ y__h15957 ;
+  assign y__h15835 = x__h15896 ^ y__h15897 ;
+  assign y__h15837 =
+	     { late[15:0], h[120:105] } &
+	     ((vector_BIT_9___h17277 ^ vector_BIT_41___h14510) ?
+		32'hFFFFFFFF :
+		32'd0) ;
+  assign y__h15897 =
+	     { late[17:0], h[120:107] } &
+	     ((vector_BIT_11___h17337 ^ vector_BIT_43___h14570) ?
+		32'hFFFFFFFF :
+		32'd0) ;
+  assign y__h15957 = x__h16018 ^ y__h16019 ;
+  assign y__h15959 =
+	     { late[19:0], h[120:109] } &
+	     ((vector_BIT_13___h17399 ^ vector_BIT_45___h14632) ?
+		32'hFFFFFFFF :
+		32'd0) ;
+  assign y__h16019 =
+	     { late[21:0], h[120:111] } &
+	     ((vector_BIT_15___h17459 ^ vector_BIT_47___h14692) ?
+		32'hFFFFFFFF :
+		32'd0) ;
+  assign y__h16079 = x__h16326 ^ y__h16327 ;
+  assign y__h16081 = x__h16204 ^ y__h16205 ;
+  assign y__h16083 = x__h16144 ^ y__h16145 ;
+  assign y__h16085 =
+	     { late[23:0], h[120:113] } &
+	     ((vector_BIT_17___h17525 ^ vector_BIT_49___h14758) ?
+		32'hFFFFFFFF :
+		32'd0) ;
+  assign y__h16145 =
+	     { late[25:0], h[120:115] } &
+	     ((vector_BIT_19___h17585 ^ vector_BIT_51___h14818) ?
+		32'hFFFFFFFF :
+		32'd0) ;
+  assign y__h16205 = x__h16266 ^ y__h16267 ;
+  assign y__h16207 =
+	     { late[27:0], h[120:117] } &
+	     ((vector_BIT_21___h17647 ^ vector_BIT_53___h14880) ?
+		32'hFFFFFFFF :
+		32'd0) ;
+  assign y__h16267 =
+	     { late[29:0], h[120:119] } &
+	     ((vector_BIT_23___h17707 ^ vector_BIT_55___h14940) ?
+		32'hFFFFFFFF :
+		32'd0) ;
+  assign y__h16327 = x__h16450 ^ y__h16451 ;
+  assign y__h16329 = x__h16390 ^ y__h16391 ;
+  assign y__h16331 =
+	     late[31:0] &
+	     ((vector_BIT_25___h17771 ^ vector_BIT_57___h15004) ?
+		32'hFFFFFFFF :
+		32'd0) ;
+  assign y__h16391 =
+	     late[33:2] &
+	     ((vector_BIT_27___h17831 ^ vector_BIT_59___h15064) ?
+		32'hFFFFFFFF :
+		32'd0) ;
+  assign y__h16451 = x__h16512 ^ y__h16513 ;
+  assign y__h16453 =
+	     late[35:4] &
+	     ((vector_BIT_29___h17893 ^ vector_BIT_61___h15126) ?
+		32'hFFFFFFFF :
+		32'd0) ;
+  assign y__h16513 =
+	     late[37:6] &
+	     ((vector_BIT_31___h17953 ^ vector_BIT_63___h15186) ?
+		32'hFFFFFFFF :
+		32'd0) ;
+  assign y__h16967 = x__h17461 ^ y__h17462 ;
+  assign y__h16969 = x__h17215 ^ y__h17216 ;
+  assign y__h16971 = x__h17093 ^ y__h17094 ;
+  assign y__h16973 = x__h17033 ^ y__h17034 ;
+  assign y__h16975 =
+	     sums__h13791[32:1] &
+	     (vector_BIT_1___h17031 ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h17034 =
+	     sums__h13791[34:3] &
+	     (vector_BIT_3___h17091 ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h17094 = x__h17155 ^ y__h17156 ;
+  assign y__h17096 =
+	     sums__h13791[36:5] &
+	     (vector_BIT_5___h17153 ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h17156 =
+	     sums__h13791[38:7] &
+	     (vector_BIT_7___h17213 ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h17216 = x__h17339 ^ y__h17340 ;
+  assign y__h17218 = x__h17279 ^ y__h17280 ;
+  assign y__h17220 =
+	     sums__h13791[40:9] &
+	     (vector_BIT_9___h17277 ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h17280 =
+	     sums__h13791[42:11] &
+	     (vector_BIT_11___h17337 ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h17340 = x__h17401 ^ y__h17402 ;
+  assign y__h17342 =
+	     sums__h13791[44:13] &
+	     (vector_BIT_13___h17399 ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h17402 =
+	     sums__h13791[46:15] &
+	     (vector_BIT_15___h17459 ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h17462 = x__h17709 ^ y__h17710 ;
+  assign y__h17464 = x__h17587 ^ y__h17588 ;
+  assign y__h17466 = x__h17527 ^ y__h17528 ;
+  assign y__h17468 =
+	     sums__h13791[48:17] &
+	     (vector_BIT_17___h17525 ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h17528 =
+	     sums__h13791[50:19] &
+	     (vector_BIT_19___h17585 ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h17588 = x__h17649 ^ y__h17650 ;
+  assign y__h17590 =
+	     sums__h13791[52:21] &
+	     (vector_BIT_21___h17647 ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h17650 =
+	     sums__h13791[54:23] &
+	     (vector_BIT_23___h17707 ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h17710 = x__h17833 ^ y__h17834 ;
+  assign y__h17712 = x__h17773 ^ y__h17774 ;
+  assign y__h17714 =
+	     sums__h13791[56:25] &
+	     (vector_BIT_25___h17771 ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h17774 =
+	     sums__h13791[58:27] &
+	     (vector_BIT_27___h17831 ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h17834 = x__h17895 ^ y__h17896 ;
+  assign y__h17836 =
+	     sums__h13791[60:29] &
+	     (vector_BIT_29___h17893 ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h17896 =
+	     sums__h13791[62:31] &
+	     (vector_BIT_31___h17953 ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h18358 = x__h18862 ^ y__h18863 ;
+  assign y__h18360 = x__h18616 ^ y__h18617 ;
+  assign y__h18362 = x__h18494 ^ y__h18495 ;
+  assign y__h18364 = x__h18434 ^ y__h18435 ;
+  assign y__h18366 = sums__h17962[64:33] & (x[94] ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h18435 = sums__h17962[66:35] & (x[92] ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h18495 = x__h18556 ^ y__h18557 ;
+  assign y__h18497 = sums__h17962[68:37] & (x[90] ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h18557 = sums__h17962[70:39] & (x[88] ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h18617 = x__h18740 ^ y__h18741 ;
+  assign y__h18619 = x__h18680 ^ y__h18681 ;
+  assign y__h18621 = sums__h17962[72:41] & (x[86] ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h18681 = sums__h17962[74:43] & (x[84] ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h18741 = x__h18802 ^ y__h18803 ;
+  assign y__h18743 = sums__h17962[76:45] & (x[82] ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h18803 = sums__h17962[78:47] & (x[80] ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h18863 = x__h19110 ^ y__h19111 ;
+  assign y__h18865 = x__h18988 ^ y__h18989 ;
+  assign y__h18867 = x__h18928 ^ y__h18929 ;
+  assign y__h18869 = sums__h17962[80:49] & (x[78] ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h18929 = sums__h17962[82:51] & (x[76] ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h18989 = x__h19050 ^ y__h19051 ;
+  assign y__h18991 = sums__h17962[84:53] & (x[74] ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h19051 = sums__h17962[86:55] & (x[72] ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h19111 = x__h19234 ^ y__h19235 ;
+  assign y__h19113 = x__h19174 ^ y__h19175 ;
+  assign y__h19115 = sums__h17962[88:57] & (x[70] ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h19175 = sums__h17962[90:59] & (x[68] ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h19235 = x__h19296 ^ y__h19297 ;
+  assign y__h19237 = sums__h17962[92:61] & (x[66] ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h19297 = sums__h17962[94:63] & (x[64] ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h19750 = x__h20247 ^ y__h20248 ;
+  assign y__h19752 = x__h20001 ^ y__h20002 ;
+  assign y__h19754 = x__h19879 ^ y__h19880 ;
+  assign y__h19756 = x__h19819 ^ y__h19820 ;
+  assign y__h19758 =
+	     late_CONCAT_h_BITS_120_TO_0_93_94_XOR_0_CONCAT_ETC___d375[64:33] &
+	     ((x[126] ^ x[94]) ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h19820 =
+	     late_CONCAT_h_BITS_120_TO_0_93_94_XOR_0_CONCAT_ETC___d375[66:35] &
+	     ((x[124] ^ x[92]) ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h19880 = x__h19941 ^ y__h19942 ;
+  assign y__h19882 =
+	     late_CONCAT_h_BITS_120_TO_0_93_94_XOR_0_CONCAT_ETC___d375[68:37] &
+	     ((x[122] ^ x[90]) ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h19942 =
+	     late_CONCAT_h_BITS_120_TO_0_93_94_XOR_0_CONCAT_ETC___d375[70:39] &
+	     ((x[120] ^ x[88]) ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h20002 = x__h20125 ^ y__h20126 ;
+  assign y__h20004 = x__h20065 ^ y__h20066 ;
+  assign y__h20006 =
+	     late_CONCAT_h_BITS_120_TO_0_93_94_XOR_0_CONCAT_ETC___d375[72:41] &
+	     ((x[118] ^ x[86]) ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h20066 =
+	     late_CONCAT_h_BITS_120_TO_0_93_94_XOR_0_CONCAT_ETC___d375[74:43] &
+	     ((x[116] ^ x[84]) ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h20126 = x__h20187 ^ y__h20188 ;
+  assign y__h20128 =
+	     late_CONCAT_h_BITS_120_TO_0_93_94_XOR_0_CONCAT_ETC___d375[76:45] &
+	     ((x[114] ^ x[82]) ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h20188 =
+	     late_CONCAT_h_BITS_120_TO_0_93_94_XOR_0_CONCAT_ETC___d375[78:47] &
+	     ((x[112] ^ x[80]) ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h20248 = x__h20495 ^ y__h20496 ;
+  assign y__h20250 = x__h20373 ^ y__h20374 ;
+  assign y__h20252 = x__h20313 ^ y__h20314 ;
+  assign y__h20254 =
+	     late_CONCAT_h_BITS_120_TO_0_93_94_XOR_0_CONCAT_ETC___d375[80:49] &
+	     ((x[110] ^ x[78]) ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h20314 =
+	     late_CONCAT_h_BITS_120_TO_0_93_94_XOR_0_CONCAT_ETC___d375[82:51] &
+	     ((x[108] ^ x[76]) ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h20374 = x__h20435 ^ y__h20436 ;
+  assign y__h20376 =
+	     late_CONCAT_h_BITS_120_TO_0_93_94_XOR_0_CONCAT_ETC___d375[84:53] &
+	     ((x[106] ^ x[74]) ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h20436 =
+	     late_CONCAT_h_BITS_120_TO_0_93_94_XOR_0_CONCAT_ETC___d375[86:55] &
+	     ((x[104] ^ x[72]) ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h20496 = x__h20619 ^ y__h20620 ;
+  assign y__h20498 = x__h20559 ^ y__h20560 ;
+  assign y__h20500 =
+	     late_CONCAT_h_BITS_120_TO_0_93_94_XOR_0_CONCAT_ETC___d375[88:57] &
+	     ((x[102] ^ x[70]) ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h20560 =
+	     late_CONCAT_h_BITS_120_TO_0_93_94_XOR_0_CONCAT_ETC___d375[90:59] &
+	     ((x[100] ^ x[68]) ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h20620 = x__h20681 ^ y__h20682 ;
+  assign y__h20622 =
+	     late_CONCAT_h_BITS_120_TO_0_93_94_XOR_0_CONCAT_ETC___d375[92:61] &
+	     ((x[98] ^ x[66]) ? 32'hFFFFFFFF : 32'd0) ;
   assign y__h20682 =
-	     sums__h20500[18:11] & (vector_BIT_11___h20741 ? 8'd255 : 8'd0) ;
-  assign y__h20744 = x__h20807 ^ y__h20808 ;
-  assign y__h20746 =
-	     sums__h20500[20:13] & (vector_BIT_13___h20805 ? 8'd255 : 8'd0) ;
-  assign y__h20808 =
-	     sums__h20500[22:15] & (vector_BIT_15___h20867 ? 8'd255 : 8'd0) ;
-  assign y__h20972 = x__h21100 ^ y__h21101 ;
-  assign y__h20974 = x__h21038 ^ y__h21039 ;
-  assign y__h20976 =
-	     sums__h19377[64:57] &
-	     ((vector_BIT_1___h21392 ^ vector_BIT_9___h20679) ?
-		8'd255 :
-		8'd0) ;
-  assign y__h21039 =
-	     sums__h19377[66:59] &
-	     ((vector_BIT_3___h21454 ^ vector_BIT_11___h20741) ?
-		8'd255 :
-		8'd0) ;
-  assign y__h21101 = x__h21164 ^ y__h21165 ;
-  assign y__h21103 =
-	     sums__h19377[68:61] &
-	     ((vector_BIT_5___h21518 ^ vector_BIT_13___h20805) ?
-		8'd255 :
-		8'd0) ;
-  assign y__h21165 =
-	     sums__h19377[70:63] &
-	     ((vector_BIT_7___h21580 ^ vector_BIT_15___h20867) ?
-		8'd255 :
-		8'd0) ;
-  assign y__h21330 = x__h21456 ^ y__h21457 ;
-  assign y__h21332 = x__h21394 ^ y__h21395 ;
-  assign y__h21334 =
-	     sums__h20500[8:1] & (vector_BIT_1___h21392 ? 8'd255 : 8'd0) ;
-  assign y__h21395 =
-	     sums__h20500[10:3] & (vector_BIT_3___h21454 ? 8'd255 : 8'd0) ;
-  assign y__h21457 = x__h21520 ^ y__h21521 ;
-  assign y__h21459 =
-	     sums__h20500[12:5] & (vector_BIT_5___h21518 ? 8'd255 : 8'd0) ;
-  assign y__h21521 =
-	     sums__h20500[14:7] & (vector_BIT_7___h21580 ? 8'd255 : 8'd0) ;
-  assign y__h21694 = x__h21830 ^ y__h21831 ;
-  assign y__h21696 = x__h21768 ^ y__h21769 ;
-  assign y__h21698 =
-	     sums__h21589[16:9] & (vector_BIT_41___h21766 ? 8'd255 : 8'd0) ;
-  assign y__h21769 =
-	     sums__h21589[18:11] & (vector_BIT_43___h21828 ? 8'd255 : 8'd0) ;
-  assign y__h218 = x__h9794 ^ y__h9795 ;
-  assign y__h21831 = x__h21894 ^ y__h21895 ;
-  assign y__h21833 =
-	     sums__h21589[20:13] & (vector_BIT_45___h21892 ? 8'd255 : 8'd0) ;
-  assign y__h21895 =
-	     sums__h21589[22:15] & (vector_BIT_47___h21954 ? 8'd255 : 8'd0) ;
-  assign y__h220 = x__h9732 ^ y__h9733 ;
-  assign y__h22059 = x__h22187 ^ y__h22188 ;
-  assign y__h22061 = x__h22125 ^ y__h22126 ;
-  assign y__h22063 =
-	     sums__h19384[16:9] &
-	     ((vector_BIT_33___h22479 ^ vector_BIT_41___h21766) ?
-		8'd255 :
-		8'd0) ;
-  assign y__h22126 =
-	     sums__h19384[18:11] &
-	     ((vector_BIT_35___h22541 ^ vector_BIT_43___h21828) ?
-		8'd255 :
-		8'd0) ;
-  assign y__h22188 = x__h22251 ^ y__h22252 ;
-  assign y__h22190 =
-	     sums__h19384[20:13] &
-	     ((vector_BIT_37___h22605 ^ vector_BIT_45___h21892) ?
-		8'd255 :
-		8'd0) ;
-  assign y__h222 = sums__h95[16:9] & (x[6] ? 8'd255 : 8'd0) ;
-  assign y__h22252 =
-	     sums__h19384[22:15] &
-	     ((vector_BIT_39___h22667 ^ vector_BIT_47___h21954) ?
-		8'd255 :
-		8'd0) ;
-  assign y__h22417 = x__h22543 ^ y__h22544 ;
-  assign y__h22419 = x__h22481 ^ y__h22482 ;
-  assign y__h22421 =
-	     sums__h21589[8:1] & (vector_BIT_33___h22479 ? 8'd255 : 8'd0) ;
-  assign y__h22482 =
-	     sums__h21589[10:3] & (vector_BIT_35___h22541 ? 8'd255 : 8'd0) ;
-  assign y__h22544 = x__h22607 ^ y__h22608 ;
-  assign y__h22546 =
-	     sums__h21589[12:5] & (vector_BIT_37___h22605 ? 8'd255 : 8'd0) ;
-  assign y__h22608 =
-	     sums__h21589[14:7] & (vector_BIT_39___h22667 ? 8'd255 : 8'd0) ;
-  assign y__h22788 = x__h22936 ^ y__h22937 ;
-  assign y__h22790 = x__h22874 ^ y__h22875 ;
-  assign y__h22792 =
-	     sums__h22683[16:9] & (vector_BIT_25___h22872 ? 8'd255 : 8'd0) ;
-  assign y__h22875 =
-	     sums__h22683[18:11] & (vector_BIT_27___h22934 ? 8'd255 : 8'd0) ;
-  assign y__h22937 = x__h23000 ^ y__h23001 ;
-  assign y__h22939 =
-	     sums__h22683[20:13] & (vector_BIT_29___h22998 ? 8'd255 : 8'd0) ;
-  assign y__h23001 =
-	     sums__h22683[22:15] & (vector_BIT_31___h23060 ? 8'd255 : 8'd0) ;
-  assign y__h23165 = x__h23293 ^ y__h23294 ;
-  assign y__h23167 = x__h23231 ^ y__h23232 ;
-  assign y__h23169 =
-	     sums__h22676[32:25] &
-	     ((vector_BIT_17___h23585 ^ vector_BIT_25___h22872) ?
-		8'd255 :
-		8'd0) ;
-  assign y__h23232 =
-	     sums__h22676[34:27] &
-	     ((vector_BIT_19___h23647 ^ vector_BIT_27___h22934) ?
-		8'd255 :
-		8'd0) ;
-  assign y__h23294 = x__h23357 ^ y__h23358 ;
-  assign y__h23296 =
-	     sums__h22676[36:29] &
-	     ((vector_BIT_21___h23711 ^ vector_BIT_29___h22998) ?
-		8'd255 :
-		8'd0) ;
-  assign y__h23358 =
-	     sums__h22676[38:31] &
-	     ((vector_BIT_23___h23773 ^ vector_BIT_31___h23060) ?
-		8'd255 :
-		8'd0) ;
-  assign y__h23523 = x__h23649 ^ y__h23650 ;
-  assign y__h23525 = x__h23587 ^ y__h23588 ;
-  assign y__h23527 =
-	     sums__h22683[8:1] & (vector_BIT_17___h23585 ? 8'd255 : 8'd0) ;
-  assign y__h23588 =
-	     sums__h22683[10:3] & (vector_BIT_19___h23647 ? 8'd255 : 8'd0) ;
-  assign y__h23650 = x__h23713 ^ y__h23714 ;
-  assign y__h23652 =
-	     sums__h22683[12:5] & (vector_BIT_21___h23711 ? 8'd255 : 8'd0) ;
-  assign y__h23714 =
-	     sums__h22683[14:7] & (vector_BIT_23___h23773 ? 8'd255 : 8'd0) ;
-  assign y__h23886 = x__h24024 ^ y__h24025 ;
-  assign y__h23888 = x__h23962 ^ y__h23963 ;
-  assign y__h23890 =
-	     sums__h23781[16:9] & (vector_BIT_9___h23960 ? 8'd255 : 8'd0) ;
-  assign y__h23963 =
-	     sums__h23781[18:11] & (vector_BIT_11___h24022 ? 8'd255 : 8'd0) ;
-  assign y__h24025 = x__h24088 ^ y__h24089 ;
-  assign y__h24027 =
-	     sums__h23781[20:13] & (vector_BIT_13___h24086 ? 8'd255 : 8'd0) ;
-  assign y__h24089 =
-	     sums__h23781[22:15] & (vector_BIT_15___h24148 ? 8'd255 : 8'd0) ;
-  assign y__h24253 = x__h24381 ^ y__h24382 ;
-  assign y__h24255 = x__h24319 ^ y__h24320 ;
-  assign y__h24257 =
-	     { late[0],
-	       h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_TO_0_CONCAT_0_ETC___d9[127:121] } &
-	     ((vector_BIT_1___h24673 ^ vector_BIT_9___h23960) ?
-		8'd255 :
-		8'd0) ;
-  assign y__h24320 =
-	     { late[2:0],
-	       h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_TO_0_CONCAT_0_ETC___d9[127:123] } &
-	     ((vector_BIT_3___h24735 ^ vector_BIT_11___h24022) ?
-		8'd255 :
-		8'd0) ;
-  assign y__h24382 = x__h24445 ^ y__h24446 ;
-  assign y__h24384 =
-	     { late[4:0],
-	       h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_TO_0_CONCAT_0_ETC___d9[127:125] } &
-	     ((vector_BIT_5___h24799 ^ vector_BIT_13___h24086) ?
-		8'd255 :
-		8'd0) ;
-  assign y__h24446 =
-	     { late[6:0],
-	       h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_TO_0_CONCAT_0_ETC___d9[127] } &
-	     ((vector_BIT_7___h24861 ^ vector_BIT_15___h24148) ?
-		8'd255 :
-		8'd0) ;
-  assign y__h24611 = x__h24737 ^ y__h24738 ;
-  assign y__h24613 = x__h24675 ^ y__h24676 ;
-  assign y__h24615 =
-	     sums__h23781[8:1] & (vector_BIT_1___h24673 ? 8'd255 : 8'd0) ;
-  assign y__h24676 =
-	     sums__h23781[10:3] & (vector_BIT_3___h24735 ? 8'd255 : 8'd0) ;
-  assign y__h24738 = x__h24801 ^ y__h24802 ;
-  assign y__h24740 =
-	     sums__h23781[12:5] & (vector_BIT_5___h24799 ? 8'd255 : 8'd0) ;
-  assign y__h24802 =
-	     sums__h23781[14:7] & (vector_BIT_7___h24861 ? 8'd255 : 8'd0) ;
-  assign y__h24975 = x__h25111 ^ y__h25112 ;
-  assign y__h24977 = x__h25049 ^ y__h25050 ;
-  assign y__h24979 =
-	     sums__h24870[16:9] & (vector_BIT_9___h25047 ? 8'd255 : 8'd0) ;
-  assign y__h25050 =
-	     sums__h24870[18:11] & (vector_BIT_11___h25109 ? 8'd255 : 8'd0) ;
-  assign y__h25112 = x__h25175 ^ y__h25176 ;
-  assign y__h25114 =
-	     sums__h24870[20:13] & (vector_BIT_13___h25173 ? 8'd255 : 8'd0) ;
-  assign y__h25176 =
-	     sums__h24870[22:15] & (vector_BIT_15___h25235 ? 8'd255 : 8'd0) ;
-  assign y__h25340 = x__h25468 ^ y__h25469 ;
-  assign y__h25342 = x__h25406 ^ y__h25407 ;
-  assign y__h25344 =
-	     sums__h22676[16:9] &
-	     ((vector_BIT_1___h25760 ^ vector_BIT_9___h25047) ?
-		8'd255 :
-		8'd0) ;
-  assign y__h25407 =
-	     sums__h22676[18:11] &
-	     ((vector_BIT_3___h25822 ^ vector_BIT_11___h25109) ?
-		8'd255 :
-		8'd0) ;
-  assign y__h25469 = x__h25532 ^ y__h25533 ;
-  assign y__h25471 =
-	     sums__h22676[20:13] &
-	     ((vector_BIT_5___h25886 ^ vector_BIT_13___h25173) ?
-		8'd255 :
-		8'd0) ;
-  assign y__h25533 =
-	     sums__h22676[22:15] &
-	     ((vector_BIT_7___h25948 ^ vector_BIT_15___h25235) ?
-		8'd255 :
-		8'd0) ;
-  assign y__h25698 = x__h25824 ^ y__h25825 ;
-  assign y__h25700 = x__h25762 ^ y__h25763 ;
-  assign y__h25702 =
-	     sums__h24870[8:1] & (vector_BIT_1___h25760 ? 8'd255 : 8'd0) ;
-  assign y__h25763 =
-	     sums__h24870[10:3] & (vector_BIT_3___h25822 ? 8'd255 : 8'd0) ;
-  assign y__h25825 = x__h25888 ^ y__h25889 ;
-  assign y__h25827 =
-	     sums__h24870[12:5] & (vector_BIT_5___h25886 ? 8'd255 : 8'd0) ;
-  assign y__h25889 =
-	     sums__h24870[14:7] & (vector_BIT_7___h25948 ? 8'd255 : 8'd0) ;
-  assign y__h26070 = x__h26216 ^ y__h26217 ;
-  assign y__h26072 = x__h26154 ^ y__h26155 ;
-  assign y__h26074 =
-	     sums__h25965[16:9] & (vector_BIT_25___h26152 ? 8'd255 : 8'd0) ;
-  assign y__h26155 =
-	     sums__h25965[18:11] & (vector_BIT_27___h26214 ? 8'd255 : 8'd0) ;
-  assign y__h26217 = x__h26280 ^ y__h26281 ;
-  assign y__h26219 =
-	     sums__h25965[20:13] & (vector_BIT_29___h26278 ? 8'd255 : 8'd0) ;
-  assign y__h26281 =
-	     sums__h25965[22:15] & (vector_BIT_31___h26340 ? 8'd255 : 8'd0) ;
-  assign y__h26445 = x__h26573 ^ y__h26574 ;
-  assign y__h26447 = x__h26511 ^ y__h26512 ;
-  assign y__h26449 =
-	     sums__h25958[32:25] &
-	     ((vector_BIT_17___h26865 ^ vector_BIT_25___h26152) ?
-		8'd255 :
-		8'd0) ;
-  assign y__h26512 =
-	     sums__h25958[34:27] &
-	     ((vector_BIT_19___h26927 ^ vector_BIT_27___h26214) ?
-		8'd255 :
-		8'd0) ;
-  assign y__h26574 = x__h26637 ^ y__h26638 ;
-  assign y__h26576 =
-	     sums__h25958[36:29] &
-	     ((vector_BIT_21___h26991 ^ vector_BIT_29___h26278) ?
-		8'd255 :
-		8'd0) ;
-  assign y__h26638 =
-	     sums__h25958[38:31] &
-	     ((vector_BIT_23___h27053 ^ vector_BIT_31___h26340) ?
-		8'd255 :
-		8'd0) ;
-  assign y__h26803 = x__h26929 ^ y__h26930 ;
-  assign y__h26805 = x__h26867 ^ y__h26868 ;
-  assign y__h26807 =
-	     sums__h25965[8:1] & (vector_BIT_17___h26865 ? 8'd255 : 8'd0) ;
-  assign y__h26868 =
-	     sums__h25965[10:3] & (vector_BIT_19___h26927 ? 8'd255 : 8'd0) ;
-  assign y__h26930 = x__h26993 ^ y__h26994 ;
-  assign y__h26932 =
-	     sums__h25965[12:5] & (vector_BIT_21___h26991 ? 8'd255 : 8'd0) ;
-  assign y__h26994 =
-	     sums__h25965[14:7] & (vector_BIT_23___h27053 ? 8'd255 : 8'd0) ;
-  assign y__h27166 = x__h27304 ^ y__h27305 ;
-  assign y__h27168 = x__h27242 ^ y__h27243 ;
-  assign y__h27170 =
-	     sums__h27061[16:9] & (vector_BIT_9___h27240 ? 8'd255 : 8'd0) ;
-  assign y__h27243 =
-	     sums__h27061[18:11] & (vector_BIT_11___h27302 ? 8'd255 : 8'd0) ;
-  assign y__h27305 = x__h27368 ^ y__h27369 ;
-  assign y__h27307 =
-	     sums__h27061[20:13] & (vector_BIT_13___h27366 ? 8'd255 : 8'd0) ;
-  assign y__h27369 =
-	     sums__h27061[22:15] & (vector_BIT_15___h27428 ? 8'd255 : 8'd0) ;
-  assign y__h27533 = x__h27661 ^ y__h27662 ;
-  assign y__h27535 = x__h27599 ^ y__h27600 ;
-  assign y__h27537 =
-	     sums__h19377[32:25] &
-	     ((vector_BIT_1___h27953 ^ vector_BIT_9___h27240) ?
-		8'd255 :
-		8'd0) ;
-  assign y__h27600 =
-	     sums__h19377[34:27] &
-	     ((vector_BIT_3___h28015 ^ vector_BIT_11___h27302) ?
-		8'd255 :
-		8'd0) ;
-  assign y__h27662 = x__h27725 ^ y__h27726 ;
-  assign y__h27664 =
-	     sums__h19377[36:29] &
-	     ((vector_BIT_5___h28079 ^ vector_BIT_13___h27366) ?
-		8'd255 :
-		8'd0) ;
-  assign y__h27726 =
-	     sums__h19377[38:31] &
-	     ((vector_BIT_7___h28141 ^ vector_BIT_15___h27428) ?
-		8'd255 :
-		8'd0) ;
-  assign y__h27891 = x__h28017 ^ y__h28018 ;
-  assign y__h27893 = x__h27955 ^ y__h27956 ;
-  assign y__h27895 =
-	     sums__h27061[8:1] & (vector_BIT_1___h27953 ? 8'd255 : 8'd0) ;
-  assign y__h27956 =
-	     sums__h27061[10:3] & (vector_BIT_3___h28015 ? 8'd255 : 8'd0) ;
-  assign y__h28018 = x__h28081 ^ y__h28082 ;
-  assign y__h28020 =
-	     sums__h27061[12:5] & (vector_BIT_5___h28079 ? 8'd255 : 8'd0) ;
-  assign y__h28082 =
-	     sums__h27061[14:7] & (vector_BIT_7___h28141 ? 8'd255 : 8'd0) ;
-  assign y__h28255 = x__h28391 ^ y__h28392 ;
-  assign y__h28257 = x__h28329 ^ y__h28330 ;
-  assign y__h28259 =
-	     sums__h28150[16:9] & (vector_BIT_9___h28327 ? 8'd255 : 8'd0) ;
-  assign y__h28330 =
-	     sums__h28150[18:11] & (vector_BIT_11___h28389 ? 8'd255 : 8'd0) ;
-  assign y__h28392 = x__h28455 ^ y__h28456 ;
-  assign y__h28394 =
-	     sums__h28150[20:13] & (vector_BIT_13___h28453 ? 8'd255 : 8'd0) ;
-  assign y__h28456 =
-	     sums__h28150[22:15] & (vector_BIT_15___h28515 ? 8'd255 : 8'd0) ;
-  assign y__h28620 = x__h28748 ^ y__h28749 ;
-  assign y__h28622 = x__h28686 ^ y__h28687 ;
-  assign y__h28624 =
-	     sums__h25958[16:9] &
-	     ((vector_BIT_1___h29040 ^ vector_BIT_9___h28327) ?
-		8'd255 :
-		8'd0) ;
-  assign y__h28687 =
-	     sums__h25958[18:11] &
-	     ((vector_BIT_3___h29102 ^ vector_BIT_11___h28389) ?
-		8'd255 :
-		8'd0) ;
-  assign y__h28749 = x__h28812 ^ y__h28813 ;
-  assign y__h28751 =
-	     sums__h25958[20:13] &
-	     ((vector_BIT_5___h29166 ^ vector_BIT_13___h28453) ?
-		8'd255 :
-		8'd0) ;
-  assign y__h28813 =
-	     sums__h25958[22:15] &
-	     ((vector_BIT_7___h29228 ^ vector_BIT_15___h28515) ?
-		8'd255 :
-		8'd0) ;
-  assign y__h28978 = x__h29104 ^ y__h29105 ;
-  assign y__h28980 = x__h29042 ^ y__h29043 ;
-  assign y__h28982 =
-	     sums__h28150[8:1] & (vector_BIT_1___h29040 ? 8'd255 : 8'd0) ;
-  assign y__h29043 =
-	     sums__h28150[10:3] & (vector_BIT_3___h29102 ? 8'd255 : 8'd0) ;
-  assign y__h29105 = x__h29168 ^ y__h29169 ;
-  assign y__h29107 =
-	     sums__h28150[12:5] & (vector_BIT_5___h29166 ? 8'd255 : 8'd0) ;
-  assign y__h29169 =
-	     sums__h28150[14:7] & (vector_BIT_7___h29228 ? 8'd255 : 8'd0) ;
-  assign y__h29358 = x__h29514 ^ y__h29515 ;
-  assign y__h29360 = x__h29452 ^ y__h29453 ;
-  assign y__h29362 = sums__h29253[16:9] & (x[70] ? 8'd255 : 8'd0) ;
-  assign y__h29453 = sums__h29253[18:11] & (x[68] ? 8'd255 : 8'd0) ;
-  assign y__h29515 = x__h29578 ^ y__h29579 ;
-  assign y__h29517 = sums__h29253[20:13] & (x[66] ? 8'd255 : 8'd0) ;
-  assign y__h29579 = sums__h29253[22:15] & (x[64] ? 8'd255 : 8'd0) ;
-  assign y__h29743 = x__h29871 ^ y__h29872 ;
-  assign y__h29745 = x__h29809 ^ y__h29810 ;
-  assign y__h29747 = sums__h29246[32:25] & ((x[78] ^ x[70]) ? 8'd255 : 8'd0) ;
-  assign y__h29810 = sums__h29246[34:27] & ((x[76] ^ x[68]) ? 8'd255 : 8'd0) ;
-  assign y__h29872 = x__h29935 ^ y__h29936 ;
-  assign y__h29874 = sums__h29246[36:29] & ((x[74] ^ x[66]) ? 8'd255 : 8'd0) ;
-  assign y__h29936 = sums__h29246[38:31] & ((x[72] ^ x[64]) ? 8'd255 : 8'd0) ;
-  assign y__h30101 = x__h30227 ^ y__h30228 ;
-  assign y__h30103 = x__h30165 ^ y__h30166 ;
-  assign y__h30105 = sums__h29253[8:1] & (x[78] ? 8'd255 : 8'd0) ;
-  assign y__h30166 = sums__h29253[10:3] & (x[76] ? 8'd255 : 8'd0) ;
-  assign y__h30228 = x__h30291 ^ y__h30292 ;
-  assign y__h30230 = sums__h29253[12:5] & (x[74] ? 8'd255 : 8'd0) ;
-  assign y__h30292 = sums__h29253[14:7] & (x[72] ? 8'd255 : 8'd0) ;
-  assign y__h30464 = x__h30602 ^ y__h30603 ;
-  assign y__h30466 = x__h30540 ^ y__h30541 ;
-  assign y__h30468 =
-	     sums__h30359[16:9] & (vector_BIT_9___h30538 ? 8'd255 : 8'd0) ;
-  assign y__h30541 =
-	     sums__h30359[18:11] & (vector_BIT_11___h30600 ? 8'd255 : 8'd0) ;
-  assign y__h30603 = x__h30666 ^ y__h30667 ;
-  assign y__h30605 =
-	     sums__h30359[20:13] & (vector_BIT_13___h30664 ? 8'd255 : 8'd0) ;
-  assign y__h30667 =
-	     sums__h30359[22:15] & (vector_BIT_15___h30726 ? 8'd255 : 8'd0) ;
-  assign y__h30831 = x__h30959 ^ y__h30960 ;
-  assign y__h30833 = x__h30897 ^ y__h30898 ;
-  assign y__h30835 =
-	     sums__h29239[64:57] &
-	     ((vector_BIT_1___h31251 ^ vector_BIT_9___h30538) ?
-		8'd255 :
-		8'd0) ;
-  assign y__h30898 =
-	     sums__h29239[66:59] &
-	     ((vector_BIT_3___h31313 ^ vector_BIT_11___h30600) ?
-		8'd255 :
-		8'd0) ;
-  assign y__h30960 = x__h31023 ^ y__h31024 ;
-  assign y__h30962 =
-	     sums__h29239[68:61] &
-	     ((vector_BIT_5___h31377 ^ vector_BIT_13___h30664) ?
-		8'd255 :
-		8'd0) ;
-  assign y__h31024 =
-	     sums__h29239[70:63] &
-	     ((vector_BIT_7___h31439 ^ vector_BIT_15___h30726) ?
-		8'd255 :
-		8'd0) ;
-  assign y__h31189 = x__h31315 ^ y__h31316 ;
-  assign y__h31191 = x__h31253 ^ y__h31254 ;
-  assign y__h31193 =
-	     sums__h30359[8:1] & (vector_BIT_1___h31251 ? 8'd255 : 8'd0) ;
-  assign y__h31254 =
-	     sums__h30359[10:3] & (vector_BIT_3___h31313 ? 8'd255 : 8'd0) ;
-  assign y__h31316 = x__h31379 ^ y__h31380 ;
-  assign y__h31318 =
-	     sums__h30359[12:5] & (vector_BIT_5___h31377 ? 8'd255 : 8'd0) ;
-  assign y__h31380 =
-	     sums__h30359[14:7] & (vector_BIT_7___h31439 ? 8'd255 : 8'd0) ;
-  assign y__h31553 = x__h31689 ^ y__h31690 ;
-  assign y__h31555 = x__h31627 ^ y__h31628 ;
-  assign y__h31557 = sums__h31448[16:9] & (x[86] ? 8'd255 : 8'd0) ;
-  assign y__h31628 = sums__h31448[18:11] & (x[84] ? 8'd255 : 8'd0) ;
-  assign y__h31690 = x__h31753 ^ y__h31754 ;
-  assign y__h31692 = sums__h31448[20:13] & (x[82] ? 8'd255 : 8'd0) ;
-  assign y__h31754 = sums__h31448[22:15] & (x[80] ? 8'd255 : 8'd0) ;
-  assign y__h31918 = x__h32046 ^ y__h32047 ;
-  assign y__h31920 = x__h31984 ^ y__h31985 ;
-  assign y__h31922 = sums__h29246[16:9] & ((x[94] ^ x[86]) ? 8'd255 : 8'd0) ;
-  assign y__h31985 = sums__h29246[18:11] & ((x[92] ^ x[84]) ? 8'd255 : 8'd0) ;
-  assign y__h32047 = x__h32110 ^ y__h32111 ;
-  assign y__h32049 = sums__h29246[20:13] & ((x[90] ^ x[82]) ? 8'd255 : 8'd0) ;
-  assign y__h32111 = sums__h29246[22:15] & ((x[88] ^ x[80]) ? 8'd255 : 8'd0) ;
-  assign y__h32276 = x__h32402 ^ y__h32403 ;
-  assign y__h32278 = x__h32340 ^ y__h32341 ;
-  assign y__h32280 = sums__h31448[8:1] & (x[94] ? 8'd255 : 8'd0) ;
-  assign y__h32341 = sums__h31448[10:3] & (x[92] ? 8'd255 : 8'd0) ;
-  assign y__h32403 = x__h32466 ^ y__h32467 ;
-  assign y__h32405 = sums__h31448[12:5] & (x[90] ? 8'd255 : 8'd0) ;
-  assign y__h32467 = sums__h31448[14:7] & (x[88] ? 8'd255 : 8'd0) ;
-  assign y__h32647 = x__h32796 ^ y__h32797 ;
-  assign y__h32649 = x__h32734 ^ y__h32735 ;
-  assign y__h32651 =
-	     sums__h32542[16:9] & (vector_BIT_25___h32732 ? 8'd255 : 8'd0) ;
-  assign y__h32735 =
-	     sums__h32542[18:11] & (vector_BIT_27___h32794 ? 8'd255 : 8'd0) ;
-  assign y__h32797 = x__h32860 ^ y__h32861 ;
-  assign y__h32799 =
-	     sums__h32542[20:13] & (vector_BIT_29___h32858 ? 8'd255 : 8'd0) ;
-  assign y__h32861 =
-	     sums__h32542[22:15] & (vector_BIT_31___h32920 ? 8'd255 : 8'd0) ;
-  assign y__h33025 = x__h33153 ^ y__h33154 ;
-  assign y__h33027 = x__h33091 ^ y__h33092 ;
-  assign y__h33029 =
-	     sums__h32535[32:25] &
-	     ((vector_BIT_17___h33445 ^ vector_BIT_25___h32732) ?
-		8'd255 :
-		8'd0) ;
-  assign y__h33092 =
-	     sums__h32535[34:27] &
-	     ((vector_BIT_19___h33507 ^ vector_BIT_27___h32794) ?
-		8'd255 :
-		8'd0) ;
-  assign y__h33154 = x__h33217 ^ y__h33218 ;
-  assign y__h33156 =
-	     sums__h32535[36:29] &
-	     ((vector_BIT_21___h33571 ^ vector_BIT_29___h32858) ?
-		8'd255 :
-		8'd0) ;
-  assign y__h33218 =
-	     sums__h32535[38:31] &
-	     ((vector_BIT_23___h33633 ^ vector_BIT_31___h32920) ?
-		8'd255 :
-		8'd0) ;
-  assign y__h33383 = x__h33509 ^ y__h33510 ;
-  assign y__h33385 = x__h33447 ^ y__h33448 ;
-  assign y__h33387 =
-	     sums__h32542[8:1] & (vector_BIT_17___h33445 ? 8'd255 : 8'd0) ;
-  assign y__h33448 =
-	     sums__h32542[10:3] & (vector_BIT_19___h33507 ? 8'd255 : 8'd0) ;
-  assign y__h33510 = x__h33573 ^ y__h33574 ;
-  assign y__h33512 =
-	     sums__h32542[12:5] & (vector_BIT_21___h33571 ? 8'd255 : 8'd0) ;
-  assign y__h33574 =
-	     sums__h32542[14:7] & (vector_BIT_23___h33633 ? 8'd255 : 8'd0) ;
-  assign y__h33746 = x__h33884 ^ y__h33885 ;
-  assign y__h33748 = x__h33822 ^ y__h33823 ;
-  assign y__h33750 =
-	     sums__h33641[16:9] & (vector_BIT_9___h33820 ? 8'd255 : 8'd0) ;
-  assign y__h33823 =
-	     sums__h33641[18:11] & (vector_BIT_11___h33882 ? 8'd255 : 8'd0) ;
-  assign y__h33885 = x__h33948 ^ y__h33949 ;
-  assign y__h33887 =
-	     sums__h33641[20:13] & (vector_BIT_13___h33946 ? 8'd255 : 8'd0) ;
-  assign y__h33949 =
-	     sums__h33641[22:15] & (vector_BIT_15___h34008 ? 8'd255 : 8'd0) ;
-  assign y__h34113 = x__h34241 ^ y__h34242 ;
-  assign y__h34115 = x__h34179 ^ y__h34180 ;
-  assign y__h34117 =
-	     late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d13[64:57] &
-	     ((vector_BIT_1___h34533 ^ vector_BIT_9___h33820) ?
-		8'd255 :
-		8'd0) ;
-  assign y__h34180 =
-	     late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d13[66:59] &
-	     ((vector_BIT_3___h34595 ^ vector_BIT_11___h33882) ?
-		8'd255 :
-		8'd0) ;
-  assign y__h34242 = x__h34305 ^ y__h34306 ;
-  assign y__h34244 =
-	     late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d13[68:61] &
-	     ((vector_BIT_5___h34659 ^ vector_BIT_13___h33946) ?
-		8'd255 :
-		8'd0) ;
-  assign y__h34306 =
-	     late_CONCAT_h_XOR_h_BITS_6_TO_0_XOR_h_BITS_1_T_ETC___d13[70:63] &
-	     ((vector_BIT_7___h34721 ^ vector_BIT_15___h34008) ?
-		8'd255 :
-		8'd0) ;
-  assign y__h34471 = x__h34597 ^ y__h34598 ;
-  assign y__h34473 = x__h34535 ^ y__h34536 ;
-  assign y__h34475 =
-	     sums__h33641[8:1] & (vector_BIT_1___h34533 ? 8'd255 : 8'd0) ;
-  assign y__h34536 =
-	     sums__h33641[10:3] & (vector_BIT_3___h34595 ? 8'd255 : 8'd0) ;
-  assign y__h34598 = x__h34661 ^ y__h34662 ;
-  assign y__h34600 =
-	     sums__h33641[12:5] & (vector_BIT_5___h34659 ? 8'd255 : 8'd0) ;
-  assign y__h34662 =
-	     sums__h33641[14:7] & (vector_BIT_7___h34721 ? 8'd255 : 8'd0) ;
-  assign y__h34835 = x__h34971 ^ y__h34972 ;
-  assign y__h34837 = x__h34909 ^ y__h34910 ;
-  assign y__h34839 =
-	     sums__h34730[16:9] & (vector_BIT_9___h34907 ? 8'd255 : 8'd0) ;
-  assign y__h34910 =
-	     sums__h34730[18:11] & (vector_BIT_11___h34969 ? 8'd255 : 8'd0) ;
-  assign y__h34972 = x__h35035 ^ y__h35036 ;
-  assign y__h34974 =
-	     sums__h34730[20:13] & (vector_BIT_13___h35033 ? 8'd255 : 8'd0) ;
-  assign y__h35036 =
-	     sums__h34730[22:15] & (vector_BIT_15___h35095 ? 8'd255 : 8'd0) ;
-  assign y__h35200 = x__h35328 ^ y__h35329 ;
-  assign y__h35202 = x__h35266 ^ y__h35267 ;
-  assign y__h35204 =
-	     sums__h32535[16:9] &
-	     ((vector_BIT_1___h35620 ^ vector_BIT_9___h34907) ?
-		8'd255 :
-		8'd0) ;
-  assign y__h35267 =
-	     sums__h32535[18:11] &
-	     ((vector_BIT_3___h35682 ^ vector_BIT_11___h34969) ?
-		8'd255 :
-		8'd0) ;
-  assign y__h35329 = x__h35392 ^ y__h35393 ;
-  assign y__h35331 =
-	     sums__h32535[20:13] &
-	     ((vector_BIT_5___h35746 ^ vector_BIT_13___h35033) ?
-		8'd255 :
-		8'd0) ;
-  assign y__h35393 =
-	     sums__h32535[22:15] &
-	     ((vector_BIT_7___h35808 ^ vector_BIT_15___h35095) ?
-		8'd255 :
-		8'd0) ;
-  assign y__h35558 = x__h35684 ^ y__h35685 ;
-  assign y__h35560 = x__h35622 ^ y__h35623 ;
-  assign y__h35562 =
-	     sums__h34730[8:1] & (vector_BIT_1___h35620 ? 8'd255 : 8'd0) ;
-  assign y__h35623 =
-	     sums__h34730[10:3] & (vector_BIT_3___h35682 ? 8'd255 : 8'd0) ;
-  assign y__h35685 = x__h35748 ^ y__h35749 ;
-  assign y__h35687 =
-	     sums__h34730[12:5] & (vector_BIT_5___h35746 ? 8'd255 : 8'd0) ;
-  assign y__h35749 =
-	     sums__h34730[14:7] & (vector_BIT_7___h35808 ? 8'd255 : 8'd0) ;
-  assign y__h35930 = x__h36076 ^ y__h36077 ;
-  assign y__h35932 = x__h36014 ^ y__h36015 ;
-  assign y__h35934 = sums__h35825[16:9] & (x[102] ? 8'd255 : 8'd0) ;
-  assign y__h36015 = sums__h35825[18:11] & (x[100] ? 8'd255 : 8'd0) ;
-  assign y__h36077 = x__h36140 ^ y__h36141 ;
-  assign y__h36079 = sums__h35825[20:13] & (x[98] ? 8'd255 : 8'd0) ;
-  assign y__h36141 = sums__h35825[22:15] & (x[96] ? 8'd255 : 8'd0) ;
-  assign y__h36305 = x__h36433 ^ y__h36434 ;
-  assign y__h36307 = x__h36371 ^ y__h36372 ;
-  assign y__h36309 =
-	     sums__h35818[32:25] & ((x[110] ^ x[102]) ? 8'd255 : 8'd0) ;
-  assign y__h36372 =
-	     sums__h35818[34:27] & ((x[108] ^ x[100]) ? 8'd255 : 8'd0) ;
-  assign y__h36434 = x__h36497 ^ y__h36498 ;
-  assign y__h36436 =
-	     sums__h35818[36:29] & ((x[106] ^ x[98]) ? 8'd255 : 8'd0) ;
-  assign y__h36498 =
-	     sums__h35818[38:31] & ((x[104] ^ x[96]) ? 8'd255 : 8'd0) ;
-  assign y__h36663 = x__h36789 ^ y__h36790 ;
-  assign y__h36665 = x__h36727 ^ y__h36728 ;
-  assign y__h36667 = sums__h35825[8:1] & (x[110] ? 8'd255 : 8'd0) ;
-  assign y__h36728 = sums__h35825[10:3] & (x[108] ? 8'd255 : 8'd0) ;
-  assign y__h36790 = x__h36853 ^ y__h36854 ;
-  assign y__h36792 = sums__h35825[12:5] & (x[106] ? 8'd255 : 8'd0) ;
-  assign y__h36854 = sums__h35825[14:7] & (x[104] ? 8'd255 : 8'd0) ;
-  assign y__h37026 = x__h37165 ^ y__h37166 ;
-  assign y__h37028 = x__h37103 ^ y__h37104 ;
-  assign y__h37030 =
-	     sums__h36921[16:9] & (vector_BIT_9___h37101 ? 8'd255 : 8'd0) ;
-  assign y__h37104 =
-	     sums__h36921[18:11] & (vector_BIT_11___h37163 ? 8'd255 : 8'd0) ;
-  assign y__h37166 = x__h37229 ^ y__h37230 ;
-  assign y__h37168 =
-	     sums__h36921[20:13] & (vector_BIT_13___h37227 ? 8'd255 : 8'd0) ;
-  assign y__h37230 =
-	     sums__h36921[22:15] & (vector_BIT_15___h37289 ? 8'd255 : 8'd0) ;
-  assign y__h37394 = x__h37522 ^ y__h37523 ;
-  assign y__h37396 = x__h37460 ^ y__h37461 ;
-  assign y__h37398 =
-	     sums__h29239[32:25] &
-	     ((vector_BIT_1___h37814 ^ vector_BIT_9___h37101) ?
-		8'd255 :
-		8'd0) ;
-  assign y__h37461 =
-	     sums__h29239[34:27] &
-	     ((vector_BIT_3___h37876 ^ vector_BIT_11___h37163) ?
-		8'd255 :
-		8'd0) ;
-  assign y__h37523 = x__h37586 ^ y__h37587 ;
-  assign y__h37525 =
-	     sums__h29239[36:29] &
-	     ((vector_BIT_5___h37940 ^ vector_BIT_13___h37227) ?
-		8'd255 :
-		8'd0) ;
-  assign y__h37587 =
-	     sums__h29239[38:31] &
-	     ((vector_BIT_7___h38002 ^ vector_BIT_15___h37289) ?
-		8'd255 :
-		8'd0) ;
-  assign y__h37752 = x__h37878 ^ y__h37879 ;
-  assign y__h37754 = x__h37816 ^ y__h37817 ;
-  assign y__h37756 =
-	     sums__h36921[8:1] & (vector_BIT_1___h37814 ? 8'd255 : 8'd0) ;
-  assign y__h37817 =
-	     sums__h36921[10:3] & (vector_BIT_3___h37876 ? 8'd255 : 8'd0) ;
-  assign y__h37879 = x__h37942 ^ y__h37943 ;
-  assign y__h37881 =
-	     sums__h36921[12:5] & (vector_BIT_5___h37940 ? 8'd255 : 8'd0) ;
-  assign y__h37943 =
-	     sums__h36921[14:7] & (vector_BIT_7___h38002 ? 8'd255 : 8'd0) ;
-  assign y__h38116 = x__h38252 ^ y__h38253 ;
-  assign y__h38118 = x__h38190 ^ y__h38191 ;
-  assign y__h38120 = sums__h38011[16:9] & (x[118] ? 8'd255 : 8'd0) ;
-  assign y__h38191 = sums__h38011[18:11] & (x[116] ? 8'd255 : 8'd0) ;
-  assign y__h38253 = x__h38316 ^ y__h38317 ;
-  assign y__h38255 = sums__h38011[20:13] & (x[114] ? 8'd255 : 8'd0) ;
-  assign y__h38317 = sums__h38011[22:15] & (x[112] ? 8'd255 : 8'd0) ;
-  assign y__h38481 = x__h38610 ^ y__h38611 ;
-  assign y__h38483 = x__h38548 ^ y__h38549 ;
-  assign y__h38485 =
-	     sums__h35818[16:9] & ((x[126] ^ x[118]) ? 8'd255 : 8'd0) ;
-  assign y__h38549 =
-	     sums__h35818[18:11] & ((x[124] ^ x[116]) ? 8'd255 : 8'd0) ;
-  assign y__h38611 = x__h38674 ^ y__h38675 ;
-  assign y__h38613 =
-	     sums__h35818[20:13] & ((x[122] ^ x[114]) ? 8'd255 : 8'd0) ;
-  assign y__h38675 =
-	     sums__h35818[22:15] & ((x[120] ^ x[112]) ? 8'd255 : 8'd0) ;
-  assign y__h38840 = x__h38965 ^ y__h38966 ;
-  assign y__h38842 = x__h38903 ^ y__h38904 ;
-  assign y__h38844 = sums__h38011[8:1] & (x[126] ? 8'd255 : 8'd0) ;
-  assign y__h38904 = sums__h38011[10:3] & (x[124] ? 8'd255 : 8'd0) ;
-  assign y__h38966 = x__h39029 ^ y__h39030 ;
-  assign y__h38968 = sums__h38011[12:5] & (x[122] ? 8'd255 : 8'd0) ;
-  assign y__h39030 = sums__h38011[14:7] & (x[120] ? 8'd255 : 8'd0) ;
-  assign y__h9733 = sums__h95[18:11] & (x[4] ? 8'd255 : 8'd0) ;
-  assign y__h9795 = x__h9858 ^ y__h9859 ;
-  assign y__h9797 = sums__h95[20:13] & (x[2] ? 8'd255 : 8'd0) ;
-  assign y__h9859 = sums__h95[22:15] & (x[0] ? 8'd255 : 8'd0) ;
+	     late_CONCAT_h_BITS_120_TO_0_93_94_XOR_0_CONCAT_ETC___d375[94:63] &
+	     ((x[96] ^ x[64]) ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h21136 = x__h21629 ^ y__h21630 ;
+  assign y__h21138 = x__h21383 ^ y__h21384 ;
+  assign y__h21140 = x__h21261 ^ y__h21262 ;
+  assign y__h21142 = x__h21201 ^ y__h21202 ;
+  assign y__h21144 = sums__h17962[32:1] & (x[126] ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h21202 = sums__h17962[34:3] & (x[124] ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h21262 = x__h21323 ^ y__h21324 ;
+  assign y__h21264 = sums__h17962[36:5] & (x[122] ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h21324 = sums__h17962[38:7] & (x[120] ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h21384 = x__h21507 ^ y__h21508 ;
+  assign y__h21386 = x__h21447 ^ y__h21448 ;
+  assign y__h21388 = sums__h17962[40:9] & (x[118] ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h21448 = sums__h17962[42:11] & (x[116] ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h21508 = x__h21569 ^ y__h21570 ;
+  assign y__h21510 = sums__h17962[44:13] & (x[114] ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h21570 = sums__h17962[46:15] & (x[112] ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h21630 = x__h21877 ^ y__h21878 ;
+  assign y__h21632 = x__h21755 ^ y__h21756 ;
+  assign y__h21634 = x__h21695 ^ y__h21696 ;
+  assign y__h21636 = sums__h17962[48:17] & (x[110] ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h21696 = sums__h17962[50:19] & (x[108] ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h21756 = x__h21817 ^ y__h21818 ;
+  assign y__h21758 = sums__h17962[52:21] & (x[106] ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h21818 = sums__h17962[54:23] & (x[104] ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h21878 = x__h22001 ^ y__h22002 ;
+  assign y__h21880 = x__h21941 ^ y__h21942 ;
+  assign y__h21882 = sums__h17962[56:25] & (x[102] ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h21942 = sums__h17962[58:27] & (x[100] ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h22002 = x__h22063 ^ y__h22064 ;
+  assign y__h22004 = sums__h17962[60:29] & (x[98] ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h22064 = sums__h17962[62:31] & (x[96] ? 32'hFFFFFFFF : 32'd0) ;
+  assign y__h22208 = { 1'd0, x__h22207[127:1] } ;
+  assign y__h22221 = { 2'd0, x__h22220[127:2] } ;
+  assign y__h22234 = { 4'd0, x__h22233[127:4] } ;
+  assign y__h22247 = { 8'd0, x__h22246[127:8] } ;
+  assign y__h22260 = { 16'd0, x__h22259[127:16] } ;
+  assign y__h22273 = { 32'd0, x__h22272[127:32] } ;
+  assign y__h22286 = { 64'd0, x__h22285[127:64] } ;
+  assign y__h22303 = { late[13:0], h[120:0], 121'd0 } ;
+  assign y__h22459 = { 1'd0, x__h22458[127:1] } ;
+  assign y__h22472 = { 2'd0, x__h22471[127:2] } ;
+  assign y__h22485 = { 4'd0, x__h22484[127:4] } ;
+  assign y__h22498 = { 8'd0, x__h22497[127:8] } ;
+  assign y__h22511 = { 16'd0, x__h22510[127:16] } ;
+  assign y__h22524 = { 32'd0, x__h22523[127:32] } ;
+  assign y__h22537 = { 64'd0, x__h22536[127:64] } ;
+  assign y__h22695 = { 1'd0, x__h22694[127:1] } ;
+  assign y__h22708 = { 2'd0, x__h22707[127:2] } ;
+  assign y__h22721 = { 4'd0, x__h22720[127:4] } ;
+  assign y__h22734 = { 8'd0, x__h22733[127:8] } ;
+  assign y__h22747 = { 16'd0, x__h22746[127:16] } ;
+  assign y__h22760 = { 32'd0, x__h22759[127:32] } ;
+  assign y__h22773 = { 64'd0, x__h22772[127:64] } ;
+  assign y__h22931 = { 1'd0, x__h22930[127:1] } ;
+  assign y__h22944 = { 2'd0, x__h22943[127:2] } ;
+  assign y__h22957 = { 4'd0, x__h22956[127:4] } ;
+  assign y__h22970 = { 8'd0, x__h22969[127:8] } ;
+  assign y__h22983 = { 16'd0, x__h22982[127:16] } ;
+  assign y__h22996 = { 32'd0, x__h22995[127:32] } ;
+  assign y__h23009 = { 64'd0, x__h23008[127:64] } ;
+  assign y__h23167 = { 1'd0, x__h23166[127:1] } ;
+  assign y__h23180 = { 2'd0, x__h23179[127:2] } ;
+  assign y__h23193 = { 4'd0, x__h23192[127:4] } ;
+  assign y__h23206 = { 8'd0, x__h23205[127:8] } ;
+  assign y__h23219 = { 16'd0, x__h23218[127:16] } ;
+  assign y__h23232 = { 32'd0, x__h23231[127:32] } ;
+  assign y__h23245 = { 64'd0, x__h23244[127:64] } ;
+  assign y__h23403 = { 1'd0, x__h23402[127:1] } ;
+  assign y__h23416 = { 2'd0, x__h23415[127:2] } ;
+  assign y__h23429 = { 4'd0, x__h23428[127:4] } ;
+  assign y__h23442 = { 8'd0, x__h23441[127:8] } ;
+  assign y__h23455 = { 16'd0, x__h23454[127:16] } ;
+  assign y__h23468 = { 32'd0, x__h23467[127:32] } ;
+  assign y__h23481 = { 64'd0, x__h23480[127:64] } ;
+  assign y__h23500 = { late[8:0], h[120:0], 126'd0 } ;
+  assign y__h23657 = { 1'd0, x__h23656[127:1] } ;
+  assign y__h23670 = { 2'd0, x__h23669[127:2] } ;
+  assign y__h23683 = { 4'd0, x__h23682[127:4] } ;
+  assign y__h23696 = { 8'd0, x__h23695[127:8] } ;
+  assign y__h23709 = { 16'd0, x__h23708[127:16] } ;
+  assign y__h23722 = { 32'd0, x__h23721[127:32] } ;
+  assign y__h23735 = { 64'd0, x__h23734[127:64] } ;
+  assign y__h23754 = { late[7:0], h[120:0], 127'd0 } ;
+  assign y__h631 = x__h10524 ^ y__h10525 ;
+  assign y__h633 = x__h10278 ^ y__h10279 ;
+  assign y__h635 = x__h10156 ^ y__h10157 ;
+  assign y__h637 = x__h10096 ^ y__h10097 ;
+  assign y__h639 = sums__h225[64:33] & (x[30] ? 32'hFFFFFFFF : 32'd0) ;
 endmodule  // bluedael_aes_gcm_stream_hash_product
 // verilator lint_on UNUSEDSIGNAL
 // verilator lint_on TIMESCALEMOD

@@ -575,8 +575,8 @@ module bluedael_aes_gcm_stream_ram(aclk,
   wire sealer_subkey_EN;
 
   // register sealer_subkeyTerms
-  reg [126 : 0] sealer_subkeyTerms;
-  wire [126 : 0] sealer_subkeyTerms_D_IN;
+  reg [133 : 0] sealer_subkeyTerms;
+  wire [133 : 0] sealer_subkeyTerms_D_IN;
   wire sealer_subkeyTerms_EN;
 
   // register sealer_toHash
@@ -597,10 +597,10 @@ module bluedael_aes_gcm_stream_ram(aclk,
        engine_zeroize;
 
   // ports of submodule sealer_multiplier
+  wire [133 : 0] sealer_multiplier_late;
   wire [127 : 0] sealer_multiplier_h,
 		 sealer_multiplier_x,
 		 sealer_multiplier_y;
-  wire [126 : 0] sealer_multiplier_late;
 
   // rule scheduling signals
   wire WILL_FIRE_RL_out_offer_next,
@@ -612,59 +612,59 @@ module bluedael_aes_gcm_stream_ram(aclk,
   wire MUX_out_sparing_written_wset_1__SEL_2;
 
   // remaining internal signals
-  reg [15 : 0] IF_escort_frame_28_read__78_BITS_18_TO_17_87_E_ETC___d553;
-  reg IF_escort_frame_28_read__78_BITS_18_TO_17_87_E_ETC___d526;
-  wire [133 : 0] _0_CONCAT_sealer_toHash_read__61_67_XOR_0_CONCA_ETC___d174,
-		 _0_CONCAT_sealer_toHash_read__61_67_XOR_0_CONCA_ETC__q1;
-  wire [127 : 0] IF_NOT_sealer_hashedMalformed_read__64_65_AND__ETC___d271,
-		 IF_escort_frame_28_read__78_BIT_0_86_THEN_seal_ETC___d604,
-		 data__h9460,
-		 mask__h13723,
-		 x__h13612,
-		 x__h23659,
-		 x__h37077,
-		 x_data__h12206,
-		 x_data__h13477,
-		 x_data__h9119,
+  reg [15 : 0] IF_escort_frame_28_read__82_BITS_18_TO_17_91_E_ETC___d557;
+  reg IF_escort_frame_28_read__82_BITS_18_TO_17_91_E_ETC___d530;
+  wire [254 : 0] wide__h8437, x__h8439, x__h8451, y__h8452, y__h8453;
+  wire [133 : 0] _0_CONCAT_sealer_toHash_read__61_68_XOR_0_CONCA_ETC___d175;
+  wire [127 : 0] IF_NOT_sealer_hashedMalformed_read__68_69_AND__ETC___d275,
+		 IF_escort_frame_28_read__82_BIT_0_90_THEN_seal_ETC___d608,
+		 data__h9473,
+		 mask__h13736,
+		 x__h13625,
+		 x__h23672,
+		 x__h37090,
+		 x_data__h12219,
+		 x_data__h13490,
+		 x_data__h9132,
 		 x_lengths__h5345,
 		 x_wget__h6193,
 		 x_wget__h6363,
 		 x_wget__h7588,
-		 y__h42018;
-  wire [56 : 0] x__h36813, x_wget__h4751;
-  wire [31 : 0] x__h13590, x__h36906, x_wget__h1905, x_wget__h5096;
-  wire [15 : 0] IF_sealer_hashedFrame_read__18_BIT_0_19_THEN_s_ETC___d221,
-		beat_frame_keep__h13483,
-		escort_frame_28_read__78_BITS_16_TO_1_81_AND_I_ETC___d464,
-		x__h13798,
-		x_frame_keep__h12331,
-		x_frame_keep__h9221,
+		 y__h42031;
+  wire [56 : 0] x__h36826, x_wget__h4751;
+  wire [31 : 0] x__h13603, x__h36919, x_wget__h1905, x_wget__h5096;
+  wire [15 : 0] IF_sealer_hashedFrame_read__22_BIT_0_23_THEN_s_ETC___d225,
+		beat_frame_keep__h13496,
+		escort_frame_28_read__82_BITS_16_TO_1_85_AND_I_ETC___d468,
+		x__h13811,
+		x_frame_keep__h12344,
+		x_frame_keep__h9234,
 		x_keep__h5993,
 		x_keep__h6850,
-		y__h13799,
-		y__h36127;
-  wire [4 : 0] IF_escort_frame_28_read__78_BITS_15_TO_1_79_CO_ETC___d512,
-	       bytes__h35983,
-	       bytes__h35989,
-	       bytes__h35995,
-	       bytes__h36001,
-	       bytes__h36007,
-	       bytes__h36013,
-	       bytes__h36019,
-	       bytes__h36025,
-	       bytes__h36031,
-	       bytes__h36037,
-	       bytes__h36043,
-	       bytes__h36049,
-	       bytes__h36055,
-	       bytes__h36061,
-	       bytes__h36067,
-	       bytes__h36073;
+		y__h13812,
+		y__h36140;
+  wire [4 : 0] IF_escort_frame_28_read__82_BITS_15_TO_1_83_CO_ETC___d516,
+	       bytes__h35996,
+	       bytes__h36002,
+	       bytes__h36008,
+	       bytes__h36014,
+	       bytes__h36020,
+	       bytes__h36026,
+	       bytes__h36032,
+	       bytes__h36038,
+	       bytes__h36044,
+	       bytes__h36050,
+	       bytes__h36056,
+	       bytes__h36062,
+	       bytes__h36068,
+	       bytes__h36074,
+	       bytes__h36080,
+	       bytes__h36086;
   wire [3 : 0] x_wget__h4923, x_wget__h5266;
-  wire [1 : 0] IF_wipe_wget__3_OR_NOT_out_sparing_read__14_15_ETC___d305;
-  wire NOT_wipe_wget__3_6_AND_out_sparing_read__14_OR_ETC___d300,
-       NOT_wipe_wget__3_6_AND_out_sparing_read__14_OR_ETC___d315,
-       sealer_hashedFrame_read__18_BIT_0_19_AND_seale_ETC___d277;
+  wire [1 : 0] IF_wipe_wget__3_OR_NOT_out_sparing_read__18_19_ETC___d309;
+  wire NOT_wipe_wget__3_6_AND_out_sparing_read__18_OR_ETC___d304,
+       NOT_wipe_wget__3_6_AND_out_sparing_read__18_OR_ETC___d319,
+       sealer_hashedFrame_read__22_BIT_0_23_AND_seale_ETC___d281;
 
   // value method key_ready
   assign key_ready = engine_key_ready ;
@@ -762,7 +762,7 @@ module bluedael_aes_gcm_stream_ram(aclk,
   // inlined wires
   assign keys_keys_given_wget = { asideSize, 2'd0, aside } ;
   assign keys_keys_given_whas = keyWaits && counters_between ;
-  assign blocks_requests_given_wget = { 1'd0, x_data__h13477 } ;
+  assign blocks_requests_given_wget = { 1'd0, x_data__h13490 } ;
   assign blocks_requests_given_whas =
 	     s_axis_tvalid && (!keyWaits || !counters_between) ;
   assign counters_iv_written_whas = WILL_FIRE_RL_receive && counters_between ;
@@ -783,9 +783,9 @@ module bluedael_aes_gcm_stream_ram(aclk,
   assign sealer_framing_decrypt_written_whas =
 	     WILL_FIRE_RL_seal && sealer_framing_phase == 2'd0 ;
   assign sealer_framing_failed_written_wget =
-	     (x__h13798 & y__h13799) != 16'd0 ||
+	     (x__h13811 & y__h13812) != 16'd0 ||
 	     escort_frame_28[0] != (escort_frame_28[18:17] == 2'd3) ||
-	     IF_escort_frame_28_read__78_BITS_18_TO_17_87_E_ETC___d526 ||
+	     IF_escort_frame_28_read__82_BITS_18_TO_17_91_E_ETC___d530 ||
 	     sealer_framing_phase != 2'd0 && sealer_framing_failed ;
   assign sealer_framing_associatedBlocks_written_whas =
 	     WILL_FIRE_RL_seal &&
@@ -816,9 +816,9 @@ module bluedael_aes_gcm_stream_ram(aclk,
 	     WILL_FIRE_RL_out_offer_next ||
 	     out_offering && !m_axis_tready && sealer_taken_whas ;
   assign out_spare_written_wget =
-	     { data__h9460 &
-	       IF_NOT_sealer_hashedMalformed_read__64_65_AND__ETC___d271,
-	       sealer_hashedFrame_read__18_BIT_0_19_AND_seale_ETC___d277,
+	     { data__h9473 &
+	       IF_NOT_sealer_hashedMalformed_read__68_69_AND__ETC___d275,
+	       sealer_hashedFrame_read__22_BIT_0_23_AND_seale_ETC___d281,
 	       sealer_hashedFrame } ;
   assign keyWaits_written_wget =
 	     key_valid && engine_key_ready || keyWaits && !counters_between ;
@@ -842,12 +842,12 @@ module bluedael_aes_gcm_stream_ram(aclk,
   assign counters_counter_EN = zeroize || counters_counter_written_whas ;
 
   // register counters_iv
-  assign counters_iv_D_IN = zeroize ? 96'd0 : x__h13612[127:32] ;
+  assign counters_iv_D_IN = zeroize ? 96'd0 : x__h13625[127:32] ;
   assign counters_iv_EN = zeroize || counters_iv_written_whas ;
 
   // register escort_data_0
   assign escort_data_0_D_IN =
-	     (keySize == 2'd2 && WILL_FIRE_RL_receive) ? x__h13612 : 128'd0 ;
+	     (keySize == 2'd2 && WILL_FIRE_RL_receive) ? x__h13625 : 128'd0 ;
   assign escort_data_0_EN = !engine_out_valid || WILL_FIRE_RL_seal ;
 
   // register escort_data_1
@@ -941,7 +941,7 @@ module bluedael_aes_gcm_stream_ram(aclk,
   // register escort_data_4
   assign escort_data_4_D_IN =
 	     (keySize == 2'd1 && WILL_FIRE_RL_receive) ?
-	       x__h13612 :
+	       x__h13625 :
 	       escort_data_3 ;
   assign escort_data_4_EN = !engine_out_valid || WILL_FIRE_RL_seal ;
 
@@ -960,7 +960,7 @@ module bluedael_aes_gcm_stream_ram(aclk,
   // register escort_data_8
   assign escort_data_8_D_IN =
 	     (keySize == 2'd0 && WILL_FIRE_RL_receive) ?
-	       x__h13612 :
+	       x__h13625 :
 	       escort_data_7 ;
   assign escort_data_8_EN = !engine_out_valid || WILL_FIRE_RL_seal ;
 
@@ -974,7 +974,7 @@ module bluedael_aes_gcm_stream_ram(aclk,
 		 s_axis_tuser :
 		 2'd0,
 	       (keySize == 2'd2 && WILL_FIRE_RL_receive) ?
-		 beat_frame_keep__h13483 :
+		 beat_frame_keep__h13496 :
 		 16'd0,
 	       keySize == 2'd2 && WILL_FIRE_RL_receive && s_axis_tlast } ;
   assign escort_frame_0_EN = !engine_out_valid || WILL_FIRE_RL_seal ;
@@ -1070,7 +1070,7 @@ module bluedael_aes_gcm_stream_ram(aclk,
   // register escort_frame_4
   assign escort_frame_4_D_IN =
 	     (keySize == 2'd1 && WILL_FIRE_RL_receive) ?
-	       { s_axis_tuser, beat_frame_keep__h13483, s_axis_tlast } :
+	       { s_axis_tuser, beat_frame_keep__h13496, s_axis_tlast } :
 	       escort_frame_3 ;
   assign escort_frame_4_EN = !engine_out_valid || WILL_FIRE_RL_seal ;
 
@@ -1089,7 +1089,7 @@ module bluedael_aes_gcm_stream_ram(aclk,
   // register escort_frame_8
   assign escort_frame_8_D_IN =
 	     (keySize == 2'd0 && WILL_FIRE_RL_receive) ?
-	       { s_axis_tuser, beat_frame_keep__h13483, s_axis_tlast } :
+	       { s_axis_tuser, beat_frame_keep__h13496, s_axis_tlast } :
 	       escort_frame_7 ;
   assign escort_frame_8_EN = !engine_out_valid || WILL_FIRE_RL_seal ;
 
@@ -1107,11 +1107,11 @@ module bluedael_aes_gcm_stream_ram(aclk,
 
   // register out_offered
   assign out_offered_D_IN =
-	     { x_data__h12206,
-	       NOT_wipe_wget__3_6_AND_out_sparing_read__14_OR_ETC___d300,
-	       IF_wipe_wget__3_OR_NOT_out_sparing_read__14_15_ETC___d305,
-	       x_frame_keep__h12331,
-	       NOT_wipe_wget__3_6_AND_out_sparing_read__14_OR_ETC___d315 } ;
+	     { x_data__h12219,
+	       NOT_wipe_wget__3_6_AND_out_sparing_read__18_OR_ETC___d304,
+	       IF_wipe_wget__3_OR_NOT_out_sparing_read__18_19_ETC___d309,
+	       x_frame_keep__h12344,
+	       NOT_wipe_wget__3_6_AND_out_sparing_read__18_OR_ETC___d319 } ;
   assign out_offered_EN = WILL_FIRE_RL_out_offer_next ;
 
   // register out_offering
@@ -1120,10 +1120,10 @@ module bluedael_aes_gcm_stream_ram(aclk,
 
   // register out_spare
   assign out_spare_D_IN =
-	     { x_data__h9119,
+	     { x_data__h9132,
 	       !zeroize && out_spare_written_wget[19],
 	       zeroize ? 2'd0 : out_spare_written_wget[18:17],
-	       x_frame_keep__h9221,
+	       x_frame_keep__h9234,
 	       !zeroize && out_spare_written_wget[0] } ;
   assign out_spare_EN = zeroize || MUX_out_sparing_written_wset_1__SEL_2 ;
 
@@ -1218,10 +1218,7 @@ module bluedael_aes_gcm_stream_ram(aclk,
   assign sealer_subkey_EN = zeroize || sealer_subkey_written_whas ;
 
   // register sealer_subkeyTerms
-  assign sealer_subkeyTerms_D_IN =
-	     zeroize ?
-	       127'd0 :
-	       _0_CONCAT_sealer_toHash_read__61_67_XOR_0_CONCA_ETC__q1[133:7] ;
+  assign sealer_subkeyTerms_D_IN = zeroize ? 134'd0 : x__h8439[254:121] ;
   assign sealer_subkeyTerms_EN = zeroize || sealer_subkey_written_whas ;
 
   // register sealer_toHash
@@ -1243,44 +1240,33 @@ module bluedael_aes_gcm_stream_ram(aclk,
   assign sealer_multiplier_x = sealer_chain ^ sealer_toHash ;
 
   // remaining internal signals
-  assign IF_NOT_sealer_hashedMalformed_read__64_65_AND__ETC___d271 =
+  assign IF_NOT_sealer_hashedMalformed_read__68_69_AND__ETC___d275 =
 	     (!sealer_hashedMalformed &&
 	      (!sealer_hashedFrame[0] || !sealer_hashedDecrypting)) ?
 	       128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
 	       128'd0 ;
-  assign IF_escort_frame_28_read__78_BITS_15_TO_1_79_CO_ETC___d512 =
-	     ((x__h13798 & y__h13799) == 16'd0) ? bytes__h36073 : 5'd0 ;
-  assign IF_escort_frame_28_read__78_BIT_0_86_THEN_seal_ETC___d604 =
-	     escort_frame_28[0] ? x_lengths__h5345 : x__h23659 ^ y__h42018 ;
-  assign IF_sealer_hashedFrame_read__18_BIT_0_19_THEN_s_ETC___d221 =
+  assign IF_escort_frame_28_read__82_BITS_15_TO_1_83_CO_ETC___d516 =
+	     ((x__h13811 & y__h13812) == 16'd0) ? bytes__h36086 : 5'd0 ;
+  assign IF_escort_frame_28_read__82_BIT_0_90_THEN_seal_ETC___d608 =
+	     escort_frame_28[0] ? x_lengths__h5345 : x__h23672 ^ y__h42031 ;
+  assign IF_sealer_hashedFrame_read__22_BIT_0_23_THEN_s_ETC___d225 =
 	     sealer_hashedFrame[0] ? sealer_hashedFrame[16:1] : 16'd0 ;
-  assign IF_wipe_wget__3_OR_NOT_out_sparing_read__14_15_ETC___d305 =
+  assign IF_wipe_wget__3_OR_NOT_out_sparing_read__18_19_ETC___d309 =
 	     (zeroize || !out_sparing && !sealer_taken_whas) ?
 	       2'd0 :
 	       (out_sparing ?
 		  out_spare[18:17] :
 		  out_spare_written_wget[18:17]) ;
-  assign NOT_wipe_wget__3_6_AND_out_sparing_read__14_OR_ETC___d300 =
+  assign NOT_wipe_wget__3_6_AND_out_sparing_read__18_OR_ETC___d304 =
 	     !zeroize && (out_sparing || sealer_taken_whas) &&
 	     (out_sparing ? out_spare[19] : out_spare_written_wget[19]) ;
-  assign NOT_wipe_wget__3_6_AND_out_sparing_read__14_OR_ETC___d315 =
+  assign NOT_wipe_wget__3_6_AND_out_sparing_read__18_OR_ETC___d319 =
 	     !zeroize && (out_sparing || sealer_taken_whas) &&
 	     (out_sparing ? out_spare[0] : out_spare_written_wget[0]) ;
-  assign _0_CONCAT_sealer_toHash_read__61_67_XOR_0_CONCA_ETC___d174 =
+  assign _0_CONCAT_sealer_toHash_read__61_68_XOR_0_CONCA_ETC___d175 =
 	     { 6'd0, sealer_toHash } ^ { 1'd0, sealer_toHash, 5'd0 } ^
 	     { sealer_toHash ^ { sealer_toHash[126:0], 1'd0 }, 6'd0 } ;
-  assign _0_CONCAT_sealer_toHash_read__61_67_XOR_0_CONCA_ETC__q1 =
-	     _0_CONCAT_sealer_toHash_read__61_67_XOR_0_CONCA_ETC___d174 ^
-	     { _0_CONCAT_sealer_toHash_read__61_67_XOR_0_CONCA_ETC___d174[12:0],
-	       121'd0 } ^
-	     { _0_CONCAT_sealer_toHash_read__61_67_XOR_0_CONCA_ETC___d174[7:0],
-	       126'd0 } ^
-	     { { _0_CONCAT_sealer_toHash_read__61_67_XOR_0_CONCA_ETC___d174[6:0],
-		 121'd0 } ^
-	       { _0_CONCAT_sealer_toHash_read__61_67_XOR_0_CONCA_ETC___d174[5:0],
-		 122'd0 },
-	       6'd0 } ;
-  assign beat_frame_keep__h13483 =
+  assign beat_frame_keep__h13496 =
 	     { s_axis_tkeep[0],
 	       s_axis_tkeep[1],
 	       s_axis_tkeep[2],
@@ -1297,130 +1283,131 @@ module bluedael_aes_gcm_stream_ram(aclk,
 	       s_axis_tkeep[13],
 	       s_axis_tkeep[14],
 	       s_axis_tkeep[15] } ;
-  assign bytes__h35983 =
-	     escort_frame_28_read__78_BITS_16_TO_1_81_AND_I_ETC___d464[0] ?
+  assign bytes__h35996 =
+	     escort_frame_28_read__82_BITS_16_TO_1_85_AND_I_ETC___d468[0] ?
 	       5'd16 :
 	       5'd0 ;
-  assign bytes__h35989 =
-	     bytes__h35983 |
-	     (escort_frame_28_read__78_BITS_16_TO_1_81_AND_I_ETC___d464[1] ?
+  assign bytes__h36002 =
+	     bytes__h35996 |
+	     (escort_frame_28_read__82_BITS_16_TO_1_85_AND_I_ETC___d468[1] ?
 		5'd15 :
 		5'd0) ;
-  assign bytes__h35995 =
-	     bytes__h35989 |
-	     (escort_frame_28_read__78_BITS_16_TO_1_81_AND_I_ETC___d464[2] ?
+  assign bytes__h36008 =
+	     bytes__h36002 |
+	     (escort_frame_28_read__82_BITS_16_TO_1_85_AND_I_ETC___d468[2] ?
 		5'd14 :
 		5'd0) ;
-  assign bytes__h36001 =
-	     bytes__h35995 |
-	     (escort_frame_28_read__78_BITS_16_TO_1_81_AND_I_ETC___d464[3] ?
+  assign bytes__h36014 =
+	     bytes__h36008 |
+	     (escort_frame_28_read__82_BITS_16_TO_1_85_AND_I_ETC___d468[3] ?
 		5'd13 :
 		5'd0) ;
-  assign bytes__h36007 =
-	     bytes__h36001 |
-	     (escort_frame_28_read__78_BITS_16_TO_1_81_AND_I_ETC___d464[4] ?
+  assign bytes__h36020 =
+	     bytes__h36014 |
+	     (escort_frame_28_read__82_BITS_16_TO_1_85_AND_I_ETC___d468[4] ?
 		5'd12 :
 		5'd0) ;
-  assign bytes__h36013 =
-	     bytes__h36007 |
-	     (escort_frame_28_read__78_BITS_16_TO_1_81_AND_I_ETC___d464[5] ?
+  assign bytes__h36026 =
+	     bytes__h36020 |
+	     (escort_frame_28_read__82_BITS_16_TO_1_85_AND_I_ETC___d468[5] ?
 		5'd11 :
 		5'd0) ;
-  assign bytes__h36019 =
-	     bytes__h36013 |
-	     (escort_frame_28_read__78_BITS_16_TO_1_81_AND_I_ETC___d464[6] ?
+  assign bytes__h36032 =
+	     bytes__h36026 |
+	     (escort_frame_28_read__82_BITS_16_TO_1_85_AND_I_ETC___d468[6] ?
 		5'd10 :
 		5'd0) ;
-  assign bytes__h36025 =
-	     bytes__h36019 |
-	     (escort_frame_28_read__78_BITS_16_TO_1_81_AND_I_ETC___d464[7] ?
+  assign bytes__h36038 =
+	     bytes__h36032 |
+	     (escort_frame_28_read__82_BITS_16_TO_1_85_AND_I_ETC___d468[7] ?
 		5'd9 :
 		5'd0) ;
-  assign bytes__h36031 =
-	     bytes__h36025 |
-	     (escort_frame_28_read__78_BITS_16_TO_1_81_AND_I_ETC___d464[8] ?
+  assign bytes__h36044 =
+	     bytes__h36038 |
+	     (escort_frame_28_read__82_BITS_16_TO_1_85_AND_I_ETC___d468[8] ?
 		5'd8 :
 		5'd0) ;
-  assign bytes__h36037 =
-	     bytes__h36031 |
-	     (escort_frame_28_read__78_BITS_16_TO_1_81_AND_I_ETC___d464[9] ?
+  assign bytes__h36050 =
+	     bytes__h36044 |
+	     (escort_frame_28_read__82_BITS_16_TO_1_85_AND_I_ETC___d468[9] ?
 		5'd7 :
 		5'd0) ;
-  assign bytes__h36043 =
-	     bytes__h36037 |
-	     (escort_frame_28_read__78_BITS_16_TO_1_81_AND_I_ETC___d464[10] ?
+  assign bytes__h36056 =
+	     bytes__h36050 |
+	     (escort_frame_28_read__82_BITS_16_TO_1_85_AND_I_ETC___d468[10] ?
 		5'd6 :
 		5'd0) ;
-  assign bytes__h36049 =
-	     bytes__h36043 |
-	     (escort_frame_28_read__78_BITS_16_TO_1_81_AND_I_ETC___d464[11] ?
+  assign bytes__h36062 =
+	     bytes__h36056 |
+	     (escort_frame_28_read__82_BITS_16_TO_1_85_AND_I_ETC___d468[11] ?
 		5'd5 :
 		5'd0) ;
-  assign bytes__h36055 =
-	     bytes__h36049 |
-	     (escort_frame_28_read__78_BITS_16_TO_1_81_AND_I_ETC___d464[12] ?
+  assign bytes__h36068 =
+	     bytes__h36062 |
+	     (escort_frame_28_read__82_BITS_16_TO_1_85_AND_I_ETC___d468[12] ?
 		5'd4 :
 		5'd0) ;
-  assign bytes__h36061 =
-	     bytes__h36055 |
-	     (escort_frame_28_read__78_BITS_16_TO_1_81_AND_I_ETC___d464[13] ?
+  assign bytes__h36074 =
+	     bytes__h36068 |
+	     (escort_frame_28_read__82_BITS_16_TO_1_85_AND_I_ETC___d468[13] ?
 		5'd3 :
 		5'd0) ;
-  assign bytes__h36067 =
-	     bytes__h36061 |
-	     (escort_frame_28_read__78_BITS_16_TO_1_81_AND_I_ETC___d464[14] ?
+  assign bytes__h36080 =
+	     bytes__h36074 |
+	     (escort_frame_28_read__82_BITS_16_TO_1_85_AND_I_ETC___d468[14] ?
 		5'd2 :
 		5'd0) ;
-  assign bytes__h36073 =
-	     bytes__h36067 |
-	     (escort_frame_28_read__78_BITS_16_TO_1_81_AND_I_ETC___d464[15] ?
+  assign bytes__h36086 =
+	     bytes__h36080 |
+	     (escort_frame_28_read__82_BITS_16_TO_1_85_AND_I_ETC___d468[15] ?
 		5'd1 :
 		5'd0) ;
-  assign data__h9460 =
+  assign data__h9473 =
 	     sealer_hashedData ^
 	     sealer_chain &
-	     { {8{IF_sealer_hashedFrame_read__18_BIT_0_19_THEN_s_ETC___d221[15]}},
-	       {8{IF_sealer_hashedFrame_read__18_BIT_0_19_THEN_s_ETC___d221[14]}},
-	       {8{IF_sealer_hashedFrame_read__18_BIT_0_19_THEN_s_ETC___d221[13]}},
-	       {8{IF_sealer_hashedFrame_read__18_BIT_0_19_THEN_s_ETC___d221[12]}},
-	       {8{IF_sealer_hashedFrame_read__18_BIT_0_19_THEN_s_ETC___d221[11]}},
-	       {8{IF_sealer_hashedFrame_read__18_BIT_0_19_THEN_s_ETC___d221[10]}},
-	       {8{IF_sealer_hashedFrame_read__18_BIT_0_19_THEN_s_ETC___d221[9]}},
-	       {8{IF_sealer_hashedFrame_read__18_BIT_0_19_THEN_s_ETC___d221[8]}},
-	       {8{IF_sealer_hashedFrame_read__18_BIT_0_19_THEN_s_ETC___d221[7]}},
-	       {8{IF_sealer_hashedFrame_read__18_BIT_0_19_THEN_s_ETC___d221[6]}},
-	       {8{IF_sealer_hashedFrame_read__18_BIT_0_19_THEN_s_ETC___d221[5]}},
-	       {8{IF_sealer_hashedFrame_read__18_BIT_0_19_THEN_s_ETC___d221[4]}},
-	       {8{IF_sealer_hashedFrame_read__18_BIT_0_19_THEN_s_ETC___d221[3]}},
-	       {8{IF_sealer_hashedFrame_read__18_BIT_0_19_THEN_s_ETC___d221[2]}},
-	       {8{IF_sealer_hashedFrame_read__18_BIT_0_19_THEN_s_ETC___d221[1]}},
-	       {8{IF_sealer_hashedFrame_read__18_BIT_0_19_THEN_s_ETC___d221[0]}} } ;
-  assign escort_frame_28_read__78_BITS_16_TO_1_81_AND_I_ETC___d464 =
-	     escort_frame_28[16:1] & y__h36127 ;
-  assign mask__h13723 =
+	     { {8{IF_sealer_hashedFrame_read__22_BIT_0_23_THEN_s_ETC___d225[15]}},
+	       {8{IF_sealer_hashedFrame_read__22_BIT_0_23_THEN_s_ETC___d225[14]}},
+	       {8{IF_sealer_hashedFrame_read__22_BIT_0_23_THEN_s_ETC___d225[13]}},
+	       {8{IF_sealer_hashedFrame_read__22_BIT_0_23_THEN_s_ETC___d225[12]}},
+	       {8{IF_sealer_hashedFrame_read__22_BIT_0_23_THEN_s_ETC___d225[11]}},
+	       {8{IF_sealer_hashedFrame_read__22_BIT_0_23_THEN_s_ETC___d225[10]}},
+	       {8{IF_sealer_hashedFrame_read__22_BIT_0_23_THEN_s_ETC___d225[9]}},
+	       {8{IF_sealer_hashedFrame_read__22_BIT_0_23_THEN_s_ETC___d225[8]}},
+	       {8{IF_sealer_hashedFrame_read__22_BIT_0_23_THEN_s_ETC___d225[7]}},
+	       {8{IF_sealer_hashedFrame_read__22_BIT_0_23_THEN_s_ETC___d225[6]}},
+	       {8{IF_sealer_hashedFrame_read__22_BIT_0_23_THEN_s_ETC___d225[5]}},
+	       {8{IF_sealer_hashedFrame_read__22_BIT_0_23_THEN_s_ETC___d225[4]}},
+	       {8{IF_sealer_hashedFrame_read__22_BIT_0_23_THEN_s_ETC___d225[3]}},
+	       {8{IF_sealer_hashedFrame_read__22_BIT_0_23_THEN_s_ETC___d225[2]}},
+	       {8{IF_sealer_hashedFrame_read__22_BIT_0_23_THEN_s_ETC___d225[1]}},
+	       {8{IF_sealer_hashedFrame_read__22_BIT_0_23_THEN_s_ETC___d225[0]}} } ;
+  assign escort_frame_28_read__82_BITS_16_TO_1_85_AND_I_ETC___d468 =
+	     escort_frame_28[16:1] & y__h36140 ;
+  assign mask__h13736 =
 	     engine_out_data &
-	     { {8{IF_escort_frame_28_read__78_BITS_18_TO_17_87_E_ETC___d553[15]}},
-	       {8{IF_escort_frame_28_read__78_BITS_18_TO_17_87_E_ETC___d553[14]}},
-	       {8{IF_escort_frame_28_read__78_BITS_18_TO_17_87_E_ETC___d553[13]}},
-	       {8{IF_escort_frame_28_read__78_BITS_18_TO_17_87_E_ETC___d553[12]}},
-	       {8{IF_escort_frame_28_read__78_BITS_18_TO_17_87_E_ETC___d553[11]}},
-	       {8{IF_escort_frame_28_read__78_BITS_18_TO_17_87_E_ETC___d553[10]}},
-	       {8{IF_escort_frame_28_read__78_BITS_18_TO_17_87_E_ETC___d553[9]}},
-	       {8{IF_escort_frame_28_read__78_BITS_18_TO_17_87_E_ETC___d553[8]}},
-	       {8{IF_escort_frame_28_read__78_BITS_18_TO_17_87_E_ETC___d553[7]}},
-	       {8{IF_escort_frame_28_read__78_BITS_18_TO_17_87_E_ETC___d553[6]}},
-	       {8{IF_escort_frame_28_read__78_BITS_18_TO_17_87_E_ETC___d553[5]}},
-	       {8{IF_escort_frame_28_read__78_BITS_18_TO_17_87_E_ETC___d553[4]}},
-	       {8{IF_escort_frame_28_read__78_BITS_18_TO_17_87_E_ETC___d553[3]}},
-	       {8{IF_escort_frame_28_read__78_BITS_18_TO_17_87_E_ETC___d553[2]}},
-	       {8{IF_escort_frame_28_read__78_BITS_18_TO_17_87_E_ETC___d553[1]}},
-	       {8{IF_escort_frame_28_read__78_BITS_18_TO_17_87_E_ETC___d553[0]}} } ;
-  assign sealer_hashedFrame_read__18_BIT_0_19_AND_seale_ETC___d277 =
+	     { {8{IF_escort_frame_28_read__82_BITS_18_TO_17_91_E_ETC___d557[15]}},
+	       {8{IF_escort_frame_28_read__82_BITS_18_TO_17_91_E_ETC___d557[14]}},
+	       {8{IF_escort_frame_28_read__82_BITS_18_TO_17_91_E_ETC___d557[13]}},
+	       {8{IF_escort_frame_28_read__82_BITS_18_TO_17_91_E_ETC___d557[12]}},
+	       {8{IF_escort_frame_28_read__82_BITS_18_TO_17_91_E_ETC___d557[11]}},
+	       {8{IF_escort_frame_28_read__82_BITS_18_TO_17_91_E_ETC___d557[10]}},
+	       {8{IF_escort_frame_28_read__82_BITS_18_TO_17_91_E_ETC___d557[9]}},
+	       {8{IF_escort_frame_28_read__82_BITS_18_TO_17_91_E_ETC___d557[8]}},
+	       {8{IF_escort_frame_28_read__82_BITS_18_TO_17_91_E_ETC___d557[7]}},
+	       {8{IF_escort_frame_28_read__82_BITS_18_TO_17_91_E_ETC___d557[6]}},
+	       {8{IF_escort_frame_28_read__82_BITS_18_TO_17_91_E_ETC___d557[5]}},
+	       {8{IF_escort_frame_28_read__82_BITS_18_TO_17_91_E_ETC___d557[4]}},
+	       {8{IF_escort_frame_28_read__82_BITS_18_TO_17_91_E_ETC___d557[3]}},
+	       {8{IF_escort_frame_28_read__82_BITS_18_TO_17_91_E_ETC___d557[2]}},
+	       {8{IF_escort_frame_28_read__82_BITS_18_TO_17_91_E_ETC___d557[1]}},
+	       {8{IF_escort_frame_28_read__82_BITS_18_TO_17_91_E_ETC___d557[0]}} } ;
+  assign sealer_hashedFrame_read__22_BIT_0_23_AND_seale_ETC___d281 =
 	     sealer_hashedFrame[0] &&
 	     (sealer_hashedMalformed ||
-	      sealer_hashedDecrypting && data__h9460 != 128'd0) ;
-  assign x__h13590 = counters_counter + 32'd1 ;
-  assign x__h13612 =
+	      sealer_hashedDecrypting && data__h9473 != 128'd0) ;
+  assign wide__h8437 = { 127'd0, sealer_toHash } ;
+  assign x__h13603 = counters_counter + 32'd1 ;
+  assign x__h13625 =
 	     { s_axis_tdata[7:0],
 	       s_axis_tdata[15:8],
 	       s_axis_tdata[23:16],
@@ -1437,8 +1424,8 @@ module bluedael_aes_gcm_stream_ram(aclk,
 	       s_axis_tdata[111:104],
 	       s_axis_tdata[119:112],
 	       s_axis_tdata[127:120] } ;
-  assign x__h13798 = { escort_frame_28[15:1], 1'd0 } ;
-  assign x__h23659 =
+  assign x__h13811 = { escort_frame_28[15:1], 1'd0 } ;
+  assign x__h23672 =
 	     escort_data_28 &
 	     { {8{escort_frame_28[16]}},
 	       {8{escort_frame_28[15]}},
@@ -1456,31 +1443,33 @@ module bluedael_aes_gcm_stream_ram(aclk,
 	       {8{escort_frame_28[3]}},
 	       {8{escort_frame_28[2]}},
 	       {8{escort_frame_28[1]}} } ;
-  assign x__h36813 = sealer_framing_associatedBlocks + 57'd1 ;
-  assign x__h36906 = sealer_framing_textBlocks + 32'd1 ;
-  assign x__h37077 =
-	     x__h23659 &
+  assign x__h36826 = sealer_framing_associatedBlocks + 57'd1 ;
+  assign x__h36919 = sealer_framing_textBlocks + 32'd1 ;
+  assign x__h37090 =
+	     x__h23672 &
 	     ((!escort_frame_28[0] || sealer_framing_decrypt) ?
 		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF :
 		128'd0) ;
-  assign x_data__h12206 =
+  assign x__h8439 = x__h8451 ^ y__h8452 ;
+  assign x__h8451 = wide__h8437 ^ y__h8453 ;
+  assign x_data__h12219 =
 	     (zeroize || !out_sparing && !sealer_taken_whas) ?
 	       128'd0 :
 	       (out_sparing ?
 		  out_spare[147:20] :
 		  out_spare_written_wget[147:20]) ;
-  assign x_data__h13477 =
+  assign x_data__h13490 =
 	     counters_between ?
 	       128'd0 :
 	       { counters_iv, s_axis_tlast ? 32'd1 : counters_counter } ;
-  assign x_data__h9119 = zeroize ? 128'd0 : out_spare_written_wget[147:20] ;
-  assign x_frame_keep__h12331 =
+  assign x_data__h9132 = zeroize ? 128'd0 : out_spare_written_wget[147:20] ;
+  assign x_frame_keep__h12344 =
 	     (zeroize || !out_sparing && !sealer_taken_whas) ?
 	       16'd0 :
 	       (out_sparing ?
 		  out_spare[16:1] :
 		  out_spare_written_wget[16:1]) ;
-  assign x_frame_keep__h9221 =
+  assign x_frame_keep__h9234 =
 	     zeroize ? 16'd0 : out_spare_written_wget[16:1] ;
   assign x_keep__h5993 = zeroize ? 16'd0 : escort_frame_28[16:1] ;
   assign x_keep__h6850 = zeroize ? 16'd0 : sealer_addedFrame[16:1] ;
@@ -1491,54 +1480,68 @@ module bluedael_aes_gcm_stream_ram(aclk,
 	       sealer_framing_textBlocks,
 	       sealer_framing_textRest,
 	       3'b0 } ;
-  assign x_wget__h1905 = counters_between ? 32'd2 : x__h13590 ;
-  assign x_wget__h4751 = (sealer_framing_phase == 2'd0) ? 57'd0 : x__h36813 ;
+  assign x_wget__h1905 = counters_between ? 32'd2 : x__h13603 ;
+  assign x_wget__h4751 = (sealer_framing_phase == 2'd0) ? 57'd0 : x__h36826 ;
   assign x_wget__h4923 =
 	     (sealer_framing_phase == 2'd0) ?
 	       4'd0 :
-	       IF_escort_frame_28_read__78_BITS_15_TO_1_79_CO_ETC___d512[3:0] ;
-  assign x_wget__h5096 = (sealer_framing_phase == 2'd0) ? 32'd0 : x__h36906 ;
+	       IF_escort_frame_28_read__82_BITS_15_TO_1_83_CO_ETC___d516[3:0] ;
+  assign x_wget__h5096 = (sealer_framing_phase == 2'd0) ? 32'd0 : x__h36919 ;
   assign x_wget__h5266 = x_wget__h4923 ;
-  assign x_wget__h6193 = x__h37077 ^ mask__h13723 ;
+  assign x_wget__h6193 = x__h37090 ^ mask__h13736 ;
   assign x_wget__h6363 =
 	     (sealer_framing_phase == 2'd0) ?
 	       engine_out_data :
-	       IF_escort_frame_28_read__78_BIT_0_86_THEN_seal_ETC___d604 ;
+	       IF_escort_frame_28_read__82_BIT_0_90_THEN_seal_ETC___d608 ;
   assign x_wget__h7588 = sealer_addedOpens ? 128'd0 : sealer_multiplier_y ;
-  assign y__h13799 = ~escort_frame_28[16:1] ;
-  assign y__h36127 = { ~escort_frame_28[15:1], 1'd1 } ;
-  assign y__h42018 =
-	     mask__h13723 &
+  assign y__h13812 = ~escort_frame_28[16:1] ;
+  assign y__h36140 = { ~escort_frame_28[15:1], 1'd1 } ;
+  assign y__h42031 =
+	     mask__h13736 &
 	     (sealer_framing_decrypt ?
 		128'd0 :
 		128'hFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF) ;
+  assign y__h8452 =
+	     { { _0_CONCAT_sealer_toHash_read__61_68_XOR_0_CONCA_ETC___d175[12:0],
+		 121'd0 } ^
+	       { _0_CONCAT_sealer_toHash_read__61_68_XOR_0_CONCA_ETC___d175[7:0],
+		 126'd0 } ^
+	       { { _0_CONCAT_sealer_toHash_read__61_68_XOR_0_CONCA_ETC___d175[6:0],
+		   121'd0 } ^
+		 { _0_CONCAT_sealer_toHash_read__61_68_XOR_0_CONCA_ETC___d175[5:0],
+		   122'd0 },
+		 6'd0 },
+	       121'd0 } ;
+  assign y__h8453 =
+	     { _0_CONCAT_sealer_toHash_read__61_68_XOR_0_CONCA_ETC___d175,
+	       121'd0 } ;
   always@*
   begin
     case (escort_frame_28[18:17])
       2'd0:
-	  IF_escort_frame_28_read__78_BITS_18_TO_17_87_E_ETC___d526 =
+	  IF_escort_frame_28_read__82_BITS_18_TO_17_91_E_ETC___d530 =
 	      sealer_framing_phase != 2'd1 && sealer_framing_phase != 2'd2 ||
 	      escort_frame_28[16] &&
 	      sealer_framing_textBlocks == 32'hFFFFFFFE;
       2'd1:
-	  IF_escort_frame_28_read__78_BITS_18_TO_17_87_E_ETC___d526 =
+	  IF_escort_frame_28_read__82_BITS_18_TO_17_91_E_ETC___d530 =
 	      sealer_framing_phase != 2'd1 ||
 	      escort_frame_28[16:1] == 16'd65535 &&
 	      sealer_framing_associatedBlocks == 57'h1FFFFFFFFFFFFFF;
       2'd2:
-	  IF_escort_frame_28_read__78_BITS_18_TO_17_87_E_ETC___d526 =
+	  IF_escort_frame_28_read__82_BITS_18_TO_17_91_E_ETC___d530 =
 	      sealer_framing_phase != 2'd0 || !escort_frame_28[4] ||
-	      { x__h23659[31:25], x__h23659[23:0] } != 31'd0;
+	      { x__h23672[31:25], x__h23672[23:0] } != 31'd0;
       2'd3:
-	  IF_escort_frame_28_read__78_BITS_18_TO_17_87_E_ETC___d526 =
+	  IF_escort_frame_28_read__82_BITS_18_TO_17_91_E_ETC___d530 =
 	      sealer_framing_phase == 2'd0 ||
-	      IF_escort_frame_28_read__78_BITS_15_TO_1_79_CO_ETC___d512 !=
+	      IF_escort_frame_28_read__82_BITS_15_TO_1_83_CO_ETC___d516 !=
 	      5'd4 &&
-	      IF_escort_frame_28_read__78_BITS_15_TO_1_79_CO_ETC___d512 !=
+	      IF_escort_frame_28_read__82_BITS_15_TO_1_83_CO_ETC___d516 !=
 	      5'd8 &&
-	      (IF_escort_frame_28_read__78_BITS_15_TO_1_79_CO_ETC___d512 <
+	      (IF_escort_frame_28_read__82_BITS_15_TO_1_83_CO_ETC___d516 <
 	       5'd12 ||
-	       IF_escort_frame_28_read__78_BITS_15_TO_1_79_CO_ETC___d512 >
+	       IF_escort_frame_28_read__82_BITS_15_TO_1_83_CO_ETC___d516 >
 	       5'd16);
     endcase
   end
@@ -1546,9 +1549,9 @@ module bluedael_aes_gcm_stream_ram(aclk,
   begin
     case (escort_frame_28[18:17])
       2'd0, 2'd3:
-	  IF_escort_frame_28_read__78_BITS_18_TO_17_87_E_ETC___d553 =
+	  IF_escort_frame_28_read__82_BITS_18_TO_17_91_E_ETC___d557 =
 	      escort_frame_28[16:1];
-      default: IF_escort_frame_28_read__78_BITS_18_TO_17_87_E_ETC___d553 =
+      default: IF_escort_frame_28_read__82_BITS_18_TO_17_91_E_ETC___d557 =
 		   16'd0;
     endcase
   end
@@ -1586,7 +1589,7 @@ module bluedael_aes_gcm_stream_ram(aclk,
 	sealer_hashedMalformed <= 1'd0;
 	sealer_hashedValid <= 1'd0;
 	sealer_subkey <= 128'd0;
-	sealer_subkeyTerms <= 127'd0;
+	sealer_subkeyTerms <= 134'd0;
 	sealer_toHash <= 128'd0;
       end
     else

@@ -159,6 +159,9 @@ mod tests {
     fn a_bad_entry_is_refused_with_its_cause() {
         let round = "generator = 'round'";
         let cell = "generator = 'cell', sboxes = 4, key_sizes = '128', key_stores = 1";
+        let unrolled = "generator = 'unrolled', directions = 'encrypt', key_sizes = 'all', keying = 'loaded', \
+                        backpressure = true, round = { sbox = 'block-ram', sbox_levels = 1, \
+                        shift_stage = false, addition = 'one-level' }";
         let bounded = |bounds| format!("name = 'x'\nbounds = {{ blocks = 1, {bounds} }}");
         for (fields, configuration, cause) in [
             (bounded("cycles = [10, 12, 13]"), round, "1 in 14 cycles, and its bound 1 in 13"),
@@ -169,6 +172,7 @@ mod tests {
             ("name = 'aes_round'".into(), round, "twice"),
             ("name = '../x'".into(), round, "cannot name a core"),
             ("name = 'x'".into(), "generator = 'round', sboxes = 4", "unknown field `sboxes`"),
+            ("name = 'x'".into(), &format!("{unrolled}, staged = true"), "unknown field `staged`"),
             ("name = 'x'".into(), &cell.replace("4", "8"), "4 or 16"),
             ("name = 'x'".into(), "generator = 'kuo', engine = 'y'", "no engine called y"),
             ("name = 'x'".into(), "generator = 'kuo', engine = 'aes_round'", "every size"),

@@ -1,6 +1,7 @@
 //! The formal specification, with its real S-box and MixColumns, evaluated by the front end that
 //! reads it in the proofs.
 
+mod packets;
 mod suite;
 
 use std::fs;

@@ -12,17 +12,17 @@ use bluedael::{Result, assets, tools};
 use crate::common::Noise;
 
 /// A message in its four segments, and its ciphertext. CMAC's data is its opening.
-struct Vector {
-    key: Vec<u8>,
-    segments: [Vec<u8>; 4],
-    ciphertext: Vec<u8>,
+pub struct Vector {
+    pub key: Vec<u8>,
+    pub segments: [Vec<u8>; 4],
+    pub ciphertext: Vec<u8>,
 }
 
 type Fields = HashMap<String, String>;
 type Usable = fn(&Fields) -> bool;
 
 /// About `wanted` of a file's records, each with the fields that it inherits.
-fn sample(text: &str, wanted: usize, usable: Usable) -> Vec<Fields> {
+pub fn sample(text: &str, wanted: usize, usable: Usable) -> Vec<Fields> {
     let (mut fields, mut records) = (Fields::new(), Vec::new());
     for paragraph in text.split("\r\n\r\n") {
         let items = paragraph.split(['\n', ',']).filter_map(|item| item.split_once('='));
@@ -35,7 +35,7 @@ fn sample(text: &str, wanted: usize, usable: Usable) -> Vec<Fields> {
     records.iter().step_by(records.len() / wanted + 1).cloned().collect()
 }
 
-fn vector(scheme: Scheme, fields: &Fields) -> Vector {
+pub fn vector(scheme: Scheme, fields: &Fields) -> Vector {
     let get = |name: &str| hex::decode(&fields[name]).unwrap();
     let cut = |name, length: &str| get(name)[..fields[length].parse().unwrap()].to_vec();
     let (segments, ciphertext) = match scheme {
@@ -51,14 +51,12 @@ fn vector(scheme: Scheme, fields: &Fields) -> Vector {
     Vector { key: get("Key"), segments, ciphertext }
 }
 
+pub fn list(bytes: &[u8]) -> String {
+    format!("{{{}}}", Vec::from_iter(bytes.iter().map(|byte| format!("8'd{byte}"))).join(","))
+}
+
 /// Each vector is sealed, opened, and opened with a wrong tag.
 fn assert_specification_gives(scheme: Scheme, vectors: &[Vector]) -> Result<()> {
-    let list = |bytes: &[u8]| {
-        format!(
-            "{{{}}}",
-            bytes.iter().map(|byte| format!("8'd{byte}")).collect::<Vec<_>>().join(",")
-        )
-    };
     let mut checks = Vec::new();
     for Vector { key, segments: [opening, aad, text, tag], ciphertext } in vectors {
         let (key, tweak_key) = key.split_at(key.len() / scheme.keys());
@@ -74,23 +72,28 @@ fn assert_specification_gives(scheme: Scheme, vectors: &[Vector]) -> Result<()> 
             check(1, ciphertext, &[rest, &[last ^ 1]].concat(), &[text, &[2]]);
         }
     }
+    assert_all_hold(&checks)
+}
+
+/// Evaluates constant expressions over the specifications.
+pub fn assert_all_hold(checks: &[String]) -> Result<()> {
     let count = checks.len();
     assert!(count > 0);
     let top = format!(
         "{}module top import suite_terms::*, whole_messages::*; (output [{count}:1] agree);\n\
          localparam logic [{count}:1] AGREE = {{{}}};\nassign agree = AGREE;\nendmodule\n",
-        include_str!("messages.sv"),
+        concat!(include_str!("messages.sv"), include_str!("packets.sv")),
         checks.join(",\n"),
     );
     let work = Scratch::new()?;
     assets::extract("formal/spec", work.path())?;
     output::write(work.path().join("top.sv"), top)?;
     let script = "read_slang --top top --max-constexpr-steps 1000000000 fips197.sv sp800_38a.sv suite_terms.sv \
-                  sp800_38b.sv sp800_38c.sv sp800_38d.sv sp800_38e.sv suite.sv top.sv; eval -show agree";
+                  sp800_38b.sv sp800_38c.sv sp800_38d.sv sp800_38e.sv suite.sv packets.sv top.sv; eval -show agree";
     let mut yosys = tools::command("yosys")?;
     let log = process::run(yosys.args(["-p", script]).current_dir(work.path()), minutes(10))?;
     let found = log.lines().find_map(|line| line.strip_prefix("Eval result: \\agree = "));
-    assert_eq!(found, Some(&*format!("{count}'{}.", "1".repeat(count))), "{scheme}");
+    assert_eq!(found, Some(&*format!("{count}'{}.", "1".repeat(count))));
     Ok(())
 }
 

@@ -22,6 +22,7 @@ mod commands;
 mod examples;
 mod keys;
 mod malformed;
+mod proofs;
 mod random;
 mod rates;
 mod rig;
