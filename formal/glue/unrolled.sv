@@ -138,7 +138,7 @@ module unrolled_glue #(
 
       // The step makes four words from FIRST on, of which the first or the third may be substituted.
       localparam int FIRST = NK + 4 * R, WORD = (FIRST + 2) % NK == 0 ? FIRST + 2 : FIRST;
-      if (STAGED_KEYS && p < ROUNDS && (WORD % NK == 0 || NK == 8))
+      if (STAGED_KEYS && p < ROUNDS && !skips(SIZE, p) && (WORD % NK == 0 || NK == 8))
         claim substituted (expanding_trace && dut.done == 2 * p + 1 -> dut.subWord.model.level[1] == spec.word[WORD].substituted.s);
     end
 
