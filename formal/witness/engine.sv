@@ -60,7 +60,7 @@ module engine_run #(
   witness rate_is_exact (check.timed && check.rate.steady && check.rate.due);
   witness rate_is_counted (check.timed);
   if (KEY_STEPS > 0) witness lockstep_is_ready_in_time (check.in_ready);
-  if (KEY_STEPS > 0) witness lockstep_stalls_every_block (check.presented && check.stall);
+  if (KEY_STEPS > 0) witness lockstep_stalls_every_block (check.tracked && check.stall);
   witness quiet_output (!check.out_valid && check.in_flight != 0 || check.LATENCY == 1);
   if (IN_BEATS) witness whole_beats (check.in_match || check.out_beat != 0);
   if (LOADED) witness key_is_sized (check.has_key);
