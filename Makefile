@@ -4,7 +4,7 @@
 # make test-all  runs every test on every core, the ignored ones too, and then prove and equiv
 # make prove     proves the whole catalogue, and runs each proof's witness
 # make equiv     proves miters that link every engine; equiv-generators links the generators
-# make mutate    plants 100 faults in a core of each generator, and requires each to be caught or harmless
+# make mutate    plants 100 faults in each of six cores, and requires each to be caught or harmless
 # make rtl       regenerates bsv/cores/ from catalogue/, and rtl/ from bsv/ (needs bsc)
 # make release   records this commit in releases/, so that later releases accept its deliveries
 # make lint      checks the Rust and the Python

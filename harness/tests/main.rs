@@ -4,6 +4,7 @@
 
 mod bluespec;
 mod bridges;
+mod byte;
 mod cell;
 mod checker;
 mod cli;

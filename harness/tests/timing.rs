@@ -8,16 +8,22 @@ use bluedael::{failed, timing};
 #[test]
 fn engines_run_as_the_catalogue_says() {
     each_within(Reach::Sampled, Core::is_engine, |core| {
-        let measured = timing::measure(core, &Options::default())?;
-        let agrees = |row: &catalogue::Timing| {
-            core.timing_for(row.key_bits, row.block_bits).is_some_and(|claimed| {
-                row.cycles * claimed.blocks == claimed.cycles * row.blocks
-                    && row.latency == claimed.latency
-                    && row.key_setup <= claimed.key_setup
-            })
-        };
-        if measured.len() != core.timing.len() || !measured.iter().all(agrees) {
-            return Err(failed!("measured {measured:?}\nbut the catalogue has {:?}", core.timing));
+        for &direction in &core.directions {
+            let measured = timing::measure_in(core, &Options::default(), direction)?;
+            let agrees = |row: &catalogue::Timing| {
+                let claimed = core.timing_for(row.key_bits, row.block_bits);
+                claimed.and_then(|row| core.timing_in(row, direction).ok()).is_some_and(|claimed| {
+                    row.cycles * claimed.blocks == claimed.cycles * row.blocks
+                        && row.latency == claimed.latency
+                        && row.key_setup <= claimed.key_setup
+                })
+            };
+            if measured.len() != core.timing.len() || !measured.iter().all(agrees) {
+                return Err(failed!(
+                    "to {direction}, measured {measured:?}\nbut the catalogue has {:?}",
+                    core.timing
+                ));
+            }
         }
         match timing::turnaround(core, &Options::default())? {
             cycles if cycles <= core.turnaround => Ok(()),

@@ -42,6 +42,8 @@ struct Bounds {
     blocks: u64,
     /// The most cycles that those blocks take, with 10 rounds, then with 12 and 14.
     cycles: Vec<u64>,
+    /// The most cycles that they take to encrypt, if that is fewer.
+    encrypting: Option<u64>,
     latency: Option<u64>,
     /// Whether a change of direction may cost cycles.
     #[serde(default)]
@@ -49,7 +51,7 @@ struct Bounds {
 }
 
 impl Bounds {
-    fn hold(&self, core: &Core) -> Result<()> {
+    fn hold(&self, core: &Core, recipe: &Recipe) -> Result<()> {
         for &Timing { key_bits, block_bits, blocks, cycles, latency, .. } in &core.timing {
             let rounds = schedule::rounds(key_bits, block_bits);
             let most = self.cycles.get((rounds - 10) / 2);
@@ -59,6 +61,11 @@ impl Bounds {
                     "with {rounds} rounds its rate is {blocks} in {cycles} cycles, and its bound {} in {most}",
                     self.blocks
                 ));
+            }
+            let quicker = cycles - recipe.encryption_lead();
+            let is_broken = |most: &u64| quicker * self.blocks > most.saturating_mul(blocks);
+            if let Some(most) = self.encrypting.filter(is_broken) {
+                return Err(refused!("it encrypts in {quicker} cycles, and its bound is {most}"));
             }
             if let Some(most) = self.latency.filter(|&most| latency > most) {
                 return Err(refused!("its latency is {latency}, and its bound {most}"));
@@ -104,7 +111,7 @@ impl Entry {
         };
         match &self.bounds {
             Some(_) if !core.is_engine() => return Err(refused!("only an engine has `bounds`")),
-            Some(bounds) => bounds.hold(&core)?,
+            Some(bounds) => bounds.hold(&core, &self.configuration)?,
             None if core.listed && core.is_engine() => return Err(refused!("it has no `bounds`")),
             None => {}
         }
@@ -162,11 +169,13 @@ mod tests {
         let unrolled = "generator = 'unrolled', directions = 'encrypt', key_sizes = 'all', keying = 'loaded', \
                         backpressure = true, round = { sbox = 'block-ram', sbox_levels = 1, \
                         shift_stage = false, addition = 'one-level' }";
+        let byte = "generator = 'byte', two_way = true";
         let bounded = |bounds| format!("name = 'x'\nbounds = {{ blocks = 1, {bounds} }}");
         for (fields, configuration, cause) in [
             (bounded("cycles = [10, 12, 13]"), round, "1 in 14 cycles, and its bound 1 in 13"),
             (bounded("cycles = [10]"), round, "lack 12 rounds"),
             (bounded("cycles = [10, 12, 14], latency = 13"), round, "latency is 14"),
+            (bounded("cycles = [420], encrypting = 219"), byte, "encrypts in 220 cycles"),
             (bounded("cycles = [64]"), cell, "a change of direction"),
             ("name = 'x'".into(), round, "no `bounds`"),
             ("name = 'aes_round'".into(), round, "twice"),

@@ -81,6 +81,7 @@ impl Recipe {
             }
             Self::Round {} => Ok(round_entry(&[Size::Bits128], common)),
             Self::Rijndael {} => Ok(round_entry(&Size::ALL, common)),
+            Self::Byte { two_way } => Ok(byte_entry(*two_way, common)),
             Self::CellApb { engine } => peripherals::cell_apb(self, find(engine)?, common),
             Self::ModesApb { engine } => peripherals::modes_apb(self, find(engine)?, common),
             Self::ModesAxi { engine, capacity } => {
@@ -91,6 +92,11 @@ impl Recipe {
             Self::GcmStream { engine } => peripherals::gcm_stream(self, find(engine)?, common),
             Self::Kuo { engine } => peripherals::kuo(self, find(engine)?, common),
         }
+    }
+
+    /// The cycles by which an encryption is quicker than a decryption, in rate and in latency.
+    pub(super) fn encryption_lead(&self) -> u64 {
+        if matches!(self, Self::Byte { two_way: true }) { BYTE_ROUNDS } else { 0 }
     }
 }
 
@@ -244,6 +250,45 @@ fn cell_entry(Cell { sboxes, key_sizes, key_stores }: Cell, common: Core) -> Cor
             ("STORES", key_stores.into()),
             ("WIDE", (key_sizes == KeySizes::All).into()),
         ]),
+        ..common
+    }
+}
+
+/// The cycles of a byte-wide engine's ten rounds: four for the key's S-box and sixteen for the state's.
+const BYTE_ROUNDS: u64 = 10 * (4 + 16);
+
+/// A decryption first runs the key forward, which takes as long as the rounds.
+fn byte_entry(two_way: bool, common: Core) -> Core {
+    // The result starts to leave this far into the last round's sixteen cycles.
+    let (delay, expansion) = if two_way { (4, BYTE_ROUNDS) } else { (8, 0) };
+    let cycles = 16 + expansion + BYTE_ROUNDS + delay;
+    let row = Timing {
+        key_bits: Size::Bits128,
+        block_bits: Size::Bits128,
+        blocks: 1,
+        cycles,
+        latency: cycles - 31,
+        key_setup: None,
+    };
+    let mut notes = vec![
+        "A block is sixteen beats. Each has a byte of the block and the same byte of the cipher key.".into(),
+        "While it waits for a beat, in_ready is high in one cycle of four. A beat that directly follows another of its block is taken at once.".into(),
+        "The registers keep turning while the core is idle, with the last key and block in them. To save power, stop the clock.".into(),
+    ];
+    if two_way {
+        notes.push(format!(
+            "The cycle counts are those of a decryption. An encryption takes {} cycles, with a latency of {}.",
+            row.cycles - expansion,
+            row.latency - expansion
+        ));
+    }
+    Core {
+        directions: if two_way { Direction::ALL.to_vec() } else { vec![Direction::Encrypt] },
+        data_width: 8,
+        key_width: 8,
+        timing: vec![row],
+        notes,
+        glue: glue([("TWO_WAY", two_way.into())]),
         ..common
     }
 }

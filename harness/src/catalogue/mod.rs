@@ -178,6 +178,16 @@ impl Core {
         self.timing.iter().find(|row| (row.key_bits, row.block_bits) == (key, block))
     }
 
+    /// A row of `timing` is that of the slower direction. This is the same row in `direction`.
+    pub fn timing_in(&self, row: &Timing, direction: Direction) -> Result<Timing> {
+        let lead = match direction {
+            Direction::Encrypt => Recipe::of(self)?.encryption_lead(),
+            Direction::Decrypt => 0,
+        };
+        let [cycles, latency] = [row.cycles, row.latency].map(|slow| slow.saturating_sub(lead));
+        Ok(Timing { cycles, latency, ..*row })
+    }
+
     /// Refuses, by name, a mode, direction or size that the core lacks.
     pub fn supports(&self, mode: Mode, direction: Direction, key: Size, block: Size) -> Result<()> {
         let name = &self.name;

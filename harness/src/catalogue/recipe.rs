@@ -23,6 +23,9 @@ pub enum Recipe {
     Cell(Cell),
     Round {},
     Rijndael {},
+    Byte {
+        two_way: bool,
+    },
     CellApb {
         engine: String,
     },
@@ -77,6 +80,7 @@ impl Recipe {
             Self::Cell(_) => "cell",
             Self::Round {} => "round",
             Self::Rijndael {} => "rijndael",
+            Self::Byte { .. } => "byte",
             Self::CellApb { .. } => "cell_apb",
             Self::ModesApb { .. } => "modes_apb",
             Self::ModesAxi { .. } => "modes_axi",
@@ -91,7 +95,7 @@ impl Recipe {
     pub fn interface(&self) -> &'static str {
         match self {
             Self::Loop(_) | Self::Unrolled { .. } | Self::Cell(_) => "engine",
-            Self::Round {} | Self::Rijndael {} => "engine",
+            Self::Round {} | Self::Rijndael {} | Self::Byte { .. } => "engine",
             Self::CellApb { .. } => "small_apb",
             Self::ModesApb { .. } => "apb",
             Self::ModesAxi { .. } => "axi",

@@ -97,16 +97,17 @@ impl Job {
 
     /// Offers beats late, and takes results late where the engine allows it.
     fn with_stalls(&self, bench: &mut Bench) -> Result<Vec<u8>> {
-        let Ports { input, output, in_decrypt, .. } = Ports::find(bench)?;
+        let ports @ Ports { input, output, in_decrypt, .. } = Ports::find(bench)?;
         let length = input.beat(self.block.bytes());
-        let mut beats = self.input.chunks(length);
+        let mut beats = self.input.chunks(length).enumerate();
         let (mut result, mut waited) = (Vec::new(), 0_usize);
         bench.set_optional(in_decrypt, self.direction == Direction::Decrypt);
         for dice in noise("stalls", PATIENCE as usize) {
-            if let Some(beat) =
+            if let Some((index, beat)) =
                 (!bench.is_high(input.valid) && dice % 2 == 0).then(|| beats.next()).flatten()
             {
                 bench.set_bytes(input.data, beat);
+                ports.offer_key(bench, &self.key, index);
                 bench.set(input.valid, true);
             }
             bench.set_optional(output.ready, waited >= 2);

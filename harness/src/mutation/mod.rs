@@ -19,7 +19,7 @@ pub use simulation::Symptoms;
 use crate::catalogue::Core;
 use crate::{Result, parallel, refused};
 
-/// One core of each generator, and a peripheral.
+/// One core of each generator but the byte-wide one, and a peripheral.
 pub const CORES: [&str; 6] = [
     "aes_round",
     "aes128_round_enc",

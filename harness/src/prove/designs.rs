@@ -89,6 +89,7 @@ impl Planner<'_> {
         let timing = core.timing_for(case.key, case.block);
         let timing = timing
             .ok_or_else(|| refused!("the catalogue has no timing for {}-{case}", core.name))?;
+        let timing = core.timing_in(timing, case.direction)?;
         let mut checker = parameters([
             ("LOADED", (core.keying == Keying::Loaded).into()),
             ("KEY_WIDTH", core.key_width.max(32) as u64),

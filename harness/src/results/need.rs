@@ -144,6 +144,7 @@ impl Need {
         }
         let mut rows = figures.cycles.iter();
         let row = rows.find(|row| (row.key_bits, row.block_bits) == (key, Size::Bits128))?;
+        let row = &core.timing_in(row, mode.cipher_direction(direction)).ok()?;
         let streaming = 128.0 / bits_a_cycle(row);
         let awaits_last_result = matches!(
             (mode, direction),

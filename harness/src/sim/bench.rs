@@ -79,10 +79,13 @@ impl Bench {
         self.frame[pin.offset] & 1 == 1
     }
 
-    /// Drives an input of whole words with whole words of bytes. Byte 0 is the most significant,
-    /// and zeros follow the last.
+    /// Drives an input of whole words with whole words of bytes, or an input of one byte with
+    /// that. Byte 0 is the most significant, and zeros follow the last.
     #[inline]
     pub fn set_bytes(&mut self, pin: Pin, bytes: &[u8]) {
+        if let (8, &[byte]) = (pin.width, bytes) {
+            return self.set(pin, byte);
+        }
         assert!(
             pin.width.is_multiple_of(32)
                 && bytes.len().is_multiple_of(4)
@@ -94,9 +97,13 @@ impl Bench {
         }
     }
 
-    /// Fills `bytes` from the most significant end of a port of whole words.
+    /// Fills `bytes` from the most significant end of a port of whole words, or of one byte.
     #[inline]
     pub fn get_bytes(&self, pin: Pin, bytes: &mut [u8]) {
+        if let (8, [byte]) = (pin.width, &mut *bytes) {
+            *byte = self.frame[pin.offset] as u8;
+            return;
+        }
         assert!(
             pin.width.is_multiple_of(32)
                 && bytes.len().is_multiple_of(4)

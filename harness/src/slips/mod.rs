@@ -23,7 +23,7 @@ use crate::{Context, Result, elaborate, failed, results, testing};
 
 const SEED: u64 = 1;
 
-/// Cores of all five generators, each with its share of the slips: more where proofs are quick.
+/// Cores of five generators, each with its share of the slips: more where proofs are quick.
 const CORES: [(&str, usize); 6] = [
     ("aes128_round_enc", 5),
     ("aes128_loop_ram", 5),

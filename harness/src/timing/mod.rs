@@ -123,6 +123,16 @@ pub fn measure(core: &Core, options: &sim::Options) -> Result<Vec<Timing>> {
     sizes(core).map(row).collect()
 }
 
+/// A row for each key size and block size, in one direction.
+pub fn measure_in(
+    core: &Core,
+    options: &sim::Options,
+    direction: Direction,
+) -> Result<Vec<Timing>> {
+    let mut driver = Driver::new(sim::open(core, options)?)?;
+    sizes(core).map(|(key, block)| one_way(&mut driver, key, block, direction)).collect()
+}
+
 /// The most cycles that one change of direction adds to a run of blocks, over all sizes.
 pub fn turnaround(core: &Core, options: &sim::Options) -> Result<u64> {
     let [one, other] = core.directions[..] else {
@@ -137,7 +147,9 @@ pub fn turnaround(core: &Core, options: &sim::Options) -> Result<u64> {
                 run(driver.bench(), block, &directions)
                     .map(|passages| passages[3].first_out - passages[0].first_out)
             };
-            worst = worst.max(span([from, from, to, to])?.saturating_sub(span([from; 4])?));
+            // Of the three gaps between results, one is before a block of `from` and two of `to`.
+            let unturned = (span([from; 4])? + 2 * span([to; 4])?) / 3;
+            worst = worst.max(span([from, from, to, to])?.saturating_sub(unturned));
         }
     }
     Ok(worst)

@@ -106,16 +106,20 @@ impl Monitor {
 
     fn take_block_beat(&mut self, core: &Core, bench: &Bench, ports: &Ports) {
         if let Some(in_key) = ports.in_key {
-            self.cipher = Rijndael::aes(&bytes(bench, in_key, in_key.width / 8)).ok();
+            self.key.extend(bytes(bench, in_key, in_key.width / 8));
+            if self.key.len() == Size::Bits128.bytes() {
+                self.cipher = Rijndael::aes(&std::mem::take(&mut self.key)).ok();
+            }
         }
-        let cipher = self.cipher.as_ref().expect("in_ready has been checked");
-        let length = cipher.schedule().block_size().bytes();
+        let size = self.cipher.as_ref().map(|cipher| cipher.schedule().block_size());
+        let length = size.unwrap_or(Size::Bits128).bytes();
         let beat = ports.input.beat(length);
         self.block.extend(bytes(bench, ports.input.data, beat));
         if self.block.len() == length {
             let direction = ports
                 .in_decrypt
                 .map_or(core.directions[0], |pin| Direction::ALL[bench.get(pin) as usize]);
+            let cipher = self.cipher.as_ref().expect("in_ready has been checked");
             cipher.apply(direction, &mut self.block);
             for result in self.block.chunks(beat) {
                 let mut result = result.to_vec();

@@ -9,13 +9,15 @@ pub struct Driver {
     bench: Bench,
     ports: Ports,
     block: Size,
+    /// The key, if its parts go with a block's beats. A whole one just stays on its pins.
+    key_in_beats: Option<Vec<u8>>,
 }
 
 impl Driver {
     pub fn new(mut bench: Bench) -> Result<Self> {
         let ports = Ports::find(&bench)?;
         bench.set_optional(ports.output.ready, true);
-        Ok(Self { bench, ports, block: Size::Bits128 })
+        Ok(Self { bench, ports, block: Size::Bits128, key_in_beats: None })
     }
 
     pub fn bench(&mut self) -> &mut Bench {
@@ -29,9 +31,8 @@ impl BlockCipher for Driver {
         let size = Size::from_bytes(key.len())
             .ok_or_else(|| refused!("a key has 128, 192 or 256 bits"))?;
         self.block = block;
-        if let Some(in_key) = ports.in_key {
-            bench.set_bytes(in_key, key);
-        }
+        ports.offer_key(bench, key, 0);
+        self.key_in_beats = ports.in_key.filter(|pin| pin.width < size.bits()).map(|_| key.into());
         if let Some(channel) = ports.key {
             let ready = bench.pin("key_ready")?;
             bench.set_optional(ports.key_len, size_code(size));
@@ -47,15 +48,21 @@ impl BlockCipher for Driver {
     }
 
     fn transform(&mut self, direction: Direction, blocks: &mut [u8]) -> Result<()> {
-        let Self { bench, ports: Ports { input, output, in_decrypt, .. }, .. } = self;
+        let Self { bench, ports, key_in_beats, .. } = self;
+        let Ports { input, output, in_decrypt, .. } = &*ports;
         let beat = input.beat(self.block.bytes());
-        let offer = |bench: &mut Bench, rest: &[u8]| match rest.get(..beat) {
-            Some(next) => bench.set_bytes(input.data, next),
+        let offer = |bench: &mut Bench, blocks: &[u8], sent| match blocks.get(sent..sent + beat) {
+            Some(next) => {
+                bench.set_bytes(input.data, next);
+                if let Some(key) = key_in_beats.as_deref() {
+                    ports.offer_key(bench, key, sent / beat);
+                }
+            }
             None => bench.set(input.valid, false),
         };
         bench.set_optional(*in_decrypt, direction == Direction::Decrypt);
         bench.set(input.valid, true);
-        offer(bench, blocks);
+        offer(bench, blocks, 0);
 
         let (mut sent, mut received, mut idle) = (0, 0, 0);
         while received < blocks.len() {
@@ -63,7 +70,7 @@ impl BlockCipher for Driver {
             idle += 1;
             if input.moved(bench) {
                 sent += beat;
-                offer(bench, &blocks[sent..]);
+                offer(bench, blocks, sent);
             }
             if bench.is_high(output.valid) {
                 if received == sent {

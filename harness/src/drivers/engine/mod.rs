@@ -68,6 +68,16 @@ impl Ports {
             zeroize: optional("zeroize"),
         })
     }
+
+    /// With per-block keying, puts on `in_key` the part of `key` that goes with a beat, counted
+    /// from the first of any block.
+    pub(crate) fn offer_key(&self, bench: &mut Bench, key: &[u8], beat: usize) {
+        let Some(pin) = self.in_key else { return };
+        let parts = key.chunks(pin.width / 8);
+        if let Some(part) = parts.clone().nth(beat % parts.len().max(1)) {
+            bench.set_bytes(pin, part);
+        }
+    }
 }
 
 /// A size as `key_len` and `block_len` code it.
