@@ -6,6 +6,7 @@ use regex::Regex;
 use serde_json::json;
 
 use super::*;
+use crate::catalogue::configuration::{Cell, Configuration, KeySizes};
 use crate::delivery::trace::Scene;
 use crate::measure::Flow;
 use crate::output::{self, Scratch};
@@ -22,7 +23,7 @@ fn page_with(core: &Core, rtl: &Rtl, fpga: serde_json::Value) -> Result<String> 
     let figures = json!({ "cycles": cycles, "asic": asic, "fpga": fpga });
     let manifest = json!({
         "format": "", "version": 1, "core": core.name, "top": core.top(), "bluedael": "",
-        "rtl_edited": false, "tools": {}, "files": {},
+        "configuration": core.configuration, "rtl_edited": false, "tools": {}, "files": {},
         "results": { "proofs": [], "vectors": [], "simulations": [], "figures": figures },
     });
     let scene = Scene { title: String::new(), values: vec![], frames: vec![], drawn: false };
@@ -161,6 +162,19 @@ fn a_generator_with_no_outline_gets_the_default_one() -> Result<()> {
         let page = page(&Core { generator: "new".into(), ..known.clone() })?;
         let title = if known.is_engine() { ">Cipher rounds<" } else { ">Interface<" };
         assert!(page.contains(title), "{name}");
+    }
+    Ok(())
+}
+
+#[test]
+fn a_generated_core_is_described_by_its_configuration_and_measured_as_plain_verilog() -> Result<()>
+{
+    let chosen = Cell { sboxes: 16, key_sizes: KeySizes::Only128, key_stores: 2 };
+    let rtl = Rtl::shipped(catalogue::find("aes128_cell16")?)?;
+    let page = page_with(Configuration::Cell(chosen).core("mine")?, &rtl, json!({}))?;
+    for words in [">16 S-boxes<", ">Key stores<", "measure --verilog rtl/*.v --top bluedael_mine "]
+    {
+        assert!(page.contains(words), "{words}");
     }
     Ok(())
 }
