@@ -13,9 +13,10 @@ use minijinja::{Value, context};
 use outline::Outline;
 
 use super::manifest::Additions;
-use super::{Manifest, Trace, wave};
+use super::{Manifest, Trace, bridges, wave};
 use crate::catalogue::{Core, Interface, Role};
 use crate::measure::{PacketTable, bits_a_cycle, rate};
+use crate::release::Edition;
 use crate::rtl::Rtl;
 use crate::{Result, template};
 
@@ -89,8 +90,11 @@ fn described(core: &Core) -> Result<Value> {
         [Role::Clock, Role::Reset, Role::Zeroize].map(|role| interface.with_role(role));
     // A peripheral wipes its own registers no later than its engine does.
     let wipe = core.wipe_cycles.or(engine.and_then(|engine| engine.wipe_cycles));
+    let bridges: Vec<_> = (bridges::of(Edition::Today, core)?.iter())
+        .map(|(bridge, rtl)| context! { interface => bridge.interface, top => rtl.top, paths => bridges::paths(rtl) })
+        .collect();
     Ok(context! {
-        interface, outline, inner, credits, diagram, clock, reset, zeroize, wipe,
+        bridges, interface, outline, inner, credits, diagram, clock, reset, zeroize, wipe,
         features => core.features()?,
     })
 }

@@ -11,10 +11,9 @@ use crate::delivery::trace::Scene;
 use crate::measure::Flow;
 use crate::output::{self, Scratch};
 use crate::prove::{self, Purpose};
-use crate::release::Edition;
 use crate::sim::Layout;
 use crate::testing::{self, Reach};
-use crate::{Context, catalogue, process, results, tools};
+use crate::{Context, catalogue, delivery, process, results, tools};
 
 /// With no figure but made-up ones for standard cells, and whatever `fpga` has.
 fn page_with(core: &Core, rtl: &Rtl, fpga: serde_json::Value) -> Result<String> {
@@ -72,6 +71,21 @@ fn every_page_draws_each_port_and_names_a_paper_only_where_it_credits_it() {
             Ok(())
         },
     );
+}
+
+#[test]
+fn each_file_that_a_page_links_to_is_delivered() -> Result<()> {
+    let link = Regex::new(r##"href="([^#"][^"]*)""##).unwrap();
+    for (name, bridges) in [("aes_round", 0), ("aes_suite_apb", 2), ("aes_round_axi", 0)] {
+        let core = catalogue::find(name)?;
+        let (page, files) =
+            (page(core)?, delivery::fixed_files(core, &Rtl::shipped(core)?, &[], "")?);
+        let paths: Vec<_> =
+            link.captures_iter(&page).map(|link| link[1].replace("&#x2f;", "/")).collect();
+        assert_eq!(paths.iter().find(|path| !files.contains_key(*path)), None, "{name}");
+        assert_eq!(paths.iter().filter(|path| path.starts_with("bridges/")).count(), bridges);
+    }
+    Ok(())
 }
 
 /// What Icarus says of some lines, pasted into a module that has the core's clock and reset.
