@@ -1,24 +1,36 @@
 /* All that bluedael_init needs: the bus, keys, the five chained modes, the segments of the schemes,
- * and the self-test. It links by itself. */
+ * and the self-test. It is one file because programs for the first release compile no other. */
 #define BLUEDAEL_INTERNAL
 #include "bluedael.h"
 
-/* Keeps a register access in order with the accesses to memory and to other devices around it. */
-#if defined(BLUEDAEL_BARRIER)
-#elif !defined(__GNUC__)
-#define BLUEDAEL_BARRIER() ((void)0)
-#elif defined(__riscv)
-#define BLUEDAEL_BARRIER() __asm__ __volatile__("fence iorw, iorw" ::: "memory")
-#elif defined(__ARM_ARCH) && (__ARM_ARCH >= 7 || defined(__ARM_ARCH_6M__))
-#define BLUEDAEL_BARRIER() __asm__ __volatile__("dsb sy" ::: "memory")
+/* A word of a caller's buffer is moved whole only where its order and its aliasing are known. */
+#if defined(__GNUC__) && defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
+typedef uint32_t __attribute__((may_alias)) buffer_word;
+#define IS_ALIGNED(bytes) ((uintptr_t)(bytes) % 4 == 0)
 #else
-#define BLUEDAEL_BARRIER() __asm__ __volatile__("" ::: "memory")
+typedef uint32_t buffer_word;
+#define IS_ALIGNED(bytes) 0
+#endif
+
+/* The loop over blocks is always inlined, and the rest of a message's path unless size is asked. */
+#ifdef __GNUC__
+#define INNER static inline __attribute__((always_inline))
+#else
+#define INNER static inline
+#endif
+#if FOR_SIZE
+#define HOT static
+#else
+#define HOT INNER
 #endif
 
 /* Reads of STATUS within which a suite peripheral has finished any beat. */
 enum { POLLS_FOR_A_BEAT = 100 };
 
-static const uint8_t zeros[BLOCK] = {0};
+static const uint32_t zero_words[BLOCK / 4] = {0};
+static const uint8_t *const zeros = (const uint8_t *)zero_words;
+
+static bluedael_ledger ledgers[BLUEDAEL_PERIPHERALS];
 
 bluedael_result bluedael_mmio_read(void *base, uint32_t offset, uint32_t *value) {
     BLUEDAEL_BARRIER();
@@ -38,29 +50,143 @@ void bluedael_priv_wipe(void *bytes, size_t length) {
     for (size_t i = 0; bytes && i < length; i++) ((volatile uint8_t *)bytes)[i] = 0;
 }
 
-/* Writes `total` bytes to a port: the `length` given, and then zeros. */
-static bluedael_result put_bytes(const bluedael_device *device, uint32_t port, const uint8_t *bytes,
-                                 size_t length, size_t total) {
+INNER uint32_t reversed(uint32_t word) {
+    const uint32_t turned = word << 16 | word >> 16, lanes = 0x00ff00ff;
+    return (turned & lanes) << 8 | (turned >> 8 & lanes);
+}
+
+/* Between memory's order and the bus's. With CTRL.SWAP set, the peripheral does it. */
+INNER uint32_t ordered(uint32_t word, int swap) { return swap ? word : reversed(word); }
+
+/* From one to four bytes as a word, the first in its low bits, and the other way. */
+HOT uint32_t load_word(const uint8_t *bytes, size_t length) {
     uint32_t word = 0;
-    for (size_t i = 0; i < total; i++) {
-        word = word << 8 | (i < length ? bytes[i] : 0u);
-        if (i % 4 == 3) TRY(put(device, port, word));
+    if (length >= 4) {
+        return bytes[0] | (uint32_t)bytes[1] << 8 | (uint32_t)bytes[2] << 16 |
+               (uint32_t)bytes[3] << 24;
+    }
+    while (length--) word = word << 8 | bytes[length];
+    return word;
+}
+
+HOT void store_word(uint8_t *bytes, size_t length, uint32_t word) {
+    bytes[0] = (uint8_t)word;
+    if (length > 1) bytes[1] = (uint8_t)(word >> 8);
+    if (length > 2) bytes[2] = (uint8_t)(word >> 16);
+    if (length > 3) bytes[3] = (uint8_t)(word >> 24);
+}
+
+/* Writes `total` bytes to a port: the `length` given, and then zeros. */
+static bluedael_result put_bytes(const bluedael_device *device, uint32_t offset,
+                                 const uint8_t *bytes, size_t length, size_t total, int swap) {
+    for (size_t i = 0; i < total; i += 4) {
+        const uint32_t word = i < length ? load_word(bytes + i, length - i) : 0;
+        TRY(put(device, offset, ordered(word, swap)));
     }
     return BLUEDAEL_OK;
 }
 
 /* Reads four words, `stride` bytes apart, and keeps at most `length` bytes of them. */
-static bluedael_result get_block(const bluedael_device *device, uint32_t offset, uint32_t stride,
-                                 uint8_t *bytes, size_t length) {
-    uint32_t word = 0;
-    for (uint32_t i = 0; i < BLOCK; i++, word <<= 8) {
-        if (i % 4 == 0) {
-            TRY(get(device, offset, &word));
-            offset += stride;
-        }
-        if (i < length) bytes[i] = (uint8_t)(word >> 24);
+static bluedael_result get_bytes(const bluedael_device *device, uint32_t offset, uint32_t stride,
+                                 uint8_t *bytes, size_t length, int swap) {
+    for (size_t i = 0; i < BLOCK; i += 4, offset += stride) {
+        uint32_t word;
+        TRY(get(device, offset, &word));
+        if (i < length) store_word(bytes + i, length - i, ordered(word, swap));
     }
     return BLUEDAEL_OK;
+}
+
+/* The fast bus. No access there can fail, and a read of DATA_OUT waits for its result. */
+
+typedef volatile uint32_t *port;
+
+HOT port port_at(const bluedael_device *device, uint32_t offset) {
+    return device->mapped + offset / 4;
+}
+
+static void write_block(port to, const uint8_t *in, size_t length, int swap) {
+    if (swap && length >= BLOCK && IS_ALIGNED(in)) {
+        const buffer_word *const words = (const void *)in;
+        *to = words[0], *to = words[1], *to = words[2], *to = words[3];
+    } else {
+        for (size_t i = 0; i < BLOCK; i += 4) {
+            *to = i < length ? ordered(load_word(in + i, length - i), swap) : 0;
+        }
+    }
+    BLUEDAEL_BARRIER();
+}
+
+static void read_block(port from, uint8_t *out, size_t length, int swap) {
+    if (swap && length >= BLOCK && IS_ALIGNED(out)) {
+        buffer_word *const words = (void *)out;
+        words[0] = *from, words[1] = *from, words[2] = *from, words[3] = *from;
+    } else {
+        for (size_t i = 0; i < BLOCK; i += 4) {
+            const uint32_t word = *from;
+            if (i < length) store_word(out + i, length - i, ordered(word, swap));
+        }
+    }
+    BLUEDAEL_BARRIER();
+}
+
+/* The loop that sets the driver's speed: it writes a block and reads one, at least once. The next
+ * block is loaded between the stores of a result, each of which keeps a simple bus for a while. */
+INNER void exchange(port to, port from, const buffer_word *in, const buffer_word *end,
+                    buffer_word *out, int swap) {
+    uint32_t a = in[0], b = in[1], c = in[2], d = in[3], e, f, g, h;
+    for (;; out += 4) {
+        *to = ordered(a, swap), *to = ordered(b, swap);
+        *to = ordered(c, swap), *to = ordered(d, swap);
+        BLUEDAEL_BARRIER();
+        e = *from, f = *from, g = *from, h = *from;
+        BLUEDAEL_BARRIER();
+        if (UNLIKELY((in += 4) == end)) break;
+        out[0] = ordered(e, swap), a = in[0];
+        out[1] = ordered(f, swap), b = in[1];
+        out[2] = ordered(g, swap), c = in[2];
+        out[3] = ordered(h, swap), d = in[3];
+    }
+    out[0] = ordered(e, swap), out[1] = ordered(f, swap);
+    out[2] = ordered(g, swap), out[3] = ordered(h, swap);
+}
+
+/* Only the schemes have blocks with no result, and they always swap. */
+HOT void run_aligned(port to, port from, const buffer_word *in, buffer_word *out, size_t length,
+                     int swap) {
+    const buffer_word *const end = in + length / 4;
+    if (!out) {
+        for (; in != end; in += 4) *to = in[0], *to = in[1], *to = in[2], *to = in[3];
+    } else if (swap) {
+        exchange(to, from, in, end, out, 1);
+    } else {
+        exchange(to, from, in, end, out, 0);
+    }
+}
+
+HOT bluedael_result put_block(const bluedael_device *device, uint32_t offset, const uint8_t *in,
+                              size_t length, int swap) {
+    if (UNLIKELY(!device->mapped)) return put_bytes(device, offset, in, length, BLOCK, swap);
+    write_block(port_at(device, offset), in, length, swap);
+    return BLUEDAEL_OK;
+}
+
+bluedael_result bluedael_priv_put_block(const bluedael_device *device, const uint8_t *in,
+                                        size_t length, int swap) {
+    return put_block(device, AT(DATA_IN), in, length, swap);
+}
+
+bluedael_result bluedael_priv_get_block(const bluedael_device *device, uint8_t *out, size_t length,
+                                        int swap) {
+    if (!device->mapped) return get_bytes(device, AT(DATA_OUT), 0, out, length, swap);
+    read_block(port_at(device, AT(DATA_OUT)), out, length, swap);
+    return BLUEDAEL_OK;
+}
+
+bluedael_result bluedael_priv_set_swap(const bluedael_device *device, int swap) {
+    uint32_t ctrl;
+    TRY(get(device, AT(CTRL), &ctrl));
+    return put(device, AT(CTRL), (ctrl & ~MASK(CTRL, SWAP)) | PUT(swap, CTRL, SWAP));
 }
 
 static bluedael_result poll_status(const bluedael_device *device, uint32_t mask, int keyed,
@@ -83,8 +209,9 @@ static bluedael_result wait_idle(const bluedael_device *device) {
 }
 
 bluedael_result bluedael_zeroize(bluedael_device *device) {
-    device->in_message = 0;
-    device->open = NULL;
+    bluedael_ledger *const ledger = device->ledger;
+    take_turn(device);
+    if (ledger) ledger->keys[0] = ledger->keys[1] = ledger->busy = 0;
     return put(device, AT(COMMAND), MASK(COMMAND, ZEROIZE));
 }
 
@@ -96,8 +223,7 @@ static bluedael_result drop_key(bluedael_device *device) {
 }
 
 bluedael_result bluedael_priv_abandon(bluedael_device *device) {
-    device->in_message = 0;
-    device->open = NULL;
+    take_turn(device);
     TRY(put(device, AT(COMMAND), MASK(COMMAND, SUSPEND)));
     const bluedael_result result =
         poll_status(device, MASK(STATUS, SUSPENDED), 0, POLLS_FOR_A_BEAT);
@@ -128,6 +254,11 @@ bluedael_result bluedael_priv_inspect(const bluedael_device *device, unsigned sl
     return BLUEDAEL_OK;
 }
 
+/* Whether the hardware's own view of a slot can be taken for this device's. */
+HOT int is_trusted(const bluedael_device *device, unsigned slot) {
+    return !(device->stale >> slot & 1) && !has_foreign_key(device, slot);
+}
+
 /* Whether a slot may and can run the mode with this bit of LOCK.MODES. Adds its LOCK to `locks`. */
 static bluedael_result admit(const bluedael_device *device, unsigned slot, unsigned mode,
                              bluedael_direction direction, uint32_t *locks) {
@@ -137,13 +268,45 @@ static bluedael_result admit(const bluedael_device *device, unsigned slot, unsig
     TRY(bluedael_priv_inspect(device, slot, &lock, &keyed));
     *locks |= lock;
     if (lock & (way | PUT(1u << mode, LOCK, MODES))) return BLUEDAEL_LOCKED;
+    if (has_foreign_key(device, slot)) return BLUEDAEL_KEY_CHANGED;
     return keyed ? BLUEDAEL_OK : BLUEDAEL_NO_KEY;
+}
+
+/* The same for every slot that a message uses. */
+static bluedael_result admit_all(const bluedael_device *device, unsigned slot, unsigned mode,
+                                 bluedael_direction direction, uint32_t *locks) {
+    uint32_t found = 0;
+    if (mode == (unsigned)BLUEDAEL_CTR + (unsigned)BLUEDAEL_XTS) {
+        TRY(admit(device, slot ^ 1, mode, direction, &found));
+    }
+    TRY(admit(device, slot, mode, direction, &found));
+    if (locks) *locks = found;
+    return BLUEDAEL_OK;
+}
+
+/* Whether a suite peripheral takes the message that has been set up. Only a refusal is worth the
+ * time of finding out why. If no slot is at fault, XTS does not take its keys' lengths. */
+HOT bluedael_result check_ready(const bluedael_device *device, unsigned slot, unsigned mode,
+                                bluedael_direction direction) {
+    uint32_t status;
+    TRY(get(device, AT(STATUS), &status));
+    if (GET(status, STATUS, READY)) return BLUEDAEL_OK;
+    TRY(admit_all(device, slot, mode, direction, NULL));
+    return BLUEDAEL_NO_KEY;
 }
 
 static bluedael_result write_key(const bluedael_device *device, unsigned slot, const uint8_t *key,
                                  size_t length) {
     TRY(put(device, AT(CTRL), PUT(length / 8 - 2, CTRL, KEY_LEN) | PUT(slot, CTRL, SLOT)));
-    return put_bytes(device, AT(KEY), key, length, length);
+    return put_bytes(device, AT(KEY), key, length, length, 0);
+}
+
+/* Notes that the slot is about to get a key of this device's. */
+static void claim(bluedael_device *device, unsigned slot) {
+    bluedael_ledger *const ledger = device->ledger;
+    device->stale = (uint8_t)(device->stale | 1u << slot);
+    device->loads[slot] = ledger ? new_ticket(ledger) : device->loads[slot] + 1;
+    if (ledger) ledger->keys[slot] = device->loads[slot];
 }
 
 /* Rids a slot of its key. Only zeroize can empty one, and it would empty both, so on a suite
@@ -151,13 +314,16 @@ static bluedael_result write_key(const bluedael_device *device, unsigned slot, c
 static bluedael_result vacate(bluedael_device *device, unsigned slot, int for_sideload) {
     uint32_t lock, access = 0;
     int keyed;
-    if (!is_suite(device)) return drop_key(device);
+    if (!is_suite(device)) {
+        TRY(drop_key(device));
+        claim(device, slot);
+        return BLUEDAEL_OK;
+    }
     TRY(bluedael_priv_abandon(device));
     TRY(bluedael_priv_inspect(device, slot, &lock, &keyed));
     if (for_sideload) TRY(get(device, AT(ACCESS), &access));
     if (GET(lock, LOCK, KEY) || GET(access, ACCESS, NO_SIDELOAD)) return BLUEDAEL_LOCKED;
-    device->stale = (uint8_t)(device->stale | 1u << slot);
-    device->loads[slot]++;
+    claim(device, slot);
     /* This clears STATUS.SIDELOADED, so that a refusal shows even on a bus that hides it. */
     return for_sideload ? write_key(device, slot, zeros, BLOCK) : BLUEDAEL_OK;
 }
@@ -195,77 +361,136 @@ static int has_mode(const bluedael_device *device, bluedael_mode mode) {
 }
 
 bluedael_result bluedael_set_key(bluedael_device *device, const uint8_t *key, size_t length) {
-    if (!device->tested) return BLUEDAEL_SELF_TEST;
+    TRY(check_usable(device));
     if (!key) return BLUEDAEL_INVALID;
     if (!has_key_length(device, length)) return BLUEDAEL_UNSUPPORTED;
     return bluedael_priv_load(device, device->slot, key, length);
 }
 
 bluedael_result bluedael_sideload_key(bluedael_device *device) {
-    if (!device->tested) return BLUEDAEL_SELF_TEST;
+    TRY(check_usable(device));
     if (!GET(device->caps, CAPS, SIDELOAD)) return BLUEDAEL_UNSUPPORTED;
     return bluedael_priv_load(device, device->slot, NULL, 0);
 }
 
 static bluedael_result configure(bluedael_device *device, bluedael_mode mode,
                                  bluedael_direction direction, const uint8_t *iv) {
+    const unsigned slot = device->slot;
     if (is_suite(device)) {
-        uint32_t locks = 0;
         TRY(bluedael_priv_abandon(device));
-        TRY(admit(device, device->slot, mode, direction, &locks));
+        if (device->stale >> slot & 1) TRY(admit_all(device, slot, mode, direction, NULL));
+    } else {
+        take_turn(device);
+        TRY(wait_idle(device));
     }
-    TRY(wait_idle(device));
     /* Each update is a packet of its own on a stream, so the chain must outlast tlast. */
     TRY(put(device, AT(CTRL),
             PUT(mode, CTRL, MODE) | PUT(direction, CTRL, DECRYPT) | MASK(CTRL, CHAIN) |
-                PUT(device->slot, CTRL, SLOT)));
-    return mode == BLUEDAEL_ECB ? BLUEDAEL_OK : put_bytes(device, AT(IV), iv, BLOCK, BLOCK);
+                PUT(slot, CTRL, SLOT)));
+    if (mode != BLUEDAEL_ECB) TRY(put_block(device, AT(IV), iv, BLOCK, 0));
+    return is_suite(device) ? check_ready(device, slot, mode, direction) : BLUEDAEL_OK;
 }
 
 bluedael_result bluedael_start(bluedael_device *device, bluedael_mode mode,
                                bluedael_direction direction, const uint8_t *iv) {
+    if (is_busy(device)) return BLUEDAEL_BUSY;
     device->in_message = 0;
-    if (!device->tested) return BLUEDAEL_SELF_TEST;
+    TRY(check_usable(device));
     if (!has_mode(device, mode)) return BLUEDAEL_UNSUPPORTED;
     if ((unsigned)direction > BLUEDAEL_DECRYPT || (mode != BLUEDAEL_ECB && !iv)) {
         return BLUEDAEL_INVALID;
     }
+    /* These two must not settle, which would wipe a key that is someone else's. */
+    if (has_foreign_key(device, device->slot)) return BLUEDAEL_KEY_CHANGED;
+    if (device->stale && !is_suite(device)) return BLUEDAEL_NO_KEY;
     TRY(bluedael_priv_settle(device, configure(device, mode, direction, iv)));
     device->mode = mode;
     device->in_message = 1;
     return BLUEDAEL_OK;
 }
 
-/* Keeps as many blocks written ahead as the peripheral takes. With no `out`, none has a result.
- * With `last` they end a segment, which has a block even if it has no bytes. */
-static bluedael_result run_ports(const bluedael_device *device, const uint8_t *in, uint8_t *out,
-                                 size_t length, int last) {
-    const size_t ahead = GET(device->caps, CAPS, DEPTH) * BLOCK, end = length ? length : 1;
-    size_t sent = 0;
-    for (size_t taken = 0; taken < end; taken += BLOCK) {
-        for (; sent < end && sent - taken < ahead; sent += BLOCK) {
-            if (last && end - sent <= BLOCK) TRY(put(device, AT(LAST), (uint32_t)(length - sent)));
-            TRY(put_bytes(device, AT(DATA_IN), in + sent, length - sent, BLOCK));
+/* How far the reads of results trail the writes: by a block, if the peripheral takes two. */
+static size_t lag_of(const bluedael_device *device) {
+    return GET(device->caps, CAPS, DEPTH) > 1 ? BLOCK : 0;
+}
+
+/* Where the last block starts. A segment has one even if it has no bytes. */
+static size_t last_block(size_t length) { return length ? (length - 1) / BLOCK * BLOCK : 0; }
+
+HOT void announce(const bluedael_device *device, size_t length, int last) {
+    BLUEDAEL_BARRIER();
+    if (last) *port_at(device, AT(LAST)) = (uint32_t)length;
+    BLUEDAEL_BARRIER();
+}
+
+static void run_many(const bluedael_device *device, const uint8_t *in, uint8_t *out, size_t length,
+                     int last, int swap) {
+    const port to = port_at(device, AT(DATA_IN)), from = port_at(device, AT(DATA_OUT));
+    const size_t final = last_block(length), lag = out ? lag_of(device) : 0;
+    if (lag) write_block(to, in, BLOCK, swap);
+    if (UNLIKELY(final == lag || !IS_ALIGNED(in) || !IS_ALIGNED(out))) {
+        for (size_t at = lag; at < final; at += BLOCK) {
+            write_block(to, in + at, BLOCK, swap);
+            if (out) read_block(from, out + at - lag, BLOCK, swap);
         }
-        if (!out) continue;
+    } else {
+        run_aligned(to, from, (const void *)(in + lag), (void *)out, final - lag, swap);
+    }
+    announce(device, length - final, last);
+    write_block(to, in + final, length - final, swap);
+    if (lag) read_block(from, out + final - lag, BLOCK, swap);
+    if (out) read_block(from, out + final, length - final, swap);
+}
+
+/* With no `out`, the blocks have no result. With `last` they end a segment. Most of a scheme's
+ * segments are one block, and much of a short message's time, so those skip the loops. */
+HOT void run_mapped(const bluedael_device *device, const uint8_t *in, uint8_t *out, size_t length,
+                    int last, int swap) {
+    if (length > BLOCK) {
+        run_many(device, in, out, length, last, swap);
+        return;
+    }
+    announce(device, length, last);
+    write_block(port_at(device, AT(DATA_IN)), length ? in : zeros, length ? length : BLOCK, swap);
+    if (out) read_block(port_at(device, AT(DATA_OUT)), out, length, swap);
+}
+
+/* The same on any other bus. */
+static bluedael_result run_polled(const bluedael_device *device, const uint8_t *in, uint8_t *out,
+                                  size_t length, int last, int swap) {
+    const size_t final = last_block(length), lag = out ? lag_of(device) : 0;
+    for (size_t at = 0; at <= final + lag; at += BLOCK) {
+        if (at == final && last) TRY(put(device, AT(LAST), (uint32_t)(length - at)));
+        if (at <= final) TRY(put_bytes(device, AT(DATA_IN), in + at, length - at, BLOCK, swap));
+        if (!out || at < lag) continue;
         TRY(bluedael_priv_wait(device, MASK(STATUS, OUT_VALID), 1));
-        TRY(get_block(device, AT(DATA_OUT), 0, out + taken, length - taken));
+        TRY(get_bytes(device, AT(DATA_OUT), 0, out + at - lag, length - (at - lag), swap));
     }
     return BLUEDAEL_OK;
 }
 
 static bluedael_result run(const bluedael_device *device, const uint8_t *in, uint8_t *out,
                            size_t length) {
+    const int streams = GET(device->caps, CAPS, STREAM) != 0;
+    /* It is cleared again, since a program may move the message's other blocks by itself. */
+    const int swap = is_suite(device) && !streams && device->mapped && length > 2 * BLOCK;
     TRY(wait_idle(device));
-    TRY(GET(device->caps, CAPS, STREAM) ? device->bus->stream(device->bus->context, in, out, length)
-                                        : run_ports(device, in, out, length, 0));
+    if (swap) TRY(bluedael_priv_set_swap(device, 1));
+    if (streams) {
+        TRY(device->bus->stream(device->bus->context, in, out, length));
+    } else if (device->mapped) {
+        run_mapped(device, in, out, length, 0, swap);
+    } else {
+        TRY(run_polled(device, in, out, length, 0, 0));
+    }
     /* If the key is still there, no zeroize has cut into the output. */
-    return wait_idle(device);
+    TRY(wait_idle(device));
+    return swap ? bluedael_priv_set_swap(device, 0) : BLUEDAEL_OK;
 }
 
 bluedael_result bluedael_update(bluedael_device *device, const uint8_t *in, uint8_t *out,
                                 size_t length) {
-    if (!device->in_message) return BLUEDAEL_NO_MESSAGE;
+    TRY(check_turn(device, device->in_message));
     if (length == 0) return BLUEDAEL_OK;
     if (!in || !out || (length % BLOCK && device->mode <= BLUEDAEL_CBC)) return BLUEDAEL_INVALID;
     device->in_message = length % BLOCK == 0;
@@ -274,9 +499,9 @@ bluedael_result bluedael_update(bluedael_device *device, const uint8_t *in, uint
 
 bluedael_result bluedael_get_iv(bluedael_device *device, uint8_t *iv) {
     if (!GET(device->caps, CAPS, IV_OUT)) return BLUEDAEL_UNSUPPORTED;
-    if (!device->in_message) return BLUEDAEL_NO_MESSAGE;
+    TRY(check_turn(device, device->in_message));
     if (!iv || device->mode == BLUEDAEL_ECB) return BLUEDAEL_INVALID;
-    TRY(bluedael_priv_settle(device, get_block(device, AT(IV_OUT), 4, iv, BLOCK)));
+    TRY(bluedael_priv_settle(device, get_bytes(device, AT(IV_OUT), 4, iv, BLOCK, 0)));
     return bluedael_priv_settle(device, wait_idle(device));
 }
 
@@ -296,85 +521,100 @@ bluedael_result bluedael_priv_open(bluedael_device *device, const bluedael_setup
                                    bluedael_direction direction, unsigned slot, uint32_t *locks) {
     const bluedael_scheme scheme = setup->scheme;
     const unsigned mode = (unsigned)BLUEDAEL_CTR + (unsigned)scheme;
-    uint32_t status;
-    *locks = 0;
     TRY(bluedael_priv_abandon(device));
-    if (scheme == BLUEDAEL_XTS) TRY(admit(device, slot ^ 1, mode, direction, locks));
-    TRY(admit(device, slot, mode, direction, locks));
+    if (UNLIKELY(locks || !is_trusted(device, slot) ||
+                 (scheme == BLUEDAEL_XTS && !is_trusted(device, slot ^ 1)))) {
+        TRY(admit_all(device, slot, mode, direction, locks));
+    }
     TRY(put(device, AT(CTRL),
             PUT(scheme, CTRL, SCHEME) | PUT(direction, CTRL, DECRYPT) | PUT(slot, CTRL, SLOT) |
-                PUT(setup->tag_length, CTRL, TAG_BYTES)));
+                PUT(setup->tag_length, CTRL, TAG_BYTES) | MASK(CTRL, SWAP)));
     if (scheme == BLUEDAEL_CCM || scheme == BLUEDAEL_XTS) {
         TRY(put(device, AT(AAD_BYTES), (uint32_t)setup->data_length));
         TRY(put(device, AT(TEXT_BYTES), (uint32_t)setup->text_length));
     }
     TRY(put(device, AT(OUTCOME), UINT32_MAX));
-    /* What is left to go wrong is a pair of keys whose lengths XTS does not take. */
-    TRY(get(device, AT(STATUS), &status));
-    return GET(status, STATUS, READY) ? BLUEDAEL_OK : BLUEDAEL_NO_KEY;
+    return check_ready(device, slot, mode, direction);
 }
 
 static bluedael_result check_key(const bluedael_device *device) {
-    return bluedael_priv_wait(device, MASK(STATUS, KEY_VALID), 1);
+    uint32_t status;
+    TRY(get(device, AT(STATUS), &status));
+    return GET(status, STATUS, KEY_VALID) ? BLUEDAEL_OK : BLUEDAEL_NO_KEY;
+}
+
+/* Reports any flag on a message's results. Once it has `ended`, it must also have passed. */
+static bluedael_result check_outcome(const bluedael_device *device, int ended) {
+    uint32_t outcome;
+    TRY(get(device, AT(OUTCOME), &outcome));
+    /* If the key is still there, no zeroize has cut into the output or cleared the flags. */
+    TRY(check_key(device));
+    if (outcome == MASK(OUTCOME, PASSED)) return BLUEDAEL_OK;
+    if (GET(outcome, OUTCOME, EQUAL_KEYS)) return BLUEDAEL_EQUAL_KEYS;
+    if (GET(outcome, OUTCOME, MALFORMED)) return BLUEDAEL_BAD_LENGTH;
+    if (GET(outcome, OUTCOME, TAG_WRONG)) return BLUEDAEL_BAD_TAG;
+    /* No flag is not enough: a read that is refused gives none either. */
+    return ended ? BLUEDAEL_BUS_ERROR : BLUEDAEL_OK;
+}
+
+static bluedael_result send_unmapped(const bluedael_device *device, const uint8_t *in, uint8_t *out,
+                                     size_t length, int last) {
+    if (!length) in = zeros;
+    TRY(check_key(device));
+    return GET(device->caps, CAPS, STREAM)
+               ? device->transfer(device->bus->context, in, out, length, last)
+               : run_polled(device, in, out, length, last, 1);
+}
+
+/* Sends part of a segment, and leaves the flags unread. */
+HOT bluedael_result send_part(const bluedael_device *device, const uint8_t *in, uint8_t *out,
+                              size_t length, int last) {
+    if (UNLIKELY(!device->mapped || GET(device->caps, CAPS, STREAM))) {
+        return send_unmapped(device, in, out, length, last);
+    }
+    run_mapped(device, in, out, length, last, 1);
+    return BLUEDAEL_OK;
 }
 
 bluedael_result bluedael_priv_send(const bluedael_device *device, const uint8_t *in, uint8_t *out,
                                    size_t length, int last) {
-    uint32_t outcome;
-    if (!length) in = zeros;
-    TRY(check_key(device));
-    TRY(GET(device->caps, CAPS, STREAM)
-            ? device->transfer(device->bus->context, in, out, length, last)
-            : run_ports(device, in, out, length, last));
-    if (!out) return BLUEDAEL_OK;
-    TRY(get(device, AT(OUTCOME), &outcome));
-    /* If the key is still there, no zeroize has cut into the output or cleared the flags. */
-    TRY(check_key(device));
-    if (GET(outcome, OUTCOME, EQUAL_KEYS)) return BLUEDAEL_EQUAL_KEYS;
-    if (GET(outcome, OUTCOME, MALFORMED)) return BLUEDAEL_BAD_LENGTH;
-    return GET(outcome, OUTCOME, TAG_WRONG) ? BLUEDAEL_BAD_TAG : BLUEDAEL_OK;
+    /* The key may have gone since the caller's last call. */
+    if (device->mapped) TRY(check_key(device));
+    TRY(send_part(device, in, out, length, last));
+    return out ? check_outcome(device, 0) : BLUEDAEL_OK;
 }
 
 bluedael_result bluedael_priv_close(const bluedael_device *device, const uint8_t *received,
                                     uint8_t *made, size_t length) {
-    uint8_t unused[BLOCK];
-    uint32_t outcome;
-    if (length) {
-        const uint8_t *const in = received ? received : zeros;
-        TRY(bluedael_priv_send(device, in, made ? made : unused, length, 1));
-    }
-    /* No flag is not enough: a read that is refused gives none either. */
-    TRY(get(device, AT(OUTCOME), &outcome));
-    if (outcome == MASK(OUTCOME, PASSED)) return BLUEDAEL_OK;
-    TRY(check_key(device));
-    return BLUEDAEL_BUS_ERROR;
+    uint32_t unused[BLOCK / 4];
+    uint8_t *const out = made ? made : (uint8_t *)unused;
+    if (length) TRY(send_part(device, received ? received : zeros, out, length, 1));
+    return check_outcome(device, 1);
 }
 
 static bluedael_result run_segments(const bluedael_device *device, const bluedael_setup *setup,
                                     const uint8_t *data, const uint8_t *in, uint8_t *out) {
     const size_t length = setup->text_length;
     uint8_t unused;
-    if (setup->iv_length) TRY(bluedael_priv_send(device, setup->iv, NULL, setup->iv_length, 1));
-    if (has_data(setup->scheme)) TRY(bluedael_priv_send(device, data, NULL, setup->data_length, 1));
-    if (!has_text(setup->scheme)) return BLUEDAEL_OK;
-    return bluedael_priv_send(device, in, length ? out : &unused, length, 1);
+    if (setup->iv_length) TRY(send_part(device, setup->iv, NULL, setup->iv_length, 1));
+    if (has_data(setup->scheme)) TRY(send_part(device, data, NULL, setup->data_length, 1));
+    return has_text(setup->scheme) ? send_part(device, in, length ? out : &unused, length, 1)
+                                   : BLUEDAEL_OK;
 }
 
 bluedael_result bluedael_priv_run(bluedael_device *device, const bluedael_setup *setup,
                                   bluedael_direction direction, const uint8_t *data,
                                   const uint8_t *in, uint8_t *out, const uint8_t *received,
                                   uint8_t *made) {
-    uint32_t locks;
-    TRY(bluedael_priv_settle(device,
-                             bluedael_priv_open(device, setup, direction, device->slot, &locks)));
-    bluedael_result result = run_segments(device, setup, data, in, out);
+    bluedael_result result = bluedael_priv_open(device, setup, direction, device->slot, NULL);
+    if (UNLIKELY(result != BLUEDAEL_OK)) return bluedael_priv_settle(device, result);
+    result = run_segments(device, setup, data, in, out);
     if (result == BLUEDAEL_OK) {
         result = bluedael_priv_close(device, received, made, setup->tag_length);
     }
-    if (result != BLUEDAEL_OK) {
-        bluedael_priv_wipe(out, setup->text_length);
-        bluedael_priv_wipe(made, setup->tag_length);
-    }
+    if (result == BLUEDAEL_OK) return result;
+    bluedael_priv_wipe(out, setup->text_length);
+    bluedael_priv_wipe(made, setup->tag_length);
     return bluedael_priv_settle(device, result);
 }
 
@@ -560,7 +800,9 @@ static bluedael_result test(bluedael_device *device, unsigned *loadable) {
     const uint8_t slot = device->slot, was_tested = device->tested;
     int ran = 0;
     device->tested = 1;
+    if (device->ledger) device->ledger->failed = 0;
     const bluedael_result result = check_all(device, loadable, &ran);
+    if (device->ledger) device->ledger->failed = result == BLUEDAEL_SELF_TEST;
     device->slot = slot;
     device->tested = result == BLUEDAEL_OK && (ran || was_tested);
     if (result != BLUEDAEL_OK) (void)bluedael_zeroize(device);
@@ -569,25 +811,42 @@ static bluedael_result test(bluedael_device *device, unsigned *loadable) {
 
 bluedael_result bluedael_self_test(bluedael_device *device) {
     unsigned loadable;
-    return test(device, &loadable);
+    return is_busy(device) ? BLUEDAEL_BUSY : test(device, &loadable);
 }
 
 bluedael_result bluedael_init(bluedael_device *device, const bluedael_bus *bus) {
     return bluedael_init_with_transfer(device, bus, NULL);
 }
 
-bluedael_result bluedael_init_with_transfer(bluedael_device *device, const bluedael_bus *bus,
-                                            bluedael_transfer transfer) {
+/* The peripheral's ledger, or null if all are taken. */
+static bluedael_ledger *find_ledger(const bluedael_bus *bus) {
+    for (bluedael_ledger *ledger = ledgers; ledger != ledgers + BLUEDAEL_PERIPHERALS; ledger++) {
+        if (!ledger->read) {
+            ledger->read = bus->read;
+            ledger->context = bus->context;
+        }
+        if (ledger->read == bus->read && ledger->context == bus->context) return ledger;
+    }
+    return NULL;
+}
+
+bluedael_result bluedael_priv_identify(bluedael_device *device, const bluedael_bus *bus,
+                                       bluedael_transfer transfer) {
     uint32_t id, caps;
-    unsigned loadable = 1;
     device->bus = bus;
+    device->mapped = NULL;
     device->caps = 0;
     device->mode = BLUEDAEL_ECB;
     device->tested = device->in_message = device->partly_tested = device->slot = device->stale = 0;
-    device->loads[0] = device->loads[1] = 0;
+    device->loads[0] = device->loads[1] = device->turn = 0;
+    device->ledger = NULL;
     device->transfer = transfer;
     device->open = NULL;
+    device->reserve = NULL;
     if (!bus || !bus->read || !bus->write || !bus->poll_limit) return BLUEDAEL_INVALID;
+    if (bus->read == bluedael_mmio_read && bus->write == bluedael_mmio_write) {
+        device->mapped = bus->context;
+    }
     TRY(get(device, AT(ID), &id));
     if (GET(id, ID, MAGIC) != BLUEDAEL__ID__MAGIC_reset ||
         GET(id, ID, MAJOR) != BLUEDAEL__ID__MAJOR_reset) {
@@ -596,6 +855,18 @@ bluedael_result bluedael_init_with_transfer(bluedael_device *device, const blued
     TRY(get(device, AT(CAPS), &caps));
     if (GET(caps, CAPS, STREAM) && !bus->stream) return BLUEDAEL_INVALID;
     device->caps = caps;
+    device->ledger = find_ledger(bus);
+    for (unsigned slot = 0; device->ledger && slot < 2; slot++) {
+        device->loads[slot] = device->ledger->keys[slot];
+    }
+    return BLUEDAEL_OK;
+}
+
+bluedael_result bluedael_init_with_transfer(bluedael_device *device, const bluedael_bus *bus,
+                                            bluedael_transfer transfer) {
+    unsigned loadable = 1;
+    TRY(bluedael_priv_identify(device, bus, transfer));
+    if (device->ledger) device->ledger->busy = 0;
     const bluedael_result result = test(device, &loadable);
     if (result != BLUEDAEL_OK && result != BLUEDAEL_LOCKED) return result;
     /* Locks last until reset, so whatever set them has had the peripheral since power-on. */

@@ -38,7 +38,7 @@ static int has_lawful_lengths(const bluedael_setup *setup) {
 }
 
 static bluedael_result check_device(const bluedael_device *device) {
-    if (!device->tested) return BLUEDAEL_SELF_TEST;
+    TRY(check_usable(device));
     return has_schemes(device) ? BLUEDAEL_OK : BLUEDAEL_UNSUPPORTED;
 }
 
@@ -107,22 +107,8 @@ bluedael_result bluedael_xts(bluedael_device *device, bluedael_direction directi
     return run_whole(device, &setup, direction, NULL, in, out, NULL, NULL);
 }
 
-/* The two may overlap. The volatile keeps a compiler from calling memmove in its place. */
-static void move(volatile uint8_t *to, const uint8_t *from, size_t length) {
-    if ((uintptr_t)to < (uintptr_t)from) {
-        for (size_t i = 0; i < length; i++) to[i] = from[i];
-    } else {
-        while (length--) to[length] = from[length];
-    }
-}
-
-static int overlap_in_part(const uint8_t *one, const uint8_t *other, size_t length) {
-    const uintptr_t gap = (uintptr_t)one - (uintptr_t)other;
-    return gap && (gap < length || 0 - gap < length);
-}
-
-static int is_open(const bluedael_device *device, const bluedael_message *message) {
-    return message && device->open == message;
+static bluedael_result check_open(const bluedael_device *device, const bluedael_message *message) {
+    return check_turn(device, message && device->open == message);
 }
 
 /* Passes a result on, and ends the message if it is a failure. */
@@ -133,25 +119,36 @@ static bluedael_result settle(bluedael_device *device, bluedael_message *message
 }
 
 bluedael_result bluedael_abort(bluedael_device *device, bluedael_message *message) {
+    if (!message) return BLUEDAEL_INVALID;
     bluedael_priv_wipe(message, sizeof *message);
-    if (!is_open(device, message)) return message ? BLUEDAEL_OK : BLUEDAEL_INVALID;
-    return bluedael_priv_settle(device, bluedael_priv_abandon(device));
+    if (device->open != message) return BLUEDAEL_OK;
+    device->open = NULL;
+    return has_turn(device) ? bluedael_priv_settle(device, bluedael_priv_abandon(device))
+                            : BLUEDAEL_OK;
+}
+
+static bluedael_result reserve(bluedael_device *device, size_t length);
+
+static void adopt(bluedael_device *device, bluedael_message *message) {
+    message->loads[0] = device->loads[0];
+    message->loads[1] = device->loads[1];
+    device->open = message;
+    device->reserve = reserve;
 }
 
 bluedael_result bluedael_begin(bluedael_device *device, bluedael_message *message,
                                const bluedael_setup *setup, bluedael_direction direction) {
+    if (is_busy(device)) return BLUEDAEL_BUSY;
     TRY(bluedael_abort(device, message));
     TRY(check_setup(device, setup, direction));
     move((uint8_t *)&message->setup, (const uint8_t *)setup, sizeof *setup);
     message->setup.iv = NULL;
     message->direction = direction;
     message->slot = device->slot;
-    message->loads[0] = device->loads[0];
-    message->loads[1] = device->loads[1];
     message->segment = has_data(setup->scheme) ? DATA : TEXT;
     TRY(settle(device, message,
                bluedael_priv_open(device, setup, direction, device->slot, &message->locks)));
-    device->open = message;
+    adopt(device, message);
     if (!setup->iv_length) return BLUEDAEL_OK;
     return settle(device, message,
                   bluedael_priv_send(device, setup->iv, NULL, setup->iv_length, 1));
@@ -215,7 +212,7 @@ static bluedael_result add_data(const bluedael_device *device, bluedael_message 
 
 bluedael_result bluedael_add_data(bluedael_device *device, bluedael_message *message,
                                   const uint8_t *data, size_t length) {
-    if (!is_open(device, message)) return BLUEDAEL_NO_MESSAGE;
+    TRY(check_open(device, message));
     return settle(device, message, add_data(device, message, data, length));
 }
 
@@ -265,13 +262,27 @@ static bluedael_result add_text(const bluedael_device *device, bluedael_message 
 bluedael_result bluedael_add_text(bluedael_device *device, bluedael_message *message,
                                   const uint8_t *in, size_t length, uint8_t *out, size_t *written) {
     if (written) *written = 0;
-    if (!is_open(device, message)) return BLUEDAEL_NO_MESSAGE;
+    TRY(check_open(device, message));
     const bluedael_result result = add_text(device, message, in, length, out, written);
     if (result != BLUEDAEL_OK && written) {
         bluedael_priv_wipe(out, *written);
         *written = 0;
     }
     return settle(device, message, result);
+}
+
+/* Counts whole blocks of text that a job will move. They must not be ones that end the segment. */
+static bluedael_result reserve_text(const bluedael_device *device, bluedael_message *message,
+                                    size_t length) {
+    if (!has_text(message->setup.scheme) || length % BLOCK) return BLUEDAEL_INVALID;
+    if (message->segment == DATA) TRY(end_segment(device, message, NULL));
+    TRY(count(message, length));
+    if (message->held || to_hold(message)) return BLUEDAEL_INVALID;
+    return message->count < most_bytes(message) ? BLUEDAEL_OK : BLUEDAEL_INVALID;
+}
+
+static bluedael_result reserve(bluedael_device *device, size_t length) {
+    return settle(device, device->open, reserve_text(device, device->open, length));
 }
 
 static bluedael_result send_rest(const bluedael_device *device, bluedael_message *message,
@@ -294,7 +305,7 @@ static bluedael_result send_rest(const bluedael_device *device, bluedael_message
 static bluedael_result end(bluedael_device *device, bluedael_message *message, uint8_t *out,
                            size_t *written, const uint8_t *received, uint8_t *made) {
     if (written) *written = 0;
-    if (!is_open(device, message)) return BLUEDAEL_NO_MESSAGE;
+    TRY(check_open(device, message));
     const bluedael_result result = send_rest(device, message, out, written, received, made);
     if (result != BLUEDAEL_OK) bluedael_priv_wipe(made, message->setup.tag_length);
     bluedael_priv_wipe(message, sizeof *message);
@@ -328,7 +339,7 @@ static bluedael_result exchange_context(const bluedael_device *device, bluedael_
 }
 
 bluedael_result bluedael_suspend(bluedael_device *device, bluedael_message *message) {
-    if (!is_open(device, message)) return BLUEDAEL_NO_MESSAGE;
+    TRY(check_open(device, message));
     if (GET(message->locks, LOCK, SUSPEND)) return BLUEDAEL_LOCKED;
     TRY(settle(device, message, exchange_context(device, message, MASK(COMMAND, ABORT))));
     message->suspended = 1;
@@ -349,9 +360,7 @@ bluedael_result bluedael_resume_rekeyed(bluedael_device *device, bluedael_messag
     TRY(bluedael_priv_settle(device, restore(device, message)));
     bluedael_priv_wipe(message->context, sizeof message->context);
     message->suspended = 0;
-    message->loads[0] = device->loads[0];
-    message->loads[1] = device->loads[1];
-    device->open = message;
+    adopt(device, message);
     return BLUEDAEL_OK;
 }
 

@@ -21,7 +21,7 @@
 #endif
 
 static bluedael_result check_suite(const bluedael_device *device) {
-    if (!device->tested) return BLUEDAEL_SELF_TEST;
+    TRY(check_usable(device));
     return is_suite(device) ? BLUEDAEL_OK : BLUEDAEL_UNSUPPORTED;
 }
 
@@ -68,6 +68,7 @@ static bluedael_result set_locks(bluedael_device *device, uint32_t locks) {
 bluedael_result bluedael_lock(bluedael_device *device, uint32_t locks) {
     TRY(check_suite(device));
     if (locks & ~ANY_LOCK) return BLUEDAEL_INVALID;
+    if (has_foreign_key(device, device->slot)) return BLUEDAEL_KEY_CHANGED;
     return bluedael_priv_settle(device, set_locks(device, locks));
 }
 

@@ -131,8 +131,8 @@ bluedael_result bluedael_suspend(bluedael_device *device, bluedael_message *mess
  * BLUEDAEL_KEY_CHANGED if a slot that it uses has been loaded since it began. */
 bluedael_result bluedael_resume(bluedael_device *device, bluedael_message *message);
 
-/* The same with no such check, for a caller that has loaded the message's own keys again. The
- * driver counts loads from bluedael_init, so this is also the way to resume after that. */
+/* The same with no such check, for a caller that has loaded the message's own keys again. This is
+ * also the way to resume after bluedael_init, or in a later program. */
 bluedael_result bluedael_resume_rekeyed(bluedael_device *device, bluedael_message *message);
 
 #ifdef __cplusplus

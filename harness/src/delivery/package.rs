@@ -20,7 +20,18 @@ use crate::{Result, assets, bluespec, cache, failed, process, template, tools, v
 pub type Files = BTreeMap<String, Vec<u8>>;
 
 pub const DATASHEET: &str = "datasheet.html";
-const DRIVER: [&str; 3] = ["bluedael.c", "bluedael.h", "bluedael_regs.h"];
+const DRIVER: [&str; 10] = [
+    "bluedael.c",
+    "bluedael.h",
+    "bluedael_regs.h",
+    "bluedael_attach.c",
+    "bluedael_context.c",
+    "bluedael_context.h",
+    "bluedael_job.c",
+    "bluedael_job.h",
+    "bluedael_wrap.c",
+    "bluedael_wrap.h",
+];
 const SUITE_DRIVER: [&str; 3] = ["bluedael_schemes.c", "bluedael_slots.c", "bluedael_suite.h"];
 const TOOLS: [&str; 5] = ["yosys", "sby", "boolector", "iverilog", "verilator"];
 

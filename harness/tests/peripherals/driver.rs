@@ -1,7 +1,10 @@
 //! The C driver, compiled as it ships, against the simulated Verilog.
 
+mod jobs;
 mod schemes;
+mod sharing;
 mod slots;
+mod wrap;
 
 use std::io::{BufRead, BufReader, Write};
 use std::path::PathBuf;
@@ -34,9 +37,17 @@ const BAD_TAG: u32 = 10;
 const BAD_LENGTH: u32 = 11;
 const EQUAL_KEYS: u32 = 12;
 const KEY_CHANGED: u32 = 13;
+const BUSY: u32 = 14;
 
 /// What bluedael_suite.h needs beside bluedael.c.
 const SUITE_SOURCES: [&str; 2] = ["driver/bluedael_schemes.c", "driver/bluedael_slots.c"];
+/// The optional files, each of which needs only bluedael.c.
+pub const EXTRAS: [&str; 4] = [
+    "driver/bluedael_attach.c",
+    "driver/bluedael_context.c",
+    "driver/bluedael_job.c",
+    "driver/bluedael_wrap.c",
+];
 
 fn compile(name: &str, arguments: &[&str]) -> Result<PathBuf> {
     let output = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join(name);
@@ -84,10 +95,11 @@ impl<'a> Driver<'a> {
         Self::running(session, BENCH.clone()?)
     }
 
-    /// With the calls of bluedael_suite.h too.
+    /// With the calls of every header.
     fn whole(session: &'a mut Session) -> Result<Self> {
-        static BENCH: LazyLock<Result<PathBuf>> =
-            LazyLock::new(|| bench("suite_bench", &[&["-DSUITE"], &SUITE_SOURCES[..]].concat()));
+        static BENCH: LazyLock<Result<PathBuf>> = LazyLock::new(|| {
+            bench("suite_bench", &[&["-DSUITE"], &SUITE_SOURCES[..], &EXTRAS].concat())
+        });
         Self::running(session, BENCH.clone()?)
     }
 
@@ -225,16 +237,17 @@ fn each_driver(applies: fn(&Core) -> bool, test: impl Fn(&mut Driver) -> Result<
     });
 }
 
-/// Runs a test on each suite peripheral, with the whole driver.
+/// As [`each_driver`], with the whole driver.
+fn each_whole(applies: fn(&Core) -> bool, test: impl Fn(&mut Driver) -> Result<()> + Sync) {
+    each_session(applies, |session| {
+        let mut driver = Driver::whole(session)?;
+        same(driver.result("init_with_transfer", &[])?, OK)?;
+        test(&mut driver)
+    });
+}
+
 fn each_suite(test: impl Fn(&mut Driver) -> Result<()> + Sync) {
-    each_session(
-        |core| testing::has(core, "suite"),
-        |session| {
-            let mut driver = Driver::whole(session)?;
-            same(driver.result("init_with_transfer", &[])?, OK)?;
-            test(&mut driver)
-        },
-    );
+    each_whole(|core| testing::has(core, "suite"), test);
 }
 
 #[test]
@@ -244,6 +257,9 @@ fn the_driver_links_with_no_library() -> Result<()> {
     for level in ["-O0", "-Os"] {
         compile("freestanding.so", &[&alone[..], &closed, &[level]].concat())?;
         compile("freestanding.so", &[&alone[..], &closed, &[level], &SUITE_SOURCES].concat())?;
+    }
+    for extra in EXTRAS {
+        compile("freestanding.so", &[&alone[..], &closed, &[extra]].concat())?;
     }
     Ok(())
 }

@@ -55,12 +55,13 @@ static bluedael_result bus_stream(void *context, const uint8_t *in, uint8_t *out
 }
 
 static bluedael_bus bus = {bus_read, bus_write, bus_stream, "read", 0};
-static bluedael_device device;
+static bluedael_device devices[2], *device = devices;
 
 #define IS(name) (strcmp(call->word, name) == 0)
 
 /* Without SUITE, this is a program that knows only bluedael.h and links with only bluedael.c. */
 #ifdef SUITE
+#include "driver/sharing_calls.c"
 #include "driver/suite_calls.c"
 #endif
 
@@ -68,17 +69,18 @@ static bluedael_device device;
 static bluedael_result run(line *call) {
     if (IS("init")) {
         bus.poll_limit = call->first;
-        return bluedael_init(&device, &bus);
+        return bluedael_init(device, &bus);
     }
-    if (IS("self_test")) return bluedael_self_test(&device);
-    if (IS("set_key")) return bluedael_set_key(&device, call->bytes, call->length);
-    if (IS("sideload_key")) return bluedael_sideload_key(&device);
-    if (IS("start")) return bluedael_start(&device, call->first, call->second, call->bytes);
-    if (IS("update")) return bluedael_update(&device, call->bytes, call->bytes, call->length);
-    if (IS("get_iv")) return bluedael_get_iv(&device, call->bytes);
-    if (IS("zeroize")) return bluedael_zeroize(&device);
-    if (IS("enable_events")) return bluedael_enable_events(&device, call->first);
-    if (IS("take_events")) return bluedael_take_events(&device, &call->second);
+    if (IS("use")) return device = &devices[call->first], BLUEDAEL_OK;
+    if (IS("self_test")) return bluedael_self_test(device);
+    if (IS("set_key")) return bluedael_set_key(device, call->bytes, call->length);
+    if (IS("sideload_key")) return bluedael_sideload_key(device);
+    if (IS("start")) return bluedael_start(device, call->first, call->second, call->bytes);
+    if (IS("update")) return bluedael_update(device, call->bytes, call->bytes, call->length);
+    if (IS("get_iv")) return bluedael_get_iv(device, call->bytes);
+    if (IS("zeroize")) return bluedael_zeroize(device);
+    if (IS("enable_events")) return bluedael_enable_events(device, call->first);
+    if (IS("take_events")) return bluedael_take_events(device, &call->second);
     if (IS("mmio_read")) return bluedael_mmio_read(call->bytes, call->first, &call->second);
     if (IS("mmio_write")) return bluedael_mmio_write(call->bytes, call->first, call->second);
 #ifdef SUITE

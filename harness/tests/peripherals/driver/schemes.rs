@@ -15,8 +15,8 @@ pub struct Sample {
     pub scheme: Scheme,
     pub key: Vec<u8>,
     pub nonce: Vec<u8>,
-    aad: Vec<u8>,
-    text: Vec<u8>,
+    pub aad: Vec<u8>,
+    pub text: Vec<u8>,
     tag_bytes: usize,
 }
 
@@ -40,7 +40,7 @@ impl Sample {
     }
 
     /// The text and the tag that go in, and those that should be left.
-    fn texts(&self, direction: Direction) -> [Vec<u8>; 2] {
+    pub fn texts(&self, direction: Direction) -> [Vec<u8>; 2] {
         let Self { scheme, ref key, ref nonce, ref aad, .. } = *self;
         let (mut sealed, mut tag) = (self.text.clone(), vec![0; self.tag_bytes]);
         Envelope { scheme, key, nonce, aad }.seal(&mut sealed, &mut tag).unwrap();
@@ -87,14 +87,14 @@ impl Driver<'_> {
         Ok(self.call("begin", [message, direction as u32], &mut [])?.0)
     }
 
-    fn add_text(&mut self, text: &[u8]) -> Result<(u32, Vec<u8>)> {
+    pub fn add_text(&mut self, text: &[u8]) -> Result<(u32, Vec<u8>)> {
         let mut bytes = [text, &[0; 31]].concat();
         let (result, written) = self.call("add_text", [0, text.len() as u32], &mut bytes)?;
         Ok((result, bytes[..written as usize].to_vec()))
     }
 
     /// Gives the rest of the text, and then the tag.
-    fn end(&mut self, call: &str, tag: &[u8]) -> Result<(u32, Vec<u8>)> {
+    pub fn end(&mut self, call: &str, tag: &[u8]) -> Result<(u32, Vec<u8>)> {
         let mut bytes = [&[0; 15], tag].concat();
         let (result, written) = self.call(call, [0, 0], &mut bytes)?;
         bytes.drain(written as usize..15);

@@ -31,10 +31,10 @@ static bluedael_result run_whole(const line *call) {
     uint8_t *const text = length ? call->bytes : NULL;
     uint8_t *const tag = setup.tag_length ? call->bytes + length : NULL;
     const int decrypts = call->first == BLUEDAEL_DECRYPT;
-#define HEAD &device, setup.scheme, setup.iv, setup.iv_length, kept_data, setup.data_length
+#define HEAD device, setup.scheme, setup.iv, setup.iv_length, kept_data, setup.data_length
     switch (setup.scheme) {
     case BLUEDAEL_XTS:
-        return bluedael_xts(&device, call->first, setup.iv, text, text, length);
+        return bluedael_xts(device, call->first, setup.iv, text, text, length);
     case BLUEDAEL_GMAC:
     case BLUEDAEL_CMAC:
         return decrypts ? bluedael_mac_verify(HEAD, tag, setup.tag_length)
@@ -54,7 +54,7 @@ static bluedael_result add_text(bluedael_message *message, line *call) {
     size_t written;
     memmove(in, call->bytes, length);
     const bluedael_result result =
-        bluedael_add_text(&device, message, in, length, call->bytes, &written);
+        bluedael_add_text(device, message, in, length, call->bytes, &written);
     call->second = (unsigned)written;
     free(apart);
     return result;
@@ -65,8 +65,8 @@ static bluedael_result end(bluedael_message *message, line *call) {
     uint8_t *const tag = call->bytes + 15;
     size_t written;
     const bluedael_result result =
-        IS("verify") ? bluedael_verify(&device, message, call->bytes, &written, tag)
-                     : bluedael_finish(&device, message, call->bytes, &written, tag);
+        IS("verify") ? bluedael_verify(device, message, call->bytes, &written, tag)
+                     : bluedael_finish(device, message, call->bytes, &written, tag);
     call->second = (unsigned)written;
     return result;
 }
@@ -75,16 +75,16 @@ static bluedael_result run_suite(line *call) {
     bluedael_message *const message = &messages[call->first % 2];
     if (IS("init_with_transfer")) {
         bus.poll_limit = 100;
-        return bluedael_init_with_transfer(&device, &bus, bus_transfer);
+        return bluedael_init_with_transfer(device, &bus, bus_transfer);
     }
-    if (IS("partly_tested")) return call->second = device.partly_tested, BLUEDAEL_OK;
-    if (IS("select_slot")) return bluedael_select_slot(&device, call->first);
-    if (IS("set_xts_key")) return bluedael_set_xts_key(&device, call->bytes, call->length);
-    if (IS("lock")) return bluedael_lock(&device, call->first);
-    if (IS("lock_all_but")) return bluedael_lock(&device, BLUEDAEL_LOCK_ALL_BUT(call->first));
-    if (IS("lock_mode")) return bluedael_lock(&device, BLUEDAEL_LOCK_MODE(call->first));
-    if (IS("get_locks")) return bluedael_get_locks(&device, &call->second);
-    if (IS("restrict_access")) return bluedael_restrict_access(&device, call->first);
+    if (IS("partly_tested")) return call->second = device->partly_tested, BLUEDAEL_OK;
+    if (IS("select_slot")) return bluedael_select_slot(device, call->first);
+    if (IS("set_xts_key")) return bluedael_set_xts_key(device, call->bytes, call->length);
+    if (IS("lock")) return bluedael_lock(device, call->first);
+    if (IS("lock_all_but")) return bluedael_lock(device, BLUEDAEL_LOCK_ALL_BUT(call->first));
+    if (IS("lock_mode")) return bluedael_lock(device, BLUEDAEL_LOCK_MODE(call->first));
+    if (IS("get_locks")) return bluedael_get_locks(device, &call->second);
+    if (IS("restrict_access")) return bluedael_restrict_access(device, call->first);
     if (IS("iv")) {
         setup.scheme = call->first;
         setup.tag_length = call->second;
@@ -96,17 +96,17 @@ static bluedael_result run_suite(line *call) {
         return keep(&kept_data, &setup.data_length, call);
     }
     if (IS("whole")) return run_whole(call);
-    if (IS("begin")) return bluedael_begin(&device, message, &setup, call->second);
-    if (IS("add_data")) return bluedael_add_data(&device, message, call->bytes, call->length);
+    if (IS("begin")) return bluedael_begin(device, message, &setup, call->second);
+    if (IS("add_data")) return bluedael_add_data(device, message, call->bytes, call->length);
     if (IS("add_text")) return add_text(message, call);
     if (IS("finish") || IS("verify")) return end(message, call);
-    if (IS("abort")) return bluedael_abort(&device, message);
-    if (IS("suspend")) return bluedael_suspend(&device, message);
-    if (IS("resume")) return bluedael_resume(&device, message);
-    if (IS("resume_rekeyed")) return bluedael_resume_rekeyed(&device, message);
+    if (IS("abort")) return bluedael_abort(device, message);
+    if (IS("suspend")) return bluedael_suspend(device, message);
+    if (IS("resume")) return bluedael_resume(device, message);
+    if (IS("resume_rekeyed")) return bluedael_resume_rekeyed(device, message);
     if (IS("is_wiped")) {
         static const bluedael_message blank;
         return call->second = !memcmp(message, &blank, sizeof blank), BLUEDAEL_OK;
     }
-    abort();
+    return run_sharing(call, bus_transfer);
 }
