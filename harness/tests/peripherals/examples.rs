@@ -9,6 +9,11 @@ use bluedael::{Result, assets, failed, testing, tools};
 
 /// Runs `make` in a folder of `examples/`.
 pub fn passes(example: &str) -> Result<()> {
+    output_of(example, &[]).map(drop)
+}
+
+/// The same with these variables set. Returns what it printed.
+pub fn output_of(example: &str, variables: &[(&str, &Path)]) -> Result<String> {
     let scratch = Scratch::new()?;
     assets::extract("examples", scratch.path())?;
     let mut folders = vec![Path::new(env!("CARGO_BIN_EXE_bluedael")).with_file_name("")];
@@ -18,9 +23,10 @@ pub fn passes(example: &str) -> Result<()> {
     let mut make = tools::command("make")?;
     make.current_dir(scratch.path().join(example));
     make.env("PATH", path).env("LIBRARY", testing::root().join("bsv"));
+    make.envs(variables.iter().copied());
     let said = process::run(&mut make, minutes(20))?;
     if said.lines().any(|line| line == "PASS") {
-        Ok(())
+        Ok(said)
     } else {
         Err(failed!("no PASS in:\n{said}"))
     }

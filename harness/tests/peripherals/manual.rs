@@ -52,7 +52,9 @@ fn the_worked_example_runs_as_printed() {
 #[test]
 fn the_c_example_compiles() -> Result<()> {
     let (page, scratch) = (assets::text("docs/programming.md")?, Scratch::new()?);
-    let code = page.split("```").find_map(|part| part.strip_prefix("c\n")).expect("a C example");
+    let examples = page.split("```").filter(|part| part.starts_with("c\n#include"));
+    let code: String = examples.map(|part| &part[2..]).collect();
+    same(code.matches("#include").count(), 3)?;
     fs::write(scratch.path().join("example.c"), code).context("example.c")?;
     let mut cc = tools::command("cc")?;
     cc.current_dir(scratch.path()).args(super::driver::STRICT_C99).args(["-c", "example.c", "-I"]);

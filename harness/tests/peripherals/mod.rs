@@ -11,6 +11,7 @@ mod random;
 mod rates;
 mod rdl;
 mod riscv;
+mod soc;
 mod streams;
 
 use bluedael::catalogue::{Bus, Core};

@@ -1,13 +1,15 @@
 //! What GCC makes of the driver and its header for RV32I, the least of RISC-V.
 
+use std::process::Command;
+
 use bluedael::output::{self, Scratch};
 use bluedael::process::{self, minutes};
-use bluedael::{Result, testing, tools};
+use bluedael::{Context, Result, assets, failed, testing, tools};
 
-use super::driver::STRICT_C99;
+use super::driver::{EXTRAS, STRICT_C99};
 use super::same;
 
-const GCC: &str = "riscv64-unknown-elf-gcc";
+pub const GCC: &str = "riscv64-unknown-elf-gcc";
 const LEVELS: [&str; 3] = ["-O0", "-Os", "-O2"];
 
 /// Compiles `source`, and returns what GCC prints.
@@ -40,9 +42,41 @@ fn the_driver_links_without_libgcc() -> Result<()> {
     if testing::have(GCC) {
         for level in LEVELS {
             compile(DRIVER, &[level, "-nostdlib", "-Wl,--entry=bluedael_init"])?;
-            let whole =
-                format!("{DRIVER}#include \"bluedael_slots.c\"\n#include \"bluedael_schemes.c\"\n");
+            let others =
+                ["driver/bluedael_slots.c", "driver/bluedael_schemes.c"].iter().chain(&EXTRAS);
+            let whole: String = others.map(|path| format!("#include \"../{path}\"\n")).collect();
+            let whole = format!("{DRIVER}{whole}");
             compile(&whole, &[level, "-Wconversion", "-nostdlib", "-Wl,--entry=bluedael_init"])?;
+        }
+    }
+    Ok(())
+}
+
+/// Another release of GCC may differ by a little.
+#[test]
+fn the_manual_states_each_files_size() -> Result<()> {
+    if !testing::have(GCC) {
+        return Ok(());
+    }
+    let (page, work) = (assets::text("docs/programming.md")?, Scratch::new()?);
+    let object = work.path().join("driver.o");
+    for path in assets::list("driver")?.iter().filter(|path| path.ends_with(".c")) {
+        let name = &path["driver/".len()..];
+        let row = page.lines().find(|row| row.starts_with(&format!("| `{name}` |")));
+        let cells: Vec<_> = row.ok_or_else(|| failed!("no row for {name}"))?.rsplit('|').collect();
+        for (level, stated) in [("-O2", cells[1]), ("-Os", cells[2])] {
+            compile(
+                &format!("#include \"{name}\"\n"),
+                &[level, "-c", "-o", object.to_str().unwrap()],
+            )?;
+            let mut size = Command::new("riscv64-unknown-elf-size");
+            let said = process::run(size.arg(&object), minutes(1))?;
+            let bytes: f64 = said.split_whitespace().nth(6).unwrap().parse().context(&said)?;
+            let stated: f64 = stated.trim().replace(',', "").parse().context(name)?;
+            same(
+                (name, level, bytes, (bytes / stated - 1.0).abs() < 0.1),
+                (name, level, bytes, true),
+            )?;
         }
     }
     Ok(())
