@@ -44,8 +44,8 @@ fn bugs_in_waiting_and_in_reset_are_caught() -> Result<()> {
         ("assign out_valid =", "assign out_valid = tap != 2'd3 &&", "encrypt", "check."),
         // A beat is taken while the rings are part of the way round.
         (r"(assign in_ready =[^;]*)ticks == place\[1:0\]", "${1}1'b1", "encrypt", "glue."),
-        // A reset leaves the key running backward.
-        ("returning <= 1'd0;", "returning <= returning;", "decrypt", "glue."),
+        // A reset leaves the tap off the ring's head.
+        ("tap <= 2'd0;", "tap <= 2'd1;", "encrypt", "tap_follows_the_beat"),
         // One word of the key is changed on the way back.
         (
             "keys_words_2 <= keys_words_2_D_IN;",
