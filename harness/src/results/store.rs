@@ -48,21 +48,21 @@ pub fn verilog_sha256(rtl: &Rtl) -> String {
 
 /// The record that this release carries of a core, unless it is of other Verilog than the shipped.
 pub(super) fn shipped(core: &Core) -> Result<Option<Stored>> {
-    carried(core, &Rtl::shipped(core)?)
+    carried(core, || Ok(verilog_sha256(&Rtl::shipped(core)?)))
 }
 
 /// The figures that this release carries of a core, if they were measured on this very Verilog.
 pub(crate) fn figures_of(core: &Core, rtl: &Rtl) -> Result<Option<Figures>> {
-    Ok(carried(core, rtl)?.map(|stored| stored.record.figures))
+    Ok(carried(core, || Ok(verilog_sha256(rtl)))?.map(|stored| stored.record.figures))
 }
 
-fn carried(core: &Core, rtl: &Rtl) -> Result<Option<Stored>> {
+fn carried(core: &Core, hash: impl FnOnce() -> Result<String>) -> Result<Option<Stored>> {
     let path = format!("results/{}.json", core.name);
     if !assets::list("results")?.contains(&path) {
         return Ok(None);
     }
     let stored: Stored = serde_json::from_slice(&assets::bytes(&path)?).cannot("read", &path)?;
-    Ok((stored.record.verilog_sha256 == verilog_sha256(rtl)).then_some(stored))
+    Ok((stored.record.verilog_sha256 == hash()?).then_some(stored))
 }
 
 pub(super) fn read_toml<T: DeserializeOwned>(path: &Path) -> Result<T> {
