@@ -189,9 +189,11 @@ fn cores_lists_the_new_modes_and_chooses_by_them() -> Result<()> {
     };
     let ten = json!(["ecb", "cbc", "cfb", "ofb", "ctr", "gcm", "gmac", "ccm", "cmac", "xts"]);
     assert_eq!(listed("")?.iter().filter(|core| core["modes"] == ten).count(), 2);
-    for (mode, cycles) in [("gcm", 14.0), ("ccm", 28.0)] {
+    // The two stream cores have GCM too.
+    for (mode, cycles, count) in [("gcm", 14.0, 4), ("ccm", 28.0, 2)] {
         let cores = listed(&format!(" --mode {mode} --key-bits 256"))?;
-        assert!(cores.len() == 2 && cores.iter().all(|core| core["modes"] == ten));
+        assert_eq!(cores.len(), count);
+        assert_eq!(cores.iter().filter(|core| core["modes"] == ten).count(), 2);
         let axi = cores.iter().find(|core| core["name"] == "aes_suite_axi").unwrap();
         assert_eq!(axi["figures"]["cycles_per_block"], cycles);
     }
