@@ -57,7 +57,8 @@ fn a_wrong_multiplier_a_leak_in_time_and_a_kept_subkey_are_caught() -> Result<()
     }
     let early = planted(core, "", "assign s_axis_tready =", "$0 !m_axis_tuser[2] &&")?;
     assert_caught(core, &early, "stream-constant-time", "constant_time_s_axis_tready")?;
-    assert_caught(core, &early, "stream-pins", "rate_is_a_beat_a_cycle")?;
+    let slow = planted(core, "", "assign s_axis_tready =", "$0 s_axis_tvalid &&")?;
+    assert_caught(core, &slow, "stream-pins", "rate_is_a_beat_a_cycle")?;
     let kept = planted(core, "", "sealer_subkey <= sealer_subkey_D_IN;", "if (!zeroize) $0")?;
     assert_caught(core, &kept, "stream-zeroize", "zeroize_wipes_sealer_subkey")
 }
