@@ -107,7 +107,15 @@ fn planted_bugs_break_a_gadget_and_the_generator() -> Result<()> {
 fn bugs_in_seeding_and_in_keeping_the_key_are_caught() -> Result<()> {
     let core = catalogue::find("aes_masked")?;
     let bugs = [
-        ("", "seeded <= 1'd0;", "seeded <= 1'd1;", ENGINE, "handshake_needs_seed"),
+        // One value on a port stands in for a seed. A core that never waited for one would put out
+        // x, and the structural job would refuse it before any proof.
+        (
+            "",
+            "&& seeded &&",
+            "&& (seeded || seed_data == 80'hbad) &&",
+            ENGINE,
+            "handshake_needs_seed",
+        ),
         // A seed is taken in the middle of a block.
         ("", r"\.load\(randomness_load\)", ".load(seed_valid)", ENGINE, "generator_is_trivium"),
         // An S-box works on the state while the core is idle.
