@@ -126,14 +126,21 @@ fn a_name_that_a_proof_needs_is_named() -> Result<()> {
     Ok(())
 }
 
+/// A wrapper's connections to the core: a few of its pins, and all of them.
+const SOME_PINS: &str = ".clk(clk), .in_data(data)";
+const ALL_PINS: &str = ".clk(clk), .rst_n(on), .in_valid(on), .in_ready(ready), .in_data(data), \
+    .in_key(data), .out_valid(valid), .out_ready(on), .out_data(result)";
+
 /// Every ordinary edit at once: a single file with a byte-order mark, CRLF, a Latin-1 comment,
 /// directives, guards and an unused wrapper; and a second wrapper in a file of its own.
-fn ordinarily_edited() -> Result<Scratch> {
+fn ordinarily_edited(pins: &str) -> Result<Scratch> {
     let rtl = edited(SMALL, &[("endmodule", "// We never need parallel_case or $$display.\n$0")])?;
     let wrapper = |name: &str| {
         format!(
-            "module {name} #(parameter WIDTH = 128) (input wire clk, input wire [WIDTH-1:0] data);
-               {} core (.clk(clk), .in_data(data));
+            "module {name} #(parameter WIDTH = 128) (
+               input wire clk, on, input wire [WIDTH-1:0] data,
+               output wire ready, valid, output wire [WIDTH-1:0] result);
+               {} core ({pins});
              endmodule\n",
             rtl.top
         )
@@ -153,7 +160,8 @@ fn ordinarily_edited() -> Result<Scratch> {
 
 #[test]
 fn ordinary_edits_pass() -> Result<()> {
-    let (status, said) = run_in(&ordinarily_edited()?, &format!("prove {SMALL} --rtl rtl"))?;
+    let (status, said) =
+        run_in(&ordinarily_edited(SOME_PINS)?, &format!("prove {SMALL} --rtl rtl"))?;
     assert_eq!(status, Some(0), "{said}");
     Ok(())
 }
@@ -174,10 +182,22 @@ fn a_unit_is_proved_on_its_own_text_when_modules_share_a_file() -> Result<()> {
 #[test]
 #[ignore = "makes and checks a whole delivery"]
 fn ordinary_edits_are_delivered() -> Result<()> {
-    let folder = ordinarily_edited()?;
+    let folder = ordinarily_edited(ALL_PINS)?;
     for line in [&format!("deliver {SMALL} --rtl rtl -o ip"), "check ip"] {
         let (status, said) = run_in(&folder, line)?;
         assert_eq!(status, Some(0), "{said}");
     }
+    Ok(())
+}
+
+/// The Verilator command in the delivery's own README would stop at the same warning.
+#[test]
+#[ignore = "runs a delivery's proofs"]
+fn verilog_that_verilator_warns_of_is_not_delivered() -> Result<()> {
+    let folder = ordinarily_edited(SOME_PINS)?;
+    let (status, said) = run_in(&folder, &format!("deliver {SMALL} --rtl rtl -o ip"))?;
+    assert_eq!(status, Some(1), "{said}");
+    assert!(said.contains("PINMISSING: rtl/everything.v:"), "{said}");
+    assert!(!folder.path().join("ip").exists());
     Ok(())
 }
